@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.22)
+
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_BINARY_DIR)
+  message(FATAL_ERROR "Build in a folder of its own: run ./grade, or cmake --preset default. "
+                      "First delete the CMakeCache.txt and CMakeFiles that this attempt left.")
+endif()
+
+project(warplab VERSION 0.1.0 LANGUAGES CXX)
+
+option(WARPLAB_WERROR "Treat warnings in the project's own code as errors" OFF)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Labs.cmake)
+
+enable_testing()
+configure_file(cmake/CTestCustom.cmake.in CTestCustom.cmake @ONLY)
+
+add_subdirectory(harness)
+add_subdirectory(grader)
+warplab_add_labs()
+add_subdirectory(tests)

@@ -1,0 +1,64 @@
+# Turns each folder labs/NN_name into a judge and its CTest tests. Nothing here names a lab.
+
+# Students' files are not part of the build, so no edit can break it. The judge compiles them.
+function(warplab_add_exercise lab folder name)
+  add_library(${lab}_${name}_entry STATIC
+    ${folder}/tests/${name}_entry.cpp $<TARGET_OBJECTS:warplab_call_monitor>)
+  target_link_libraries(${lab}_${name}_entry PRIVATE warplab_cuda_headers)
+  add_dependencies(${lab}_judge ${lab}_${name}_entry)
+  target_sources(${lab}_judge PRIVATE ${folder}/tests/${name}_test.cpp)
+
+  set(test ${lab}/${name})
+  foreach(stage builds correct fast_on_gpu)
+    add_test(NAME ${test}/${stage} COMMAND ${lab}_judge --gtest_filter=${name}.${stage})
+    set_tests_properties(${test}/${stage} PROPERTIES
+      LABELS ${lab}
+      FIXTURES_REQUIRED judges
+      DEPENDS "${earlier_stages}"
+      SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\] 1 test"
+      FAIL_REGULAR_EXPRESSION "Running 0 tests")
+    list(APPEND earlier_stages ${test}/${stage})
+  endforeach()
+  # Anything else on the card would disturb the timing.
+  set_tests_properties(${earlier_stages} PROPERTIES RESOURCE_LOCK gpu)
+endfunction()
+
+function(warplab_add_lab folder)
+  get_filename_component(folder_name ${folder} NAME)
+  string(SUBSTRING ${folder_name} 0 2 number)
+  set(lab lab${number})
+
+  add_executable(${lab}_judge ${PROJECT_SOURCE_DIR}/harness/judge/lab_label.cpp)
+  target_compile_definitions(${lab}_judge PRIVATE WARPLAB_LAB="${lab}")
+  target_compile_options(${lab}_judge PRIVATE -O2)
+  target_link_libraries(${lab}_judge PRIVATE warplab_exercise_tests warplab_cuda_headers)
+  add_dependencies(${lab}_judge warplab_workers)
+  add_dependencies(warplab_course ${lab}_judge)
+
+  file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${folder}/tests ${folder}/tests/*_test.cpp)
+  foreach(test ${tests})
+    string(REGEX REPLACE "_test\\.cpp$" "" name ${test})
+    warplab_add_exercise(${lab} ${folder} ${name})
+  endforeach()
+
+  # Never built. It puts the kernels in compile_commands.json, for editors.
+  file(GLOB kernels CONFIGURE_DEPENDS ${folder}/*.cu ${folder}/reference/*.cu)
+  add_library(${lab}_for_editors OBJECT EXCLUDE_FROM_ALL ${kernels})
+  target_include_directories(${lab}_for_editors PRIVATE ${folder})
+endfunction()
+
+function(warplab_add_labs)
+  # What a student needs: everything but the project's own tests.
+  add_custom_target(warplab_course)
+  add_dependencies(warplab_course grader)
+
+  add_test(NAME rebuild-judges
+    COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target warplab_course)
+  set_tests_properties(rebuild-judges PROPERTIES FIXTURES_SETUP judges RESOURCE_LOCK build)
+
+  file(GLOB manifests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/labs/[0-9][0-9]_*/lab.yaml)
+  foreach(manifest ${manifests})
+    get_filename_component(folder ${manifest} DIRECTORY)
+    warplab_add_lab(${folder})
+  endforeach()
+endfunction()

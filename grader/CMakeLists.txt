@@ -1,0 +1,17 @@
+add_library(warplab_grader STATIC
+  declaration.cpp
+  grade.cpp
+  json_report.cpp
+  runner.cpp
+  score.cpp
+  sheet.cpp
+  submission.cpp
+  terminal.cpp
+  verify.cpp)
+target_link_libraries(warplab_grader PUBLIC warplab_harness)
+
+add_executable(grader main.cpp)
+target_link_libraries(grader PRIVATE warplab_grader CLI11::CLI11)
+target_compile_definitions(grader PRIVATE WARPLAB_VERSION="${PROJECT_VERSION}")
+# Parsing options needs no speed, and CLI11 is slow to optimise.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)

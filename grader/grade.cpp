@@ -1,0 +1,115 @@
+#include "grader/grade.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "grader/exit_status.hpp"
+#include "grader/json_report.hpp"
+#include "grader/runner.hpp"
+#include "grader/sheet.hpp"
+#include "grader/submission.hpp"
+#include "grader/terminal.hpp"
+#include "harness/course/installation.hpp"
+#include "harness/support/errors.hpp"
+#include "harness/support/files.hpp"
+
+namespace warplab {
+namespace {
+
+// Empty if there is no such file.
+fs::path source_of(const Exercise& exercise, const GradeOptions& options) {
+  if (options.solutions) return exercise.reference();
+  if (options.submission.empty()) {
+    return fs::exists(exercise.student_file()) ? exercise.student_file() : fs::path();
+  }
+  return find_in_submission(fs::absolute(options.submission), exercise).value_or(fs::path());
+}
+
+// Before the work, so that a slip in the name costs neither the run nor a source file.
+void check_json_target(const fs::path& file) {
+  const fs::path folder = fs::absolute(file).parent_path();
+  if (file.extension() == ".cu" || file.extension() == ".cuh" || file.extension() == ".yaml") {
+    throw UsageError(fmt::format("--json would overwrite {}. Name a .json file.", file.string()));
+  }
+  if (fs::is_directory(file) || access((fs::exists(file) ? file : folder).c_str(), W_OK) != 0) {
+    throw UsageError(
+        fmt::format("--json cannot write {}. Name a file in a folder that exists.", file.string()));
+  }
+}
+
+}  // namespace
+
+std::vector<Exercise> select_exercises(const std::vector<Lab>& labs, const Selection& selection) {
+  std::vector<Exercise> chosen;
+  std::vector<std::string> ids;
+  for (const Lab& lab : labs) {
+    for (const Exercise& exercise : lab.exercises) {
+      ids.push_back(exercise.id());
+      const std::string& name = selection.exercise;
+      if (selection.lab.value_or(lab.number) == lab.number &&
+          (name.empty() || name == exercise.name || name == exercise.id())) {
+        chosen.push_back(exercise);
+      }
+    }
+  }
+  if (chosen.empty()) {
+    throw UsageError(fmt::format("no such lab or exercise. There are: {}", fmt::join(ids, ", ")));
+  }
+  return chosen;
+}
+
+int grade(const Selection& selection, const GradeOptions& options) {
+  if (!options.json.empty()) check_json_target(options.json);
+  Report report{.labs = load_course(installation().course), .results = {}};
+  std::vector<Task> tasks;
+  for (const Exercise& exercise : select_exercises(report.labs, selection)) {
+    tasks.push_back(
+        {exercise, {.exercise = exercise.id(), .source = source_of(exercise, options)}});
+  }
+  const auto has_file = [](const Task& task) { return !task.request.source.empty(); };
+  if (!options.submission.empty() && std::none_of(tasks.begin(), tasks.end(), has_file)) {
+    const Exercise& first = tasks.front().exercise;
+    throw UsageError(fmt::format("{} holds no exercise file. Name the folder that has {} or {}.",
+                                 options.submission.string(), first.file_name(),
+                                 (first.lab_folder.filename() / first.file_name()).string()));
+  }
+
+  const Machine machine = find_machine(parse_backend(selection.backend));
+  const std::uint64_t seed = selection.seed.value_or(fresh_seed());
+  for (Task& task : tasks) {
+    task.request.machine = machine;
+    task.request.seed = seed;
+  }
+  report.results = run_tasks(tasks);
+
+  fmt::print("{}", render_sheet(report, wants_colour()));
+  std::fflush(stdout);
+  if (!options.json.empty()) write_file(options.json, render_json(report));
+  const bool has_fault =
+      std::any_of(report.results.begin(), report.results.end(), [](const Result& result) {
+        return result.status == Status::ungraded && !result.inconclusive;
+      });
+  if (has_fault) return kExitFault;
+  return report.score() < options.fail_under.value_or(0) ? kExitFailed : kExitGraded;
+}
+
+int print_ctest_sheet() {
+  std::vector<Record> records;
+  for (const fs::path& file : sorted_entries(installation().ctest_results())) {
+    records.push_back(load_record(file));
+  }
+  if (records.empty()) return kExitGraded;
+  Report report{.labs = load_course(installation().course), .results = {}};
+  for (const Exercise& exercise : select_exercises(report.labs, {})) {
+    for (const Record& record : records) {
+      if (record.request.exercise == exercise.id())
+        report.results.push_back(score(exercise, record));
+    }
+  }
+  if (!report.results.empty()) fmt::print("\n{}", render_sheet(report, wants_colour()));
+  return kExitGraded;
+}
+
+}  // namespace warplab

@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "grader/exit_status.hpp"
+#include "grader/grade.hpp"
+#include "grader/verify.hpp"
+#include "harness/support/errors.hpp"
+#include "harness/support/text.hpp"
+
+namespace warplab {
+namespace {
+
+// CLI11 would read "08" as bad octal and "-1" as a huge number.
+std::string to_plain_decimal(std::string& text) {
+  if (text.empty() || text.size() > 18 ||
+      text.find_first_not_of("0123456789") != std::string::npos) {
+    return "expected a whole number";
+  }
+  text = std::to_string(std::stoull(text));
+  return "";
+}
+
+void add_selection_options(CLI::App& command, Selection& selection) {
+  const CLI::Validator decimal(to_plain_decimal, "");
+  command.add_option("--lab", selection.lab, "Only this lab, such as 3")->transform(decimal);
+  command.add_option("--exercise", selection.exercise, "Only this exercise, such as sum");
+  command.add_option("--backend", selection.backend, "Where kernels run; auto prefers a GPU")
+      ->check(CLI::IsMember({"auto", "gpu", "sim"}));
+  command.add_option("--seed", selection.seed, "Replay the inputs of an earlier run")
+      ->transform(decimal);
+}
+
+void add_grade_options(CLI::App& command, GradeOptions& options) {
+  CLI::Option* submission =
+      command.add_option("--submission", options.submission, "Grade this folder instead of labs/")
+          ->check(CLI::ExistingDirectory);
+  command.add_flag("--solutions", options.solutions, "Grade the reference solutions")
+      ->excludes(submission);
+  command.add_option("--json", options.json, "Also write the results to this file");
+  command.add_option("--fail-under", options.fail_under, "Exit with 1 if the score is lower");
+}
+
+int run_command(int argc, char** argv) {
+  CLI::App app("Grades the CUDA labs, and explains the score.", "grader");
+  app.set_version_flag("--version", WARPLAB_VERSION);
+  app.require_subcommand(0, 1);
+  Selection selection;
+  GradeOptions grade_options;
+  add_selection_options(app, selection);
+  add_grade_options(app, grade_options);
+
+  CLI::App* verify_command =
+      app.add_subcommand("verify", "Check that every file of the course does what it declares");
+  add_selection_options(*verify_command, selection);
+  const CLI::App* ctest_sheet = app.add_subcommand("ctest-sheet")->group("");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kExitGraded : kExitUsage;
+  }
+  if (*verify_command) return verify(selection);
+  if (*ctest_sheet) return print_ctest_sheet();
+  return grade(selection, grade_options);
+}
+
+int complain(const std::exception& error, int status) {
+  std::fprintf(stderr, "grader: %s\n", printable(error.what()).c_str());
+  return status;
+}
+
+}  // namespace
+}  // namespace warplab
+
+int main(int argc, char** argv) {
+  try {
+    return warplab::run_command(argc, argv);
+  } catch (const warplab::UsageError& error) {
+    return warplab::complain(error, warplab::kExitUsage);
+  } catch (const std::exception& error) {
+    return warplab::complain(error, warplab::kExitFault);
+  }
+}

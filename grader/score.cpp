@@ -1,0 +1,88 @@
+#include "grader/score.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace warplab {
+namespace {
+
+void add_speed_points(Result& result) {
+  const Exercise& exercise = result.exercise;
+  double credit = 0;
+  bool is_slow = false;
+  bool is_unclear = false;
+  for (std::size_t i = 0; i < exercise.timed.size(); ++i) {
+    const Estimate& ratio = result.record.timings.at(i).ratio;
+    credit += speed_credit(ratio.median, exercise.timed[i]);
+    is_slow = is_slow || ratio.low > exercise.timed[i].pass;
+    is_unclear = is_unclear || ratio.straddles(exercise.timed[i].pass);
+  }
+  // Rounded down, so that only a kernel within every threshold has all the points.
+  result.score +=
+      static_cast<int>(exercise.speed_points * credit / static_cast<double>(exercise.timed.size()));
+  result.inconclusive = is_unclear && !is_slow;
+  result.status = is_slow ? Status::slow : is_unclear ? Status::ungraded : Status::passed;
+}
+
+}  // namespace
+
+std::string_view name_of(Status status) {
+  constexpr std::array kNames{"passed",        "slow",        "wrong",
+                              "compile-error", "not-started", "ungraded"};
+  return kNames.at(static_cast<std::size_t>(status));
+}
+
+std::string_view name_of(Basis basis) {
+  constexpr std::array kNames{"none", "measured", "modelled"};
+  return kNames.at(static_cast<std::size_t>(basis));
+}
+
+double speed_credit(double ratio, const TimedCase& limits) {
+  if (ratio <= limits.pass) return 1;
+  return std::max(0.0, std::log(limits.zero / ratio) / std::log(limits.zero / limits.pass));
+}
+
+Result score(const Exercise& exercise, const Record& record) {
+  Result result{exercise, record};
+  if (record.progress == Progress::not_started) result.status = Status::not_started;
+  if (record.progress == Progress::compile_error) result.status = Status::compile_error;
+  if (record.progress == Progress::wrong) result.status = Status::wrong;
+  if (record.progress >= Progress::correct) result.score = exercise.correctness_points;
+  if (record.progress == Progress::timed) add_speed_points(result);
+  return result;
+}
+
+std::size_t telling_case(const Result& result) {
+  const auto weight = [&](std::size_t i) {
+    const Timing& timing = result.record.timings[i];
+    return result.status == Status::passed ? timing.naive / timing.reference
+                                           : timing.ratio.median / result.exercise.timed[i].pass;
+  };
+  std::size_t best = 0;
+  for (std::size_t i = 1; i < result.record.timings.size(); ++i) {
+    if (weight(i) > weight(best)) best = i;
+  }
+  return best;
+}
+
+int Report::score() const {
+  int total = 0;
+  for (const Result& result : results) total += result.score;
+  return total;
+}
+
+int Report::max_score() const {
+  int total = 0;
+  for (const Result& result : results) total += result.exercise.points();
+  return total;
+}
+
+Basis Report::basis() const {
+  for (const Result& result : results) {
+    if (result.record.basis != Basis::none) return result.record.basis;
+  }
+  return Basis::none;
+}
+
+}  // namespace warplab

@@ -1,0 +1,44 @@
+// From what the tests recorded to points.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "harness/course/manifest.hpp"
+#include "harness/judge/record.hpp"
+
+namespace warplab {
+
+enum class Status { passed, slow, wrong, compile_error, not_started, ungraded };
+
+// As in the JSON, such as "not-started".
+std::string_view name_of(Status status);
+std::string_view name_of(Basis basis);
+
+struct Result {
+  Exercise exercise;
+  Record record;
+  Status status = Status::ungraded;
+  int score = 0;
+  bool inconclusive = false;  // the timing's noise straddles a threshold
+};
+
+// The share of the speed points: 1 up to `pass`, 0 from `zero` on, and between them falling by the
+// same amount for each percent of time.
+double speed_credit(double ratio, const TimedCase& limits);
+
+Result score(const Exercise& exercise, const Record& record);
+
+// The timed case that is furthest over its threshold or, if all pass, where the lesson gains most.
+std::size_t telling_case(const Result& result);
+
+struct Report {
+  std::vector<Lab> labs;
+  std::vector<Result> results;  // at least one
+
+  int score() const;
+  int max_score() const;
+  Basis basis() const;
+};
+
+}  // namespace warplab

@@ -1,0 +1,174 @@
+#include "grader/sheet.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/support/text.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr std::size_t kIndent = 4;
+
+enum class Style { bold = 1, dim = 2, red = 31, green = 32, yellow = 33 };
+
+Style style_of(Status status) {
+  switch (status) {
+    case Status::passed:
+      return Style::green;
+    case Status::wrong:
+    case Status::compile_error:
+      return Style::red;
+    case Status::not_started:
+      return Style::dim;
+    default:
+      return Style::yellow;
+  }
+}
+
+std::string student_path(const Exercise& exercise) {
+  return fmt::format("labs/{}/{}", exercise.lab_folder.filename().string(), exercise.file_name());
+}
+
+std::string next_step(const Result& result) {
+  const Exercise& exercise = result.exercise;
+  const std::string then = fmt::format("Then run: ctest -L {}", exercise.lab);
+  switch (result.status) {
+    case Status::not_started:
+      return fmt::format("read labs/{}/README.md, and start on {}. {}",
+                         exercise.lab_folder.filename().string(), exercise.file_name(), then);
+    case Status::compile_error:
+      return fmt::format("mend the compiler's first error in {}. {}", student_path(exercise), then);
+    case Status::wrong:
+      return fmt::format("mend the first error shown for {}. --seed {} replays the same inputs. {}",
+                         student_path(exercise), result.record.request.seed, then);
+    case Status::slow:
+      return fmt::format("speed up {}. {} {}", student_path(exercise), exercise.hints.back(), then);
+    default:
+      return fmt::format("{} is not fully graded: see the reason above, and run this again.",
+                         exercise.id());
+  }
+}
+
+// Work that is begun comes before work that is not, and both before what the student cannot mend.
+int urgency(Status status) {
+  if (status == Status::passed) return 0;
+  if (status == Status::ungraded) return 1;
+  return status == Status::not_started ? 2 : 3;
+}
+
+class Sheet {
+ public:
+  explicit Sheet(bool colour) : colour_(colour) {}
+
+  std::string render(const Report& report) {
+    heading(report);
+    for (const Lab& lab : report.labs) {
+      bool is_first = true;
+      for (const Result& result : report.results) {
+        if (result.exercise.lab != lab.exercises.front().lab) continue;
+        if (std::exchange(is_first, false)) {
+          text_ += '\n';
+          paragraph(fmt::format("Lab {:02}: {}", lab.number, lab.title), 0, Style::bold);
+        }
+        exercise(result);
+      }
+    }
+    ending(report);
+    return text_;
+  }
+
+ private:
+  std::string paint(const std::string& text, std::optional<Style> style) const {
+    return colour_ && style ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(*style), text)
+                            : text;
+  }
+
+  // Everything that a user wrote passes through here.
+  void paragraph(std::string_view text, std::size_t indent = kIndent,
+                 std::optional<Style> style = std::nullopt) {
+    for (const std::string& line : split_lines(printable(text))) {
+      for (const std::string& part : wrap(line, kSheetColumns - indent)) {
+        text_ += std::string(indent, ' ') + paint(part, style) + '\n';
+      }
+    }
+  }
+
+  void heading(const Report& report) {
+    const Request& request = report.results.front().record.request;
+    paragraph(fmt::format("warplab score sheet (seed {})", request.seed), 0, Style::bold);
+    const Machine& machine = request.machine;
+    paragraph(machine.card ? fmt::format("Times are measured on the {}.", machine.card->name)
+                           : fmt::format("No GPU: {}. The files were compiled, but not run.",
+                                         machine.why_no_card),
+              0);
+  }
+
+  void exercise(const Result& result) {
+    const Record& record = result.record;
+    const std::string status = result.inconclusive
+                                   ? "inconclusive"
+                                   : replace_all(std::string(name_of(result.status)), "-", " ");
+    text_ += fmt::format("  {:<19} {:>5}  {}\n", result.exercise.id(),
+                         fmt::format("{}/{}", result.score, result.exercise.points()),
+                         paint(status, style_of(result.status)));
+    if (result.status == Status::not_started) paragraph(result.exercise.task);
+    for (const Finding& finding : record.findings) {
+      paragraph(finding.headline());
+      paragraph(finding.detail, kIndent + 2);
+    }
+    if (!record.output.empty()) {
+      paragraph("It printed:");
+      paragraph(record.output, kIndent + 2);
+    }
+    if (record.progress == Progress::timed) timings(result);
+    if (!record.fault.empty()) paragraph("Not your fault: " + record.fault);
+    for (const std::string& note : record.notes) paragraph(note, kIndent, Style::dim);
+  }
+
+  void timings(const Result& result) {
+    const Record& record = result.record;
+    for (std::size_t i = 0; i < record.timings.size(); ++i) {
+      const Timing& timing = record.timings[i];
+      if (record.timings.size() > 1) paragraph(timing.size + ":", kIndent, Style::dim);
+      const double spread =
+          std::max(timing.ratio.high - timing.ratio.median, timing.ratio.median - timing.ratio.low);
+      paragraph(
+          fmt::format("yours {}, reference {}, naive {}: {:.2f}x +/-{:.2f} ({}); "
+                      "{:.2f}x passes",
+                      format_duration(timing.yours), format_duration(timing.reference),
+                      format_duration(timing.naive), timing.ratio.median, spread,
+                      name_of(record.basis), result.exercise.timed[i].pass));
+    }
+    if (result.inconclusive) {
+      paragraph(
+          "The timing's noise straddles the limit, so the points follow the median. Close "
+          "other programs that use the GPU, or gain a little more speed.");
+    }
+    const Timing& telling = record.timings[telling_case(result)];
+    paragraph(fill_lesson(result.exercise.lesson, telling.yours, telling.reference, telling.naive,
+                          telling.size));
+  }
+
+  void ending(const Report& report) {
+    text_ += '\n';
+    paragraph(fmt::format("Score: {}/{}", report.score(), report.max_score()), 0, Style::bold);
+    const Result& next = *std::max_element(
+        report.results.begin(), report.results.end(),
+        [](const Result& a, const Result& b) { return urgency(a.status) < urgency(b.status); });
+    paragraph("Next: " + (next.status == Status::passed
+                              ? "all passed. See how much further the ladders in solutions/ go."
+                              : next_step(next)),
+              0);
+  }
+
+  bool colour_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string render_sheet(const Report& report, bool colour) { return Sheet(colour).render(report); }
+
+}  // namespace warplab

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "grader/score.hpp"
+
+namespace warplab {
+
+inline constexpr std::size_t kSheetColumns = 100;
+
+// The score sheet, ready for a terminal.
+std::string render_sheet(const Report& report, bool colour);
+
+}  // namespace warplab

@@ -1,0 +1,157 @@
+#include "harness/compile/exercise_library.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "harness/compile/nvcc.hpp"
+#include "harness/compile/rules.hpp"
+#include "harness/course/installation.hpp"
+#include "harness/support/errors.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/text.hpp"
+#include "harness/support/user_text.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr std::size_t kDiagnosticLines = 12;
+
+// Built by CMake: the exercise's entry adapter, and the monitor that watches the student's calls.
+fs::path entry_archive(const Exercise& exercise) {
+  return installation().libraries() / fmt::format("lib{}_{}_entry.a", exercise.lab, exercise.name);
+}
+
+std::vector<std::string> compile_command(const Exercise& exercise, int architecture,
+                                         Warnings warnings) {
+  std::vector<std::string> command = nvcc_arguments(architecture);
+  command.insert(command.end(),
+                 {"-c", exercise.file_name(), "-o", "object.o", "-MD", "-MF", "object.d"});
+  if (warnings == Warnings::are_errors) {
+    command.insert(command.end(), {"-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"});
+  }
+  return command;
+}
+
+std::vector<std::string> link_command(const Exercise& exercise) {
+  std::vector<std::string> command{installation().host_compiler.string(),
+                                   "-shared",
+                                   "-o",
+                                   "library.so",
+                                   "object.o",
+                                   "-Wl,--no-undefined,--whole-archive",
+                                   entry_archive(exercise).string(),
+                                   "-Wl,--no-whole-archive",
+                                   installation().cuda_runtime.string()};
+  // call_monitor.cpp defines a wrapper for each of these.
+  for (const char* call : {"cudaMemcpy", "cudaMemcpyAsync", "cudaMemcpy2D", "cudaMemcpy2DAsync",
+                           "cudaMemcpyFromSymbol", "cudaMemcpyFromSymbolAsync",
+                           "cudaStreamCreateWithFlags", "cudaStreamCreateWithPriority"}) {
+    command.push_back(fmt::format("-Wl,--wrap={}", call));
+  }
+  return command;
+}
+
+fs::path cache_path(const Exercise& exercise, const std::string& source, int architecture) {
+  std::string inputs =
+      fmt::format("{}\n{}\n{}\n{}\n{}", source, fmt::join(nvcc_arguments(architecture), " "),
+                  fmt::join(link_command(exercise), " "), read_file(entry_archive(exercise)),
+                  fs::last_write_time(installation().nvcc).time_since_epoch().count());
+  for (const fs::path& header : sorted_entries(exercise.supplied())) inputs += read_file(header);
+  return installation().kernel_cache() /
+         fmt::format("{}-{:016x}.so", exercise.name, fingerprint(inputs));
+}
+
+// nvcc writes "sum.cu(14): error"; editors jump to "sum.cu:14: error".
+Finding compile_failure(const Exercise& exercise, const Completed& nvcc) {
+  Finding finding{.kind = "compile-error", .message = "nvcc " + nvcc.ending.describe() + "."};
+  const std::string prefix = exercise.file_name() + "(";
+  std::string from_first_error;
+  for (std::string line : split_lines(nvcc.output)) {
+    const std::size_t close = line.find("):");
+    if (line.starts_with(prefix) && close != std::string::npos) {
+      line[prefix.size() - 1] = ':';
+      line.erase(close, 1);
+    }
+    const std::size_t error = line.find("error: ");
+    if (finding.line == 0 && error != std::string::npos &&
+        line.starts_with(exercise.file_name() + ":")) {
+      finding.line = static_cast<int>(std::strtol(&line[prefix.size()], nullptr, 10));
+      finding.message = line.substr(error + std::string_view("error: ").size());
+    } else if (finding.line != 0 && !line.empty()) {
+      from_first_error += line + '\n';
+    }
+  }
+  finding.detail =
+      first_lines(finding.line != 0 ? from_first_error : nvcc.output, kDiagnosticLines);
+  return finding;
+}
+
+Finding link_failure(const std::string& output) {
+  constexpr std::string_view kMarker = "undefined reference to `";
+  const std::size_t at = output.find(kMarker);
+  if (at == std::string::npos) {
+    return {.kind = "compile-error",
+            .message = "it does not link.",
+            .detail = first_lines(output, kDiagnosticLines)};
+  }
+  const std::size_t start = at + kMarker.size();
+  return {.kind = "compile-error",
+          .message = fmt::format("nothing defines {}. Keep the names and parameter types of the "
+                                 "skeleton's functions, and use no library but the CUDA runtime.",
+                                 output.substr(start, output.find('\'', start) - start))};
+}
+
+// The folder holds the source under a fixed name, because nvcc passes names through a shell.
+std::optional<Finding> build_in(const fs::path& folder, const Exercise& exercise, int architecture,
+                                Warnings warnings) {
+  const Completed nvcc = run_build_tool(compile_command(exercise, architecture, warnings), folder);
+  if (!nvcc.ending.succeeded()) return compile_failure(exercise, nvcc);
+  if (auto broken = check_includes(read_file(folder / "object.d"), folder)) return broken;
+
+  const Completed nm =
+      run_build_tool({installation().nm.string(), "--demangle", "object.o"}, folder);
+  if (nm.output.empty()) throw MachineFault("nm " + nm.ending.describe());
+  if (auto broken = check_symbols(nm.output)) return broken;
+
+  const Completed linker = run_build_tool(link_command(exercise), folder);
+  if (!linker.ending.succeeded()) return link_failure(linker.output);
+  return std::nullopt;
+}
+
+}  // namespace
+
+BuiltLibrary build_library(const Exercise& exercise, const std::string& source, int architecture,
+                           Warnings warnings) {
+  // A library that passed the strict build also serves a lenient one, but not the reverse.
+  const fs::path lenient = cache_path(exercise, source, architecture);
+  const fs::path strict = fs::path(lenient).replace_extension(".strict.so");
+  const fs::path cached = warnings == Warnings::are_errors || fs::exists(strict) ? strict : lenient;
+  if (fs::exists(cached)) return {.path = cached};
+
+  const TemporaryFolder folder;
+  write_file(folder.path() / exercise.file_name(), source);
+  for (const fs::path& header : sorted_entries(exercise.supplied())) {
+    write_file(folder.path() / "supplied" / header.filename(), read_file(header));
+  }
+  if (auto failure = build_in(folder.path(), exercise, architecture, warnings)) {
+    failure->file = exercise.file_name();
+    return {.failure = std::move(failure)};
+  }
+  write_file(cached, read_file(folder.path() / "library.so"));
+  return {.path = cached};
+}
+
+fs::path build_course_library(const Exercise& exercise, const fs::path& file, int architecture) {
+  const BuiltLibrary built =
+      build_library(exercise, read_user_text(file), architecture, Warnings::allowed);
+  if (built.failure) {
+    throw MachineFault(
+        fmt::format("the course's own {} does not build, so the toolkit or the "
+                    "checkout is damaged: {}\n{}",
+                    file.string(), built.failure->message, built.failure->detail));
+  }
+  return built.path;
+}
+
+}  // namespace warplab

@@ -1,0 +1,68 @@
+#include "harness/compile/nvcc.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/course/installation.hpp"
+#include "harness/support/errors.hpp"
+#include "harness/support/text.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr Seconds kCompileLimit{180};
+
+// The compiler quotes the source in indented lines, so only the others are its own words.
+bool blames_the_machine(const std::string& output) {
+  const std::vector<std::string> lines = split_lines(output);
+  return std::any_of(lines.begin(), lines.end(), [](const std::string& line) {
+    const auto has = [&](const char* text) { return line.find(text) != std::string::npos; };
+    return !line.starts_with(' ') && !has("#error") &&
+           (has("No space left on device") || has("Disk quota exceeded") ||
+            has("Cannot allocate memory") || has("died due to signal 9"));
+  });
+}
+
+}  // namespace
+
+std::vector<std::string> nvcc_arguments(int architecture) {
+  return {installation().nvcc.string(),
+          "-ccbin",
+          installation().host_compiler.string(),
+          "-std=c++17",
+          "-O2",
+          "-lineinfo",
+          "--no-compress",
+          "-Wno-deprecated-gpu-targets",
+          fmt::format("-gencode=arch=compute_{0},code=sm_{0}", architecture),
+          fmt::format("-gencode=arch=compute_{0},code=compute_{0}", architecture),
+          "-Xcompiler=-fPIC"};
+}
+
+Completed run_build_tool(std::vector<std::string> arguments, const std::filesystem::path& folder) {
+  Completed completed = run({.arguments = std::move(arguments),
+                             .folder = folder,
+                             .environment = {{"TMPDIR", folder.string()}, {"LC_ALL", "C"}}},
+                            kCompileLimit);
+  if (!completed.ending.succeeded() && blames_the_machine(completed.output)) {
+    throw MachineFault("the compiler ran out of disk or memory. Free some and try again.\n" +
+                       first_lines(completed.output, 5));
+  }
+  return completed;
+}
+
+std::vector<int> supported_architectures() {
+  const Completed listed =
+      run({.arguments = {installation().nvcc.string(), "--list-gpu-arch"}}, kCompileLimit);
+  constexpr std::string_view kPrefix = "compute_";
+  std::vector<int> architectures;
+  for (const std::string& line : split_lines(listed.output)) {
+    if (line.starts_with(kPrefix)) architectures.push_back(std::stoi(line.substr(kPrefix.size())));
+  }
+  if (architectures.empty()) throw MachineFault("nvcc does not work: " + listed.output);
+  std::sort(architectures.begin(), architectures.end());
+  return architectures;
+}
+
+}  // namespace warplab

@@ -1,0 +1,25 @@
+// The one way in which nvcc is called, for exercises and for whole programs alike.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/support/process.hpp"
+
+namespace warplab {
+
+// What is compiled for when there is no card.
+inline constexpr int kDefaultArchitecture = 80;
+
+// The command's start: machine code for the architecture, with readable PTX and line numbers
+// beside it, so that one object serves the card and the simulator.
+std::vector<std::string> nvcc_arguments(int architecture);
+
+// Runs a build tool in `folder`, which also takes its temporary files. Throws MachineFault if it
+// fails for want of memory or disk, since that says nothing about the source.
+Completed run_build_tool(std::vector<std::string> arguments, const std::filesystem::path& folder);
+
+// The architectures that nvcc can compile for, such as 75 and 90, in rising order.
+std::vector<int> supported_architectures();
+
+}  // namespace warplab

@@ -1,0 +1,25 @@
+// Where the course, the toolkit and our own programs are.
+#pragma once
+
+#include <filesystem>
+
+namespace warplab {
+
+struct Installation {
+  std::filesystem::path course;  // holds labs/ and solutions/
+  std::filesystem::path build;
+  std::filesystem::path nvcc;
+  std::filesystem::path host_compiler;
+  std::filesystem::path nm;
+  std::filesystem::path cuda_runtime;
+
+  std::filesystem::path programs() const { return build / "bin"; }
+  std::filesystem::path libraries() const { return build / "lib"; }
+  std::filesystem::path kernel_cache() const { return build / "kernels"; }
+  std::filesystem::path ctest_results() const { return build / "ctest-results"; }
+};
+
+// The paths found at build time. WARPLAB_COURSE names another copy of labs/ and solutions/.
+const Installation& installation();
+
+}  // namespace warplab

@@ -1,0 +1,224 @@
+#include "harness/course/manifest.hpp"
+
+#include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <set>
+
+#include "harness/support/errors.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/text.hpp"
+#include "harness/support/user_text.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr int kFormat = 1;
+constexpr std::size_t kMostSizes = 1000;
+constexpr long long kLargestSize = 1LL << 40;
+
+[[noreturn]] void reject(const YAML::Node& node, const std::string& problem) {
+  throw YAML::Exception(node.Mark(), problem);
+}
+
+// A misspelt key must not fall back to a default in silence.
+void require_keys(const YAML::Node& map, const std::vector<std::string>& keys) {
+  const std::string expected = fmt::format("{}", fmt::join(keys, ", "));
+  if (!map.IsMap()) reject(map, "expected the keys " + expected);
+  std::set<std::string> seen;
+  for (const auto& entry : map) {
+    const std::string key = entry.first.Scalar();
+    if (std::find(keys.begin(), keys.end(), key) == keys.end()) {
+      reject(entry.first, fmt::format("unknown key '{}'; the keys here are {}", key, expected));
+    }
+    if (!seen.insert(key).second) reject(entry.first, fmt::format("'{}' is given twice", key));
+    if (entry.second.IsNull()) reject(entry.first, fmt::format("'{}' needs a value", key));
+  }
+  for (const std::string& key : keys) {
+    if (!seen.contains(key)) reject(map, fmt::format("the key '{}' is missing", key));
+  }
+}
+
+YAML::Node list_of(const YAML::Node& node) {
+  if (!node.IsSequence() || node.size() == 0) reject(node, "expected a list with an entry or more");
+  return node;
+}
+
+std::string text_of(const YAML::Node& node) {
+  if (!node.IsScalar()) reject(node, "expected text; put it in quotes if it holds a colon");
+  std::string text = node.Scalar();
+  while (text.ends_with('\n')) text.pop_back();
+  return text;
+}
+
+long long whole_number(const YAML::Node& node, long long largest) {
+  long long value = 0;
+  if (!YAML::convert<long long>::decode(node, value) || value < 0 || value > largest) {
+    reject(node, fmt::format("expected a whole number from 0 to {}", largest));
+  }
+  return value;
+}
+
+double ratio_of(const YAML::Node& node) {
+  double value = 0;
+  if (!YAML::convert<double>::decode(node, value) || !std::isfinite(value) || value <= 0) {
+    reject(node, "expected a ratio such as 1.25, written with a point");
+  }
+  return value;
+}
+
+// {width: [1, 2], height: 3} stands for every combination of its values.
+std::vector<Size> combinations_of(const YAML::Node& map) {
+  if (!map.IsMap() || map.size() == 0) reject(map, "expected a size such as {n: 1025}");
+  std::vector<Size> sizes(1);
+  for (const auto& entry : map) {
+    std::vector<YAML::Node> choices{entry.second};
+    if (entry.second.IsSequence()) {
+      const YAML::Node list = list_of(entry.second);
+      choices = std::vector<YAML::Node>(list.begin(), list.end());
+    }
+    if (sizes.size() * choices.size() > kMostSizes) {
+      reject(map, fmt::format("this makes over {} sizes; list fewer values", kMostSizes));
+    }
+    std::vector<Size> extended;
+    for (const Size& size : sizes) {
+      for (const YAML::Node& choice : choices) {
+        extended.push_back(size);
+        extended.back().values.emplace_back(entry.first.Scalar(),
+                                            whole_number(choice, kLargestSize));
+      }
+    }
+    sizes = std::move(extended);
+  }
+  return sizes;
+}
+
+std::vector<Size> sizes_of(const YAML::Node& list) {
+  std::vector<Size> sizes;
+  for (const YAML::Node& map : list_of(list)) {
+    for (Size& size : combinations_of(map)) sizes.push_back(std::move(size));
+  }
+  return sizes;
+}
+
+TimedCase timed_case_of(const YAML::Node& map) {
+  require_keys(map, {"size", "pass", "zero"});
+  const std::vector<Size> sizes = combinations_of(map["size"]);
+  if (sizes.size() != 1) reject(map["size"], "a timed case has one size; add a case for each");
+  TimedCase timed{sizes[0], ratio_of(map["pass"]), ratio_of(map["zero"])};
+  if (timed.zero <= timed.pass) reject(map["zero"], "'zero' must be larger than 'pass'");
+  return timed;
+}
+
+std::string lesson_of(const YAML::Node& node) {
+  std::string lesson = text_of(node);
+  try {
+    fill_lesson(lesson, 1, 1, 1, "");
+  } catch (const fmt::format_error&) {
+    reject(node,
+           "a lesson's placeholders are {yours}, {reference}, {naive}, {yours_ratio}, "
+           "{naive_ratio} and {size}; write any other brace twice");
+  }
+  return lesson;
+}
+
+Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_number) {
+  require_keys(map, {"name", "task", "points", "sizes", "timed", "naive", "lesson", "hints"});
+  require_keys(map["points"], {"correct", "fast"});
+  require_keys(map["sizes"], {"simulator", "card"});
+  Exercise exercise;
+  exercise.lab = fmt::format("lab{:02}", lab_number);
+  exercise.name = text_of(map["name"]);
+  exercise.lab_folder = folder;
+  if (exercise.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") !=
+      std::string::npos) {
+    reject(map["name"], "a name is made of small letters, digits and underscores");
+  }
+  if (!fs::exists(exercise.skeleton())) {
+    reject(map["name"], fmt::format("there is no skeleton/{}", exercise.file_name()));
+  }
+  exercise.task = text_of(map["task"]);
+  exercise.correctness_points = static_cast<int>(whole_number(map["points"]["correct"], 1000));
+  exercise.speed_points = static_cast<int>(whole_number(map["points"]["fast"], 1000));
+  exercise.simulator_sizes = sizes_of(map["sizes"]["simulator"]);
+  exercise.card_sizes = sizes_of(map["sizes"]["card"]);
+  for (const YAML::Node& timed : list_of(map["timed"])) {
+    exercise.timed.push_back(timed_case_of(timed));
+  }
+  exercise.naive_rung = text_of(map["naive"]);
+  exercise.lesson = lesson_of(map["lesson"]);
+  for (const YAML::Node& hint : list_of(map["hints"])) exercise.hints.push_back(text_of(hint));
+  return exercise;
+}
+
+// The 3 of labs/03_reduction, or -1 for a folder that is no lab.
+int lab_number_of(const fs::path& folder) {
+  const std::string name = folder.filename().string();
+  const auto is_digit = [&](std::size_t i) { return name[i] >= '0' && name[i] <= '9'; };
+  const bool is_lab = name.size() > 3 && is_digit(0) && is_digit(1) && name[2] == '_' &&
+                      fs::exists(folder / "lab.yaml");
+  return is_lab ? std::stoi(name) : -1;
+}
+
+}  // namespace
+
+Lab load_lab(const fs::path& folder) {
+  const fs::path file = folder / "lab.yaml";
+  try {
+    const YAML::Node root = YAML::Load(read_user_text(file));
+    if (root.IsMap() && root["format"] && whole_number(root["format"], 1000) != kFormat) {
+      reject(root["format"], fmt::format("this warplab reads format {}; upgrade it", kFormat));
+    }
+    require_keys(root, {"format", "title", "exercises"});
+    Lab lab{.number = lab_number_of(folder), .title = text_of(root["title"]), .exercises = {}};
+    std::set<std::string> names;
+    for (const YAML::Node& map : list_of(root["exercises"])) {
+      lab.exercises.push_back(exercise_of(map, folder, lab.number));
+      if (!names.insert(lab.exercises.back().name).second) {
+        reject(map["name"], "another exercise has this name");
+      }
+    }
+    return lab;
+  } catch (const YAML::Exception& error) {
+    throw UsageError(
+        fmt::format("{}:{}: {}", file.string(), std::max(error.mark.line + 1, 1), error.msg));
+  }
+}
+
+std::vector<Lab> load_course(const fs::path& course) {
+  std::vector<Lab> labs;
+  for (const fs::path& folder : sorted_entries(course / "labs")) {
+    if (lab_number_of(folder) >= 0) labs.push_back(load_lab(folder));
+  }
+  if (labs.empty()) {
+    throw MachineFault(
+        fmt::format("there are no labs in {}. If the checkout has moved, delete "
+                    "build/ and run ./grade again.",
+                    (course / "labs").string()));
+  }
+  return labs;
+}
+
+Exercise load_exercise(const fs::path& course, const std::string& id) {
+  for (const fs::path& folder : sorted_entries(course / "labs")) {
+    if (!id.starts_with(fmt::format("lab{:02}/", lab_number_of(folder)))) continue;
+    for (Exercise& exercise : load_lab(folder).exercises) {
+      if (exercise.id() == id) return std::move(exercise);
+    }
+  }
+  throw UsageError(fmt::format("no lab.yaml lists the exercise {}", id));
+}
+
+std::string fill_lesson(const std::string& lesson, double yours, double reference, double naive,
+                        const std::string& size) {
+  return fmt::format(
+      fmt::runtime(lesson), fmt::arg("yours", format_duration(yours)),
+      fmt::arg("reference", format_duration(reference)), fmt::arg("naive", format_duration(naive)),
+      fmt::arg("yours_ratio", fmt::format("{:.2f}x", yours / reference)),
+      fmt::arg("naive_ratio", fmt::format("{:.1f}x", naive / reference)), fmt::arg("size", size));
+}
+
+}  // namespace warplab

@@ -1,0 +1,62 @@
+// The course as the lab.yaml files describe it. docs/instructors.md documents the format.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "harness/course/size.hpp"
+
+namespace warplab {
+
+// Both limits are ratios to the reference's time.
+struct TimedCase {
+  Size size;
+  double pass = 0;  // all the speed points at or below this
+  double zero = 0;  // none at or above this
+};
+
+struct Exercise {
+  std::string lab;   // "lab03"
+  std::string name;  // "sum"
+  std::filesystem::path lab_folder;
+  std::string task;
+  int correctness_points = 0;
+  int speed_points = 0;
+  std::vector<Size> simulator_sizes;  // a card runs these too
+  std::vector<Size> card_sizes;
+  std::vector<TimedCase> timed;
+  std::string naive_rung;  // a file of the ladder
+  std::string lesson;      // with {placeholders} for this run's figures
+  std::vector<std::string> hints;
+
+  std::string id() const { return lab + "/" + name; }
+  std::string file_name() const { return name + ".cu"; }
+  int points() const { return correctness_points + speed_points; }
+
+  std::filesystem::path student_file() const { return lab_folder / file_name(); }
+  std::filesystem::path skeleton() const { return lab_folder / "skeleton" / file_name(); }
+  std::filesystem::path reference() const { return lab_folder / "reference" / file_name(); }
+  std::filesystem::path supplied() const { return lab_folder / "supplied"; }
+  std::filesystem::path naive() const { return ladder() / naive_rung; }
+  std::filesystem::path ladder() const {
+    return lab_folder.parent_path().parent_path() / "solutions" / lab_folder.filename() / name;
+  }
+};
+
+struct Lab {
+  int number = 0;
+  std::string title;
+  std::vector<Exercise> exercises;
+};
+
+// A mistake in a manifest throws UsageError, with the file and the line.
+Lab load_lab(const std::filesystem::path& folder);
+std::vector<Lab> load_course(const std::filesystem::path& course);
+Exercise load_exercise(const std::filesystem::path& course, const std::string& id);
+
+// The lesson with its placeholders filled from times in microseconds.
+std::string fill_lesson(const std::string& lesson, double yours, double reference, double naive,
+                        const std::string& size);
+
+}  // namespace warplab

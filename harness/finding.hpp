@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+namespace warplab {
+
+// One thing wrong with a student's file.
+struct Finding {
+  std::string kind{};  // docs/findings.md lists them
+  std::string file{};
+  int line = 0;  // 0: no single line is to blame
+  std::string message{};
+  std::string detail{};  // shown as it is: a picture, or a program's own output
+
+  // As a compiler prints an error, so that editors jump to it.
+  std::string headline() const {
+    const std::string place = line > 0 ? file + ":" + std::to_string(line) : file;
+    return place + ": error: " + kind + ": " + message;
+  }
+};
+
+}  // namespace warplab

@@ -1,0 +1,40 @@
+// One array argument of an exercise, as the worker sees it: no expected values.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "harness/job/pattern.hpp"
+
+namespace warplab {
+
+using Bytes = std::vector<std::uint8_t>;
+
+enum class Role { input, host_input, output, in_out, scratch };
+
+// Bytes of poison on each side of every device buffer.
+inline constexpr std::int64_t kGuardBytes = 64 << 10;
+
+struct Contents {
+  Pattern pattern{};
+  std::shared_ptr<const Bytes> listed{};  // if set, it replaces the pattern
+
+  void copy(std::uint64_t offset, std::size_t count, std::uint8_t* to) const {
+    if (!listed) return pattern.copy(offset, count, to);
+    if (count > 0) std::memcpy(to, listed->data() + offset, count);
+  }
+};
+
+struct Buffer {
+  std::string name{};
+  Role role = Role::input;
+  std::uint64_t bytes = 0;
+  std::uint32_t element_bytes = 1;
+  std::uint32_t misalignment = 0;  // past a multiple of 256
+  std::uint8_t guard_byte = 0;
+  Contents contents{};
+};
+
+}  // namespace warplab

@@ -1,0 +1,181 @@
+#include "harness/job/checker.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/job/board_picture.hpp"
+#include "harness/job/element.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr std::uint64_t kLargestWholeBuffer = 64 << 20;
+
+// Both ends, and one window at a random place in each of equal stretches between them.
+std::vector<std::size_t> window_starts(std::size_t count, SpotChecks spots, std::uint64_t seed) {
+  std::vector<std::size_t> starts{0};
+  const std::size_t stretch = (count - spots.elements) / spots.windows;
+  for (std::size_t i = 0; i < spots.windows; ++i) {
+    starts.push_back(i * stretch + scramble(seed + i) % stretch);
+  }
+  starts.push_back(count - spots.elements);
+  return starts;
+}
+
+// "elements 3 to 7", or "12 elements (0, 4, 8, ..., 44)" when they are not in one run.
+std::string describe_indices(const std::vector<std::size_t>& indices) {
+  const std::size_t count = indices.size();
+  if (indices.back() - indices.front() + 1 == count) {
+    return fmt::format("elements {} to {}", indices.front(), indices.back());
+  }
+  constexpr std::size_t kListed = 4;
+  std::string list;
+  for (std::size_t i = 0; i < std::min(count - 1, kListed); ++i) {
+    list += fmt::format("{}, ", indices[i]);
+  }
+  return fmt::format("{} elements ({}{}{})", count, list, count > kListed + 1 ? "..., " : "",
+                     indices.back());
+}
+
+std::string show(double value, ElementType type) {
+  return type == ElementType::float32 ? fmt::format("{:.9g}", value) : fmt::format("{:.0f}", value);
+}
+
+// What the wrong value itself gives away.
+std::string clue(const Argument& argument, double actual, double expected, double before) {
+  if (std::isnan(actual)) return " NaN usually comes from reading outside an input.";
+  constexpr double kWordRange = 4294967296.0;
+  if (argument.buffer.role == Role::output && argument.type == ElementType::int32 &&
+      std::fmod(actual - expected - before, kWordRange) == 0) {
+    return " That is the right value plus what the memory held before: set it to zero first.";
+  }
+  return "";
+}
+
+}  // namespace
+
+Checker::Checker(const Job& job, Coverage coverage, std::uint64_t seed) : job_(job) {
+  // Inputs come first: a changed input explains a wrong output, not the reverse.
+  for (const bool is_output : {false, true}) {
+    for (std::size_t index = 0; index < job.arguments().size(); ++index) {
+      const Argument& argument = job.arguments()[index];
+      const Buffer& buffer = argument.buffer;
+      if (is_output ? !argument.oracle : buffer.role != Role::input) continue;
+
+      const auto add_window = [&](std::size_t first, std::size_t count) {
+        windows_.push_back(
+            {{index, static_cast<std::int64_t>(first * buffer.element_bytes),
+              count * buffer.element_bytes},
+             is_output && count > 0 ? argument.oracle(first, count) : std::vector<Expected>{}});
+      };
+      const SpotChecks spots = job.spot_checks;
+      if (argument.count() <= 2 * spots.windows * spots.elements ||
+          (coverage == Coverage::whole && buffer.bytes <= kLargestWholeBuffer)) {
+        add_window(0, argument.count());
+      } else {
+        for (const std::size_t first : window_starts(argument.count(), spots, scramble(seed))) {
+          add_window(first, spots.elements);
+        }
+      }
+    }
+  }
+}
+
+std::optional<Finding> Checker::check(const RangeReader& read, std::int64_t returned) const {
+  if (auto finding = check_guards(read)) return finding;
+  if (job_.returns && returned != *job_.returns) {
+    return Finding{.kind = "wrong-return",
+                   .message = fmt::format("it returned {}, not {}.", returned, *job_.returns)};
+  }
+  std::vector<Range> ranges;
+  ranges.reserve(windows_.size());
+  for (const Window& window : windows_) ranges.push_back(window.range);
+  const std::vector<Bytes> actual = read(ranges);
+  for (std::size_t i = 0; i < windows_.size(); ++i) {
+    auto finding = windows_[i].expected.empty() ? check_input(ranges[i], actual[i])
+                                                : check_output(windows_[i], actual[i], read);
+    if (finding) return finding;
+  }
+  return std::nullopt;
+}
+
+std::optional<Finding> Checker::check_guards(const RangeReader& read) const {
+  std::vector<Range> guards;
+  for (std::size_t index = 0; index < job_.arguments().size(); ++index) {
+    const Buffer& buffer = job_.arguments()[index].buffer;
+    if (buffer.role == Role::host_input) continue;
+    guards.push_back({index, -kGuardBytes, kGuardBytes});
+    guards.push_back({index, static_cast<std::int64_t>(buffer.bytes), kGuardBytes});
+  }
+  const std::vector<Bytes> actual = read(guards);
+  for (std::size_t i = 0; i < guards.size(); ++i) {
+    const Argument& argument = job_.arguments()[guards[i].argument];
+    const Buffer& buffer = argument.buffer;
+    const auto is_changed = [&](std::uint8_t byte) { return byte != buffer.guard_byte; };
+    const auto first = std::find_if(actual[i].begin(), actual[i].end(), is_changed);
+    if (first == actual[i].end()) continue;
+    const auto last = std::find_if(actual[i].rbegin(), actual[i].rend(), is_changed).base() - 1;
+    const std::int64_t element_bytes = buffer.element_bytes;
+    const auto element = [&](auto byte) {
+      return guards[i].offset / element_bytes + (byte - actual[i].begin()) / element_bytes;
+    };
+    return Finding{
+        .kind = "stray-write",
+        .message = fmt::format("elements {} to {} of `{}` were written, but it has only {}. Check "
+                               "the index against the size before each store.",
+                               element(first), element(last), buffer.name, argument.count())};
+  }
+  return std::nullopt;
+}
+
+std::optional<Finding> Checker::check_input(const Range& range, const Bytes& actual) const {
+  const Buffer& buffer = job_.arguments()[range.argument].buffer;
+  const Bytes before = initial_bytes(buffer, range.offset, range.bytes);
+  if (actual == before) return std::nullopt;
+  const auto changed = std::mismatch(actual.begin(), actual.end(), before.begin()).first;
+  return Finding{
+      .kind = "input-changed",
+      .message = fmt::format("element {} of the input `{}` was changed. Only read it.",
+                             (range.offset + (changed - actual.begin())) / buffer.element_bytes,
+                             buffer.name)};
+}
+
+std::optional<Finding> Checker::check_output(const Window& window, const Bytes& actual,
+                                             const RangeReader& read) const {
+  const Argument& argument = job_.arguments()[window.range.argument];
+  const std::size_t width = argument.buffer.element_bytes;
+  const std::size_t first = static_cast<std::size_t>(window.range.offset) / width;
+  std::vector<std::size_t> wrong;
+  for (std::size_t i = 0; i < window.expected.size(); ++i) {
+    const double error = std::abs(element_at(actual, i, argument.type) - window.expected[i].value);
+    const bool is_right = error <= window.expected[i].tolerance;  // false for NaN
+    if (!is_right) wrong.push_back(first + i);
+  }
+  if (wrong.empty()) return std::nullopt;
+
+  const Bytes before = initial_bytes(argument.buffer, window.range.offset, window.range.bytes);
+  const bool untouched = std::all_of(wrong.begin(), wrong.end(), [&](std::size_t index) {
+    const std::size_t at = (index - first) * width;
+    return std::memcmp(&actual[at], &before[at], width) == 0;
+  });
+  Finding finding{
+      .kind = untouched ? "never-written" : "wrong-value",
+      .message = fmt::format("in `{}`, {} {}{}.", argument.buffer.name, describe_indices(wrong),
+                             untouched ? "were never written" : "are wrong",
+                             window.expected.size() < argument.count() ? " (a spot check)" : "")};
+  if (!untouched) {
+    const std::size_t i = wrong.front() - first;
+    const double got = element_at(actual, i, argument.type);
+    const double expected = window.expected[i].value;
+    finding.message +=
+        fmt::format(" {}[{}] is {} and should be {}.{}", argument.buffer.name, wrong.front(),
+                    show(got, argument.type), show(expected, argument.type),
+                    clue(argument, got, expected, element_at(before, i, argument.type)));
+  }
+  if (job_.board) finding.detail = draw_boards(job_, window.range.argument, wrong.front(), read);
+  return finding;
+}
+
+}  // namespace warplab

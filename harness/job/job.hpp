@@ -1,0 +1,168 @@
+// One call of an exercise: its arguments, and what must come out. Each lab's tests build these.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "harness/course/size.hpp"
+#include "harness/job/buffer.hpp"
+
+namespace warplab {
+
+enum class ElementType { byte, int32, uint32, float32 };
+
+// A double holds every element type exactly.
+struct Expected {
+  double value = 0;
+  double tolerance = 0;
+};
+
+// The right values of `count` elements from `first` on. Large outputs are asked for in pieces.
+using Oracle = std::function<std::vector<Expected>(std::size_t first, std::size_t count)>;
+
+// The oracle for outputs whose elements are computed one by one.
+template <class Function>
+Oracle each_element(Function value_at) {
+  return [value_at](std::size_t first, std::size_t count) {
+    std::vector<Expected> values(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      if constexpr (std::is_same_v<decltype(value_at(first)), Expected>) {
+        values[i] = value_at(first + i);
+      } else {
+        values[i].value = value_at(first + i);
+      }
+    }
+    return values;
+  };
+}
+
+// An input's values, for an oracle to read.
+template <class T>
+class Values {
+ public:
+  explicit Values(Contents contents) : contents_(std::move(contents)) {}
+
+  T operator[](std::size_t index) const {
+    T value{};
+    if (sizeof(T) == 4 && !contents_.listed) {
+      const std::uint32_t word = contents_.pattern.word(index);
+      std::memcpy(&value, &word, sizeof value);
+    } else {
+      contents_.copy(index * sizeof(T), sizeof(T), reinterpret_cast<std::uint8_t*>(&value));
+    }
+    return value;
+  }
+
+ private:
+  Contents contents_;
+};
+
+struct Argument {
+  Buffer buffer;
+  ElementType type;
+  Oracle oracle;  // for what the call writes
+
+  std::size_t count() const { return buffer.bytes / buffer.element_bytes; }
+};
+
+// Says that the output is a board of cells, so that a failure is drawn.
+struct Board {
+  std::string before;  // the input's name
+  std::size_t width = 0;
+  std::size_t height = 0;
+  std::size_t cells_per_element = 1;  // 32 for one bit a cell
+
+  std::size_t elements_per_row() const {
+    return (width + cells_per_element - 1) / cells_per_element;
+  }
+};
+
+// How much of an output is compared when it is too large to compare whole.
+struct SpotChecks {
+  std::size_t windows = 64;
+  std::size_t elements = 32;
+};
+
+class Job {
+ public:
+  Job(Size size, std::uint64_t seed);
+
+  const Size& size() const { return size_; }
+
+  // The next number of this job's random sequence.
+  std::uint64_t random() { return scramble(++seed_); }
+
+  // The entry adapter can read the size's numbers and those given here.
+  void number(const std::string& name, std::uint64_t value) { numbers_[name] = value; }
+
+  template <class T>
+  Values<T> input(const std::string& name, std::size_t count, Pattern pattern) {
+    pattern.seed = random();
+    return Values<T>(add<T>(name, Role::input, count, {pattern}).buffer.contents);
+  }
+
+  template <class T>
+  Values<T> input(const std::string& name, const std::vector<T>& values) {
+    const auto* first = reinterpret_cast<const std::uint8_t*>(values.data());
+    const auto bytes = std::make_shared<const Bytes>(first, first + values.size() * sizeof(T));
+    return Values<T>(add<T>(name, Role::input, values.size(), {{}, bytes}).buffer.contents);
+  }
+
+  template <class T>
+  void output(const std::string& name, std::size_t count, Oracle oracle) {
+    add<T>(name, Role::output, count, {}).oracle = std::move(oracle);
+  }
+
+  template <class T>
+  void scratch(const std::string& name, std::size_t count) {
+    add<T>(name, Role::scratch, count, {});
+  }
+
+  // These three amend an input that was added before.
+  void keep_on_host(const std::string& name);
+  void misalign(const std::string& name, std::uint64_t bytes);
+  void changes_in_place(const std::string& name, Oracle oracle);
+
+  const std::vector<Argument>& arguments() const { return arguments_; }
+  const std::map<std::string, std::uint64_t>& numbers() const { return numbers_; }
+  std::size_t index_of(const std::string& name) const;
+  std::uint64_t bytes() const;
+
+  std::optional<std::int64_t> returns;
+  std::optional<Board> board;
+  SpotChecks spot_checks;
+
+ private:
+  template <class T>
+  Argument& add(const std::string& name, Role role, std::size_t count, Contents contents) {
+    static_assert(sizeof(T) == 4 || std::is_same_v<T, std::uint8_t>);
+    const ElementType type = sizeof(T) == 1                ? ElementType::byte
+                             : std::is_floating_point_v<T> ? ElementType::float32
+                             : std::is_signed_v<T>         ? ElementType::int32
+                                                           : ElementType::uint32;
+    return add({.name = name,
+                .role = role,
+                .bytes = count * sizeof(T),
+                .element_bytes = sizeof(T),
+                .contents = std::move(contents)},
+               type);
+  }
+  Argument& add(Buffer buffer, ElementType type);
+
+  Size size_;
+  std::uint64_t seed_;
+  std::vector<Argument> arguments_;
+  std::map<std::string, std::uint64_t> numbers_;
+};
+
+// Fills in the job for job.size(). It must be quick: the oracles do the work, when asked.
+using JobRecipe = std::function<void(Job& job)>;
+
+Job make_job(const JobRecipe& recipe, const Size& size, std::uint64_t seed);
+
+}  // namespace warplab

@@ -1,0 +1,161 @@
+#include "harness/judge/judge.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/compile/exercise_library.hpp"
+#include "harness/compile/source_code.hpp"
+#include "harness/judge/timing.hpp"
+#include "harness/support/errors.hpp"
+#include "harness/support/text.hpp"
+#include "harness/support/user_text.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr Seconds kCallLimit{20};
+constexpr std::size_t kOutputLines = 20;
+
+// Runs code of the course's own, whose failure is never the student's.
+Sample run_course_code(Worker& worker, const Job& job, const Checker& checker) {
+  try {
+    return worker.run(job, checker, kCallLimit);
+  } catch (const Rejected& rejected) {
+    throw MachineFault(fmt::format("the course's own solution failed with {}: {}",
+                                   job.size().describe(), rejected.findings[0].message));
+  }
+}
+
+}  // namespace
+
+void Judge::attempt(Progress after, const std::function<void()>& stage) {
+  if (record_.progress != after || !record_.fault.empty()) return;
+  try {
+    stage();
+  } catch (const Rejected& rejected) {
+    record_.progress = Progress::wrong;
+    record_.timings.clear();
+    record_.findings = rejected.findings;
+  } catch (const std::exception& error) {
+    record_.fault = error.what();
+  }
+  for (Finding& finding : record_.findings) {
+    if (finding.file.empty()) finding.file = exercise_.file_name();
+  }
+}
+
+void Judge::build() {
+  attempt(Progress::requested, [&] {
+    const Request& request = record_.request;
+    if (request.source.empty()) {
+      record_.notes.push_back(fmt::format("The submission has no {}.", exercise_.file_name()));
+      record_.progress = Progress::not_started;
+      return;
+    }
+    std::string source;
+    try {
+      source = read_user_text(request.source);
+    } catch (const UsageError& error) {
+      record_.findings = {{.kind = "compile-error", .message = error.what()}};
+      record_.progress = Progress::compile_error;
+      return;
+    }
+    if (is_same_code(source, read_user_text(exercise_.skeleton()))) {
+      record_.progress = Progress::not_started;
+      return;
+    }
+    const BuiltLibrary built =
+        build_library(exercise_, source, request.machine.architecture,
+                      request.is_course_file ? Warnings::are_errors : Warnings::allowed);
+    if (built.failure && built.failure->kind != "compile-error") throw Rejected{{*built.failure}};
+    if (built.failure) record_.findings = {*built.failure};
+    record_.library = built.path;
+    record_.progress = built.failure ? Progress::compile_error : Progress::built;
+  });
+}
+
+void Judge::check_correctness(const JobRecipe& recipe) {
+  build();
+  if (!record_.request.machine.card) return;
+  attempt(Progress::built, [&] {
+    Worker worker(gpu_files());
+    std::vector<Size> sizes = exercise_.simulator_sizes;
+    for (const Size& size : exercise_.card_sizes) {
+      if (make_job(recipe, size, 0).bytes() <= worker.card().memory_bytes / 4 * 3) {
+        sizes.push_back(size);
+      } else {
+        record_.notes.push_back("Not run, for lack of memory on the card: " + size.describe() +
+                                ".");
+      }
+    }
+    check_sizes(worker, recipe, sizes);
+    record_.progress = Progress::correct;
+  });
+}
+
+void Judge::check_sizes(Worker& worker, const JobRecipe& recipe, const std::vector<Size>& sizes) {
+  std::vector<Job> jobs;
+  jobs.reserve(sizes.size());
+  for (const Size& size : sizes) jobs.push_back(make_job(recipe, size, record_.request.seed));
+  // The smallest input that fails is the easiest to think about.
+  std::stable_sort(jobs.begin(), jobs.end(),
+                   [](const Job& a, const Job& b) { return a.bytes() < b.bytes(); });
+  worker.load(record_.library);
+  record_.sizes_passed = 0;
+  for (const Job& job : jobs) {
+    run_yours(worker, job, Checker(job, Coverage::whole, record_.request.seed));
+    ++record_.sizes_passed;
+  }
+}
+
+Sample Judge::run_yours(Worker& worker, const Job& job, const Checker& checker) {
+  const std::size_t printed_before = worker.output().size();
+  try {
+    return worker.run(job, checker, kCallLimit);
+  } catch (Rejected& rejected) {
+    for (Finding& finding : rejected.findings) {
+      finding.message = fmt::format("with {}: {}", job.size().describe(), finding.message);
+    }
+    const std::string printed = worker.output();
+    record_.output =
+        first_lines(printed.substr(std::min(printed_before, printed.size())), kOutputLines);
+    throw;
+  }
+}
+
+void Judge::measure_speed(const JobRecipe& recipe) {
+  check_correctness(recipe);
+  const Machine& machine = record_.request.machine;
+  if (!machine.card) return;
+  attempt(Progress::correct, [&] {
+    Worker yours(gpu_files());
+    Worker reference(gpu_files());
+    Worker naive(gpu_files());
+    yours.load(record_.library);
+    reference.load(build_course_library(exercise_, exercise_.reference(), machine.architecture));
+    naive.load(build_course_library(exercise_, exercise_.naive(), machine.architecture));
+
+    for (const TimedCase& timed : exercise_.timed) {
+      const Size size = fit_to_memory(timed.size, recipe, machine.card->memory_bytes);
+      std::optional<Job> job;
+      std::optional<Checker> checker;
+      int prepared_round = -1;
+      const Sampler sample = [&](Contender contender, int round) {
+        if (std::exchange(prepared_round, round) != round) {
+          const std::uint64_t seed = scramble(record_.request.seed) + static_cast<unsigned>(round);
+          job = make_job(recipe, size, seed);
+          checker.emplace(*job, Coverage::spots, seed);
+        }
+        if (contender == Contender::yours) return run_yours(yours, *job, *checker);
+        return run_course_code(contender == Contender::naive ? naive : reference, *job, *checker);
+      };
+      record_.timings.push_back(compare_times(sample, timed));
+      record_.timings.back().size = size.describe();
+    }
+    record_.basis = Basis::measured;
+    record_.progress = Progress::timed;
+  });
+}
+
+}  // namespace warplab

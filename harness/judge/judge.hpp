@@ -1,0 +1,37 @@
+// Takes one exercise through its stages: build, correctness, speed.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "harness/course/manifest.hpp"
+#include "harness/judge/record.hpp"
+#include "harness/judge/worker.hpp"
+
+namespace warplab {
+
+// Each stage first catches up on those before it, and does nothing once one of them has failed.
+class Judge {
+ public:
+  Judge(Exercise exercise, Record record)
+      : exercise_(std::move(exercise)), record_(std::move(record)) {}
+
+  void build();
+  void check_correctness(const JobRecipe& recipe);
+  void measure_speed(const JobRecipe& recipe);
+
+  const Exercise& exercise() const { return exercise_; }
+  const Record& record() const { return record_; }
+
+ private:
+  // Runs a stage if the one before it was passed, and books any failure to whoever caused it.
+  void attempt(Progress after, const std::function<void()>& stage);
+
+  void check_sizes(Worker& worker, const JobRecipe& recipe, const std::vector<Size>& sizes);
+  Sample run_yours(Worker& worker, const Job& job, const Checker& checker);
+
+  Exercise exercise_;
+  Record record_;
+};
+
+}  // namespace warplab

@@ -1,0 +1,61 @@
+// All that is known of one exercise in one run. The tests fill it in, stage by stage, and the
+// grader scores it.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "harness/finding.hpp"
+#include "harness/judge/machine.hpp"
+#include "harness/judge/statistics.hpp"
+
+namespace warplab {
+
+// The environment variable through which the grader names the record that the tests continue.
+inline constexpr const char* kRecordVariable = "WARPLAB_RECORD";
+
+struct Request {
+  std::string exercise{};  // "lab03/sum"
+  std::string source{};    // a path; empty if the submission lacks the file
+  std::uint64_t seed = 0;
+  Machine machine{};
+  bool is_course_file = false;  // so that compiler warnings are errors
+};
+
+// The last stage that was passed, or why the next was not.
+enum class Progress { requested, not_started, compile_error, built, wrong, correct, timed };
+
+enum class Basis { none, measured, modelled };
+
+// Times are in microseconds.
+struct Timing {
+  std::string size{};
+  double yours = 0;
+  double reference = 0;
+  double naive = 0;
+  Estimate ratio{};  // yours to the reference's
+  int samples = 0;
+};
+
+struct Record {
+  Request request{};
+  Progress progress = Progress::requested;
+  std::string library{};
+  std::vector<Finding> findings{};
+  std::string output{};  // what the code printed
+  int sizes_passed = 0;
+  Basis basis = Basis::none;
+  std::vector<Timing> timings{};     // one for each timed case of lab.yaml
+  std::vector<std::string> notes{};  // what was left out, and why
+  std::string fault{};               // of the machine; it stopped the grading
+};
+
+// Short enough to type after --seed.
+std::uint64_t fresh_seed();
+
+Record load_record(const std::filesystem::path& file);
+void save_record(const std::filesystem::path& file, const Record& record);
+
+}  // namespace warplab

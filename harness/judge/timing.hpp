@@ -1,0 +1,23 @@
+// Times a solution against the reference, turn by turn, on a card.
+#pragma once
+
+#include <functional>
+
+#include "harness/course/manifest.hpp"
+#include "harness/judge/record.hpp"
+#include "harness/judge/worker.hpp"
+
+namespace warplab {
+
+enum class Contender { yours, reference, naive };
+
+// Runs one contender on the inputs of one round. Each round's inputs differ.
+using Sampler = std::function<Sample(Contender contender, int round)>;
+
+// Samples until the ratio is clearly on one side of the limit, or more samples will not help.
+Timing compare_times(const Sampler& sample, const TimedCase& limits);
+
+// Halves the size's first number until three workers fit on the card with room to spare.
+Size fit_to_memory(Size size, const JobRecipe& recipe, std::uint64_t card_bytes);
+
+}  // namespace warplab

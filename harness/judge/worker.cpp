@@ -1,0 +1,134 @@
+#include "harness/judge/worker.hpp"
+
+#include <fmt/core.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <csignal>
+
+#include "harness/course/installation.hpp"
+#include "harness/support/errors.hpp"
+#include "harness/support/text.hpp"
+#include "harness/worker/messages.hpp"
+
+namespace warplab {
+namespace {
+
+using nlohmann::json;
+
+constexpr Seconds kStartLimit{120};
+constexpr Seconds kHousekeepingLimit{30};
+
+// Enough to read back a counter or a flag, and too little to do the job with.
+constexpr std::uint64_t kBytesAllowedToHost = 64;
+
+}  // namespace
+
+DeviceFiles gpu_files() {
+  return {installation().cuda_runtime, installation().libraries() / "libwarplab_gpu_device.so"};
+}
+
+Worker::Worker(const DeviceFiles& files) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw MachineFault("cannot create a socket for a worker");
+  }
+  channel_ = std::make_unique<Channel>(Descriptor(ends[0]));
+  const Descriptor workers_end(ends[1]);
+  process_ = std::make_unique<Process>(Command{
+      .arguments = {installation().programs() / "warplab-worker", files.runtime, files.plugin},
+      .channel = workers_end.number()});
+  channel_->send({{"do", "open"}});
+}
+
+const Card& Worker::card() {
+  try {
+    if (!card_) card_ = await_reply(kStartLimit).at("card").get<Card>();
+    return *card_;
+  } catch (const Rejected& rejected) {
+    // Nothing of the student's has been loaded yet.
+    throw MachineFault("a worker did not start: " + rejected.findings[0].message);
+  }
+}
+
+void Worker::load(const std::filesystem::path& library) {
+  card();
+  ask({{"do", "load"}, {"library", library.string()}}, kHousekeepingLimit);
+}
+
+Sample Worker::run(const Job& job, const Checker& checker, Seconds limit) {
+  json buffers = json::array();
+  for (const Argument& argument : job.arguments()) buffers.push_back(argument.buffer);
+  ask({{"do", "prepare"}, {"buffers", buffers}, {"numbers", job.numbers()}}, kHousekeepingLimit);
+
+  const auto start = std::chrono::steady_clock::now();
+  const json reply = ask({{"do", "call"}}, limit);
+  const Seconds wall = std::chrono::steady_clock::now() - start;
+
+  const DeviceRun run = reply.at("run");
+  if (!run.findings.empty()) throw Rejected{run.findings};
+  if (const std::uint64_t bytes = reply.at("bytes_to_host"); bytes > kBytesAllowedToHost) {
+    reject("host-work", fmt::format("it copied {} bytes to the host. The whole job belongs on the "
+                                    "device; to look at a value, printf works in a kernel.",
+                                    bytes));
+  }
+  const RangeReader reader = [this](const std::vector<Range>& ranges) { return read(ranges); };
+  if (auto finding = checker.check(reader, reply.at("returned"))) throw Rejected{{*finding}};
+  return {run.microseconds, wall.count() * 1e6};
+}
+
+std::vector<Bytes> Worker::read(const std::vector<Range>& ranges) {
+  json reply = ask({{"do", "read"}, {"ranges", ranges}}, kHousekeepingLimit);
+  std::vector<Bytes> pieces;
+  for (const Range& range : ranges) {
+    pieces.push_back(std::move(reply.at("pieces").at(pieces.size()).get_binary()));
+    if (pieces.back().size() != range.bytes) reject("crash", "it damaged the test's memory.");
+  }
+  return pieces;
+}
+
+json Worker::ask(const json& request, Seconds limit) {
+  try {
+    channel_->send(request);
+  } catch (const ChannelClosed&) {
+    report_death();
+  }
+  return await_reply(limit);
+}
+
+json Worker::await_reply(Seconds limit) {
+  try {
+    json reply = channel_->receive(limit);
+    if (reply.contains("fault")) throw MachineFault(reply["fault"].get<std::string>());
+    return reply;
+  } catch (const ChannelClosed&) {
+    report_death();
+  } catch (const ChannelTimeout&) {
+    process_->wait(Seconds{0});
+    reject("hang", fmt::format("it had not finished after {:.0f} s. Look for a loop that never "
+                               "ends, or for one thread that does all the work.",
+                               limit.count()));
+  }
+}
+
+void Worker::reject(const std::string& kind, const std::string& message) const {
+  throw Rejected{{{.kind = kind, .message = message}}};
+}
+
+void Worker::report_death() {
+  const Ending ending = process_->wait(Seconds{5});
+  if (ending.timed_out) reject("crash", "it broke the test's connection to its process.");
+  if (ending.signal == SIGKILL) {
+    throw MachineFault("a worker was killed from outside, perhaps for lack of memory");
+  }
+  if (ending.signal == 0) {
+    reject("exit", fmt::format("it ended the program, with exit status {}. Return instead.",
+                               ending.exit_status));
+  }
+  reject("crash", fmt::format("its host code {}.{}", ending.describe(),
+                              ending.signal == SIGSEGV
+                                  ? " The pointers are device pointers: only a kernel may use them."
+                                  : ""));
+}
+
+}  // namespace warplab

@@ -1,0 +1,60 @@
+// The judge's end of a worker process.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "harness/job/checker.hpp"
+#include "harness/worker/channel.hpp"
+#include "harness/worker/device.hpp"
+
+namespace warplab {
+
+// Thrown when the code in a worker is at fault.
+struct Rejected {
+  std::vector<Finding> findings;
+};
+
+struct Sample {
+  double reported_microseconds = 0;  // by the worker
+  double wall_microseconds = 0;      // by the judge's own clock, so with the messages' time
+};
+
+struct DeviceFiles {
+  std::filesystem::path runtime;
+  std::filesystem::path plugin;
+};
+
+DeviceFiles gpu_files();
+
+// A method throws Rejected for the loaded code's faults, and MachineFault for any other.
+class Worker {
+ public:
+  // Returns at once, so that several workers can start their devices side by side.
+  explicit Worker(const DeviceFiles& files);
+
+  // Waits for the device.
+  const Card& card();
+
+  void load(const std::filesystem::path& library);
+
+  // Runs the job, and checks what it left behind.
+  Sample run(const Job& job, const Checker& checker, Seconds limit);
+
+  // What the loaded code has printed.
+  std::string output() const { return process_->output(); }
+
+ private:
+  nlohmann::json ask(const nlohmann::json& request, Seconds limit);
+  nlohmann::json await_reply(Seconds limit);
+  std::vector<Bytes> read(const std::vector<Range>& ranges);
+  [[noreturn]] void reject(const std::string& kind, const std::string& message) const;
+  [[noreturn]] void report_death();
+
+  std::unique_ptr<Channel> channel_;
+  std::unique_ptr<Process> process_;
+  std::optional<Card> card_;
+};
+
+}  // namespace warplab

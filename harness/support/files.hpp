@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warplab {
+
+namespace fs = std::filesystem;
+
+std::string read_file(const fs::path& path);
+
+// Readers see the old contents or the new, never a part. Creates missing folders.
+void write_file(const fs::path& path, std::string_view contents);
+
+// The entries of a folder by name; none if the folder is missing.
+std::vector<fs::path> sorted_entries(const fs::path& folder);
+
+// Whether `path` lies in `folder` once links are resolved.
+bool is_inside(const fs::path& path, const fs::path& folder);
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+}  // namespace warplab

@@ -1,0 +1,84 @@
+// Linked into every exercise library, where the linker's --wrap sends the student's calls here.
+#include <cuda_runtime_api.h>
+
+#include <utility>
+
+#include "harness/worker/entry.hpp"
+
+namespace {
+
+std::uint64_t bytes_to_host = 0;
+
+// The runtime does not always hold a copy to its stated direction, so look at the destination.
+void note_copy(const void* to, std::size_t bytes, cudaMemcpyKind kind) {
+  if (kind == cudaMemcpyHostToHost) return;
+  cudaPointerAttributes attributes{};
+  if (cudaPointerGetAttributes(&attributes, to) != cudaSuccess ||
+      attributes.type != cudaMemoryTypeDevice) {
+    bytes_to_host += bytes;
+  }
+}
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
+extern "C" {
+
+std::uint64_t warplab_take_bytes_to_host() { return std::exchange(bytes_to_host, 0); }
+
+decltype(cudaMemcpy) __real_cudaMemcpy;
+decltype(cudaMemcpyAsync) __real_cudaMemcpyAsync;
+decltype(cudaMemcpy2D) __real_cudaMemcpy2D;
+decltype(cudaMemcpy2DAsync) __real_cudaMemcpy2DAsync;
+decltype(cudaMemcpyFromSymbol) __real_cudaMemcpyFromSymbol;
+decltype(cudaMemcpyFromSymbolAsync) __real_cudaMemcpyFromSymbolAsync;
+
+cudaError_t __wrap_cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+  note_copy(to, bytes, kind);
+  return __real_cudaMemcpy(to, from, bytes, kind);
+}
+
+cudaError_t __wrap_cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
+                                   cudaStream_t stream) {
+  note_copy(to, bytes, kind);
+  return __real_cudaMemcpyAsync(to, from, bytes, kind, stream);
+}
+
+cudaError_t __wrap_cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                                size_t width, size_t height, cudaMemcpyKind kind) {
+  note_copy(to, width * height, kind);
+  return __real_cudaMemcpy2D(to, to_pitch, from, from_pitch, width, height, kind);
+}
+
+cudaError_t __wrap_cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                                     size_t width, size_t height, cudaMemcpyKind kind,
+                                     cudaStream_t stream) {
+  note_copy(to, width * height, kind);
+  return __real_cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, stream);
+}
+
+cudaError_t __wrap_cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
+                                        cudaMemcpyKind kind) {
+  note_copy(to, bytes, kind);
+  return __real_cudaMemcpyFromSymbol(to, symbol, bytes, offset, kind);
+}
+
+cudaError_t __wrap_cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes,
+                                             size_t offset, cudaMemcpyKind kind,
+                                             cudaStream_t stream) {
+  note_copy(to, bytes, kind);
+  return __real_cudaMemcpyFromSymbolAsync(to, symbol, bytes, offset, kind, stream);
+}
+
+// Every stream is made an ordinary one, which the timer's events on the default stream wait for.
+cudaError_t __wrap_cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
+  return cudaStreamCreate(stream);
+}
+
+cudaError_t __wrap_cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned /*flags*/,
+                                                int /*priority*/) {
+  return cudaStreamCreate(stream);
+}
+
+}  // extern "C"
+// NOLINTEND(bugprone-reserved-identifier)

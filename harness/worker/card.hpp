@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace warplab {
+
+struct Card {
+  std::string name{};
+  int architecture = 0;  // 90 for compute capability 9.0
+  std::uint64_t memory_bytes = 0;
+};
+
+}  // namespace warplab

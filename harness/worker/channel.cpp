@@ -1,0 +1,57 @@
+#include "harness/worker/channel.hpp"
+
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <nlohmann/json.hpp>
+
+namespace warplab {
+namespace {
+
+using Deadline = std::chrono::time_point<std::chrono::steady_clock, Seconds>;
+
+constexpr std::uint64_t kLargestMessage = 1 << 30;
+
+void send_all(int socket, const void* data, std::size_t bytes) {
+  for (std::size_t done = 0; done < bytes;) {
+    const ssize_t sent =
+        ::send(socket, static_cast<const char*>(data) + done, bytes - done, MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) throw ChannelClosed();
+    if (sent > 0) done += static_cast<std::size_t>(sent);
+  }
+}
+
+void receive_all(int socket, void* data, std::size_t bytes, Deadline deadline) {
+  for (std::size_t done = 0; done < bytes;) {
+    const Seconds left = deadline - std::chrono::steady_clock::now();
+    if (left.count() <= 0) throw ChannelTimeout();
+    pollfd readable{.fd = socket, .events = POLLIN, .revents = 0};
+    if (poll(&readable, 1, static_cast<int>(std::min(left.count(), 60.0) * 1e3) + 1) <= 0) continue;
+    const ssize_t received = recv(socket, static_cast<char*>(data) + done, bytes - done, 0);
+    if (received <= 0) throw ChannelClosed();
+    done += static_cast<std::size_t>(received);
+  }
+}
+
+}  // namespace
+
+void Channel::send(const nlohmann::json& message) const {
+  const std::vector<std::uint8_t> bytes = nlohmann::json::to_cbor(message);
+  const std::uint64_t length = bytes.size();
+  send_all(socket_.number(), &length, sizeof length);
+  send_all(socket_.number(), bytes.data(), bytes.size());
+}
+
+nlohmann::json Channel::receive(Seconds limit) const {
+  const Deadline deadline = std::chrono::steady_clock::now() + limit;
+  std::uint64_t length = 0;
+  receive_all(socket_.number(), &length, sizeof length, deadline);
+  if (length > kLargestMessage) throw ChannelClosed();
+  std::vector<std::uint8_t> bytes(length);
+  receive_all(socket_.number(), bytes.data(), bytes.size(), deadline);
+  nlohmann::json message = nlohmann::json::from_cbor(bytes, true, false);
+  if (!message.is_object()) throw ChannelClosed();
+  return message;
+}
+
+}  // namespace warplab

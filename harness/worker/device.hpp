@@ -1,0 +1,38 @@
+// What a worker runs on. Each back end is a plug-in, loaded after its CUDA runtime.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "harness/finding.hpp"
+#include "harness/job/buffer.hpp"
+#include "harness/worker/card.hpp"
+
+namespace warplab {
+
+struct DeviceRun {
+  double microseconds = 0;
+  std::vector<Finding> findings{};
+};
+
+// A method throws when the machine fails. What the student's code does wrong is a finding.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual Card card() = 0;
+
+  // Replaces the last job's buffers, fills each and its guard zones, and returns their addresses.
+  virtual std::vector<std::uint8_t*> prepare(const std::vector<Buffer>& buffers) = 0;
+
+  // Makes the call, and waits for all the work that it started.
+  virtual DeviceRun run(const std::function<void()>& call) = 0;
+
+  virtual void read(const std::uint8_t* from, std::size_t bytes, std::uint8_t* to) = 0;
+};
+
+}  // namespace warplab
+
+// The plug-in's one export. The device lives as long as the process.
+extern "C" warplab::Device* warplab_open_device();

@@ -1,0 +1,136 @@
+// warplab-worker RUNTIME DEVICE: the only process that runs a student's code. It knows neither
+// the expected answers nor the verdict, and links no CUDA runtime, so that the judge picks one.
+#include <dlfcn.h>
+#include <sys/resource.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "harness/worker/channel.hpp"
+#include "harness/worker/entry.hpp"
+#include "harness/worker/messages.hpp"
+
+namespace warplab {
+namespace {
+
+using nlohmann::json;
+
+void* open_library(const std::string& path, int scope) {
+  void* library = dlopen(path.c_str(), RTLD_NOW | scope);
+  if (library == nullptr) throw std::runtime_error(dlerror());
+  return library;
+}
+
+template <class Function>
+Function* find_function(void* library, const char* name) {
+  void* address = dlsym(library, name);
+  if (address == nullptr) throw std::runtime_error(dlerror());
+  return reinterpret_cast<Function*>(address);
+}
+
+class Server {
+ public:
+  Server(std::string runtime, std::string plugin)
+      : runtime_(std::move(runtime)), plugin_(std::move(plugin)) {}
+
+  json answer(const json& request) {
+    const std::string action = request.at("do");
+    if (action == "open") return open();
+    if (action == "load") return load(request.at("library"));
+    if (action == "prepare") return prepare(request);
+    if (action == "call") return call();
+    return read(request.at("ranges"));
+  }
+
+ private:
+  json open() {
+    open_library(runtime_, RTLD_GLOBAL);
+    void* plugin = open_library(plugin_, RTLD_LOCAL);
+    device_ = find_function<decltype(warplab_open_device)>(plugin, "warplab_open_device")();
+    return {{"card", device_->card()}};
+  }
+
+  json load(const std::string& path) {
+    void* library = open_library(path, RTLD_LOCAL);
+    entry_ = find_function<decltype(warplab_entry)>(library, "warplab_entry");
+    take_bytes_to_host_ =
+        find_function<decltype(warplab_take_bytes_to_host)>(library, "warplab_take_bytes_to_host");
+    return json::object();
+  }
+
+  json prepare(const json& request) {
+    const std::vector<Buffer> buffers = request.at("buffers");
+    addresses_ = device_->prepare(buffers);
+    arguments_ = {.buffers = {}, .numbers = request.at("numbers")};
+    host_inputs_.clear();
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+      void* address = addresses_[i];
+      if (buffers[i].role == Role::host_input) {
+        Bytes& bytes = host_inputs_.emplace_back(buffers[i].bytes);
+        buffers[i].contents.copy(0, bytes.size(), bytes.data());
+        address = bytes.data();
+      }
+      arguments_.buffers[buffers[i].name] = address;
+    }
+    return json::object();
+  }
+
+  json call() {
+    std::int64_t returned = 0;
+    // An exception from the student's code must end the process as a crash, not as our fault.
+    const DeviceRun run = device_->run([&]() noexcept { returned = entry_(arguments_); });
+    std::fflush(stdout);
+    return {{"run", run}, {"returned", returned}, {"bytes_to_host", take_bytes_to_host_()}};
+  }
+
+  json read(const std::vector<Range>& ranges) {
+    json pieces = json::array();
+    for (const Range& range : ranges) {
+      Bytes bytes(range.bytes);
+      device_->read(addresses_.at(range.argument) + range.offset, bytes.size(), bytes.data());
+      pieces.push_back(json::binary(std::move(bytes)));
+    }
+    return {{"pieces", std::move(pieces)}};
+  }
+
+  std::string runtime_;
+  std::string plugin_;
+  Device* device_ = nullptr;
+  decltype(warplab_entry)* entry_ = nullptr;
+  decltype(warplab_take_bytes_to_host)* take_bytes_to_host_ = nullptr;
+  std::vector<std::uint8_t*> addresses_;
+  std::vector<Bytes> host_inputs_;
+  Arguments arguments_;
+};
+
+[[noreturn]] void serve(Server& server) {
+  const Channel judge{Descriptor(kChannelDescriptor)};
+  while (true) {
+    const json request = judge.receive(std::chrono::hours(24));
+    json reply;
+    try {
+      reply = server.answer(request);
+    } catch (const std::exception& error) {
+      reply = {{"fault", error.what()}};
+    }
+    judge.send(reply);
+  }
+}
+
+}  // namespace
+}  // namespace warplab
+
+int main(int argc, char** argv) {
+  if (argc != 3) {
+    std::fputs("The tests start this program. Run ./grade or ctest instead.\n", stderr);
+    return 2;
+  }
+  const rlimit no_core_dumps{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core_dumps);
+  try {
+    warplab::Server server(argv[1], argv[2]);
+    warplab::serve(server);
+  } catch (const std::exception&) {
+    std::_Exit(0);  // the judge has gone
+  }
+}

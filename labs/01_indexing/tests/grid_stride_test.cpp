@@ -1,0 +1,25 @@
+#include <array>
+
+#include "../supplied/cipher.cuh"
+#include "harness/judge/exercise_tests.hpp"
+
+namespace warplab {
+namespace {
+
+void grid_stride_job(Job& job) {
+  const std::size_t n = job.size()["n"];
+  const auto passphrase = job.input<uint32_t>("passphrase", kPassphraseWords, kRandomBits);
+  const auto plain = job.input<uint32_t>("plain", n, kRandomBits);
+  std::array<uint32_t, kPassphraseWords> words{};
+  for (std::size_t i = 0; i < words.size(); ++i) words[i] = passphrase[i];
+  const uint32_t key = derive_key(words.data());
+  job.output<uint32_t>("cipher", n,
+                       each_element([=](std::size_t i) { return encrypt(plain[i], key); }));
+}
+
+TEST(grid_stride, builds) { expect_builds(); }
+TEST(grid_stride, correct) { expect_correct(grid_stride_job); }
+TEST(grid_stride, fast_on_gpu) { expect_fast_on_gpu(grid_stride_job); }
+
+}  // namespace
+}  // namespace warplab

@@ -1,0 +1,37 @@
+#include "../supplied/hashing.cuh"
+#include "harness/judge/exercise_tests.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr std::size_t kJobsPerLongJob = 64;
+
+// The long jobs' places do not depend on the seed, so that everyone is timed on the same load.
+bool is_long(std::size_t job, bool regular) {
+  return (regular ? job : scramble(job + 1)) % kJobsPerLongJob == 0;
+}
+
+void scheduling_job(Job& job) {
+  const std::size_t jobs = job.size()["jobs"];
+  const std::uint64_t longest = job.size()["longest"];
+  const bool regular = job.size()["regular"] != 0;
+  std::vector<uint32_t> lengths(jobs);
+  for (std::size_t j = 0; j < jobs; ++j) {
+    lengths[j] = static_cast<uint32_t>(
+        is_long(j, regular) ? longest : 1 + job.random() % (longest / kJobsPerLongJob + 1));
+  }
+  const auto rounds = job.input("rounds", lengths);
+  const auto seeds = job.input<uint32_t>("seeds", jobs * kJobLanes, kRandomBits);
+  job.scratch<uint32_t>("counter", 1);
+  job.output<uint32_t>("keys", jobs * kJobLanes, each_element([=](std::size_t i) {
+                         const auto j = static_cast<uint32_t>(i / kJobLanes);
+                         return stretch(seeds[i], j, rounds[j]);
+                       }));
+}
+
+TEST(scheduling, builds) { expect_builds(); }
+TEST(scheduling, correct) { expect_correct(scheduling_job); }
+TEST(scheduling, fast_on_gpu) { expect_fast_on_gpu(scheduling_job); }
+
+}  // namespace
+}  // namespace warplab

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <algorithm>
+
+#include "harness/job/job.hpp"
+
+namespace warplab {
+
+// Element i of the result is the sum of the input's i-th run of `length` elements.
+inline Oracle segment_sums(const Values<int>& in, std::size_t n, std::size_t length) {
+  return each_element([=](std::size_t segment) {
+    std::int64_t sum = 0;
+    const std::size_t end = std::min(n, (segment + 1) * length);
+    for (std::size_t i = segment * length; i < end; ++i) sum += in[i];
+    return static_cast<double>(sum);
+  });
+}
+
+}  // namespace warplab

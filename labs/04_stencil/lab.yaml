@@ -1,0 +1,68 @@
+format: 1
+title: Stencil
+exercises:
+  - name: life
+    task: One generation of Life, a byte for each cell.
+    points: {correct: 1, fast: 6}
+    sizes:
+      simulator:
+        - {width: [0, 1, 5, 31, 32, 33], height: [0, 1, 3, 33]}
+        - {width: [1023, 1024, 1025], height: 3}
+        - {width: [3, 67], height: 131}
+      card:
+        - {width: [2053, 2048], height: 1025}
+    timed:
+      - {size: {height: 8192, width: 8192}, pass: 1.22, zero: 1.5}
+    naive: 1_global_offsets.cu
+    lesson: >
+      A loop over tables of offsets took {naive}: it loads each offset, then checks and indexes
+      each neighbour afresh. Constant memory alone does not help, because the loop's overhead
+      stays. Offsets that the compiler knows vanish into the instructions, and took {reference}.
+    hints:
+      - Count the loads for one cell. How many of them fetch a cell, and how many an offset?
+      - The compiler can simplify only what it knows. Does it know the offsets, or their number?
+      - Loop dy and dx from -1 to 1 with fixed bounds, and skip the centre.
+
+  - name: blur
+    task: Filter an image with 7 x 7 weights that are given at run time.
+    points: {correct: 4, fast: 4}
+    sizes:
+      simulator:
+        - {width: [0, 1, 5, 31, 32, 33], height: [0, 1, 4, 33]}
+        - {width: [1023, 1024, 1025], height: 2}
+        - {width: [3, 67], height: 67}
+      card:
+        - {width: [1031, 1024], height: 521}
+    timed:
+      - {size: {height: 4096, width: 8192}, pass: 1.25, zero: 1.6}
+    naive: 1_global_weights.cu
+    lesson: >
+      Here constant memory pays. All lanes want the same weight, so in an unrolled loop it needs no
+      load at all: {reference}, against {naive} with the weights in global memory. If the lanes
+      want different weights, constant memory serves them one by one and is the slowest choice.
+    hints:
+      - Check x + dx and y + dy against the image separately, and count a pixel outside it as 0.
+      - Declare a __constant__ array, and fill it with cudaMemcpyToSymbol on every call.
+      - Give both loops fixed bounds and unroll them, so that each weight has a fixed address.
+
+  - name: life_bits
+    task: Many generations of Life, a bit for each cell.
+    points: {correct: 4, fast: 6}
+    sizes:
+      simulator:
+        - {width: [0, 1, 5, 31, 32, 33], height: [0, 1, 9], generations: [1, 2]}
+        - {width: [1023, 1024, 1025], height: 5, generations: 3}
+        - {width: 67, height: 33, generations: [4, 19]}
+      card:
+        - {width: [4099, 4096], height: 521, generations: [1, 37]}
+    timed:
+      - {size: {height: 16384, width: 16384, generations: 8}, pass: 2.0, zero: 12.0}
+    naive: 1_bit_by_bit.cu
+    lesson: >
+      With a bit for each cell, one logic instruction updates 32 cells and one load fetches as
+      many. Counting cell by cell took {naive_ratio} as long as adding whole words, which took
+      {reference}. The layout of the data outweighs every choice of memory space.
+    hints:
+      - The west neighbours of a word's 32 cells are word << 1, with bit 31 of the word before it.
+      - a ^ b ^ c is the ones bit of a + b + c, and (a & b) | (c & (a ^ b)) is the twos bit.
+      - Mask each row's last word after every step, and pick the first target from the step count.

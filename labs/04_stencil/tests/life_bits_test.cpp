@@ -1,0 +1,34 @@
+#include "harness/judge/exercise_tests.hpp"
+#include "life_oracle.hpp"
+
+namespace warplab {
+namespace {
+
+// Where rows end in spare bits, no pattern can keep those at 0, so the words are listed.
+Values<uint32_t> random_board(Job& job, const Board& board) {
+  const std::size_t per_row = board.elements_per_row();
+  const std::size_t spare_bits = 32 * per_row - board.width;
+  if (spare_bits == 0) return job.input<uint32_t>("start", per_row * board.height, kRandomBits);
+  std::vector<uint32_t> words(per_row * board.height);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    words[i] = static_cast<uint32_t>(job.random()) >> (i % per_row == per_row - 1 ? spare_bits : 0);
+  }
+  return job.input("start", words);
+}
+
+void life_bits_job(Job& job) {
+  const Board board{"start", job.size()["width"], job.size()["height"], 32};
+  const std::size_t words = board.elements_per_row() * board.height;
+  const auto start = random_board(job, board);
+  job.output<uint32_t>("result", words, life_oracle(start, board, job.size()["generations"]));
+  job.scratch<uint32_t>("scratch", words);
+  job.board = board;
+  job.spot_checks = {.windows = 32, .elements = 4};
+}
+
+TEST(life_bits, builds) { expect_builds(); }
+TEST(life_bits, correct) { expect_correct(life_bits_job); }
+TEST(life_bits, fast_on_gpu) { expect_fast_on_gpu(life_bits_job); }
+
+}  // namespace
+}  // namespace warplab

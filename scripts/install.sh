@@ -1,0 +1,135 @@
+# shellcheck shell=bash
+# Installs what is missing: through apt where that is possible, otherwise into .tools/ from
+# conda-forge. The caller sets $root.
+: "${root:?}"
+# shellcheck source=scripts/detect.sh
+source "$root/scripts/detect.sh"
+
+tools=$root/.tools
+environment=$tools/env
+
+say() { printf '%s\n' "$*" >&2; }
+
+give_up() {
+  say "$*"
+  exit 3
+}
+
+explain_by_hand() {
+  give_up "$1
+To set up by hand, install the CUDA toolkit 12.0 or later (for nvcc; no GPU is needed), g++ 11 to
+13, CMake 3.22 or later, make or ninja, and the development packages of CLI11, fmt, GoogleTest,
+nlohmann-json and yaml-cpp. Missing here, by their Debian names: ${missing[*]}"
+}
+
+# Says what will be done. On a terminal, it also asks.
+announce() {
+  say "$1"
+  [[ -t 0 ]] || return 0
+  local answer
+  read -r -p "Go ahead? [Y/n] " answer || answer=no
+  [[ -z $answer || $answer == [Yy]* ]] || explain_by_hand "Nothing more was installed."
+}
+
+# Puts the environment's programs first, if there is one.
+use_environment() {
+  [[ -e $environment/.complete ]] || return 0
+  export PATH="$environment/bin:$PATH" CUDACXX="$environment/bin/nvcc"
+  CXX="$environment/bin/$(uname -m)-conda-linux-gnu-g++"
+  export CXX CXXFLAGS="-isystem $environment/include" CPLUS_INCLUDE_PATH="$environment/include"
+}
+
+can_use_apt() {
+  command -v apt-get >/dev/null || return 1
+  [[ $(id -u) == 0 ]] && return 0
+  command -v sudo >/dev/null || return 1
+  sudo -n true 2>/dev/null || { [[ -t 0 ]] && id -nG | grep -qwE 'sudo|admin|wheel'; }
+}
+
+as_root() { if [[ $(id -u) == 0 ]]; then "$@"; else sudo "$@"; fi; }
+
+apt_install() {
+  announce "These packages will be installed with apt: $*"
+  as_root apt-get update -qq >&2 || true # one broken source need not stop the rest
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >&2
+}
+
+# Debian's toolkit is in a section that is off by default, and older releases have CUDA 11.
+apt_has_toolkit() {
+  at_least "$(LC_ALL=C apt-cache policy nvidia-cuda-toolkit 2>/dev/null |
+    sed -n 's/ *Candidate: \([0-9][0-9.]*\).*/\1/p')" 12.0
+}
+
+download() {
+  if command -v curl >/dev/null; then
+    curl -fsSL --retry 2 -o "$2" "$1"
+  else
+    wget -q -O "$2" "$1"
+  fi
+}
+
+fetch_micromamba() {
+  local platform=64 url
+  [[ $(uname -m) == x86_64 ]] || platform=$(uname -m)
+  url=https://github.com/mamba-org/micromamba-releases/releases/latest/download
+  url=${WARPLAB_MICROMAMBA_URL:-$url/micromamba-linux-$platform}
+  if ! command -v curl >/dev/null && ! command -v wget >/dev/null; then
+    if ! can_use_apt || ! apt_install curl ca-certificates; then
+      explain_by_hand "Neither curl nor wget is here to download micromamba with."
+    fi
+  fi
+  mkdir -p "$tools"
+  local draft=$tools/micromamba.part
+  if ! download "$url" "$draft" || ! chmod +x "$draft" || ! "$draft" --version &>/dev/null; then
+    rm -f "$draft"
+    explain_by_hand "Could not get a working micromamba from $url."
+  fi
+  mv "$draft" "$tools/micromamba"
+}
+
+# A toolkit newer than the driver may not run on it, so take the oldest unless the card is new.
+cuda_version_to_install() {
+  local capability
+  capability=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | head -n 1) ||
+    capability=
+  if [[ $capability == [0-9]* ]] && at_least "$capability" 10.0; then echo 12.9; else echo 12.0; fi
+}
+
+conda_install() {
+  local manager platform=64
+  [[ $(uname -m) == x86_64 ]] || platform=$(uname -m)
+  local packages=("cuda-version=${WARPLAB_CUDA_VERSION:-$(cuda_version_to_install)}" cuda-nvcc
+    cuda-cudart-dev cuda-cccl "gxx_linux-$platform=12" cmake ninja cli11 fmt gtest nlohmann_json
+    yaml-cpp)
+  manager=$(PATH="$PATH:$tools" && { command -v micromamba || command -v mamba || command -v conda; }) ||
+    manager=
+  [[ -n $manager ]] || say "micromamba will be downloaded from its release page into $tools."
+  announce "These packages (about 2 GB) will be installed from conda-forge into $tools:
+  ${packages[*]}"
+  if [[ -z $manager ]]; then
+    fetch_micromamba
+    manager=$tools/micromamba
+  fi
+  rm -rf "$environment" # what an interrupted attempt left
+  MAMBA_ROOT_PREFIX="$tools/mamba" "$manager" create -y -q -p "$environment" \
+    --override-channels -c conda-forge "${packages[@]}" >&2 ||
+    explain_by_hand "The installation from conda-forge failed."
+  touch "$environment/.complete"
+  use_environment
+}
+
+install_what_is_missing() {
+  [[ $(uname -s) == Linux ]] ||
+    give_up "warplab needs Linux. Use WSL on Windows, or a Linux container on a Mac."
+  detect
+  ((${#missing[@]} > 0)) || return 0
+  if can_use_apt && { [[ -n $nvcc ]] || apt_has_toolkit; }; then
+    apt_install "${missing[@]}" || say "apt could not install them."
+    detect
+    ((${#missing[@]} > 0)) || return 0
+  fi
+  conda_install
+  detect
+  ((${#missing[@]} == 0)) || explain_by_hand "Something is still missing after the installation."
+  say "To use ctest, first run: export PATH=\"$environment/bin:\$PATH\""
+}

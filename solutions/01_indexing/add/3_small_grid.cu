@@ -1,0 +1,13 @@
+// expect: slow
+// cause: small-grid
+// A grid-stride loop keeps neighbours together and suits any grid, even one that is far too small.
+#include <cstddef>
+
+__global__ void add_kernel(const float* a, const float* b, float* sum, size_t n) {
+  const size_t stride = size_t{gridDim.x} * blockDim.x;
+  for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride) sum[i] = a[i] + b[i];
+}
+
+void add(const float* a, const float* b, float* sum, size_t n) {
+  add_kernel<<<16, 256>>>(a, b, sum, n);
+}

@@ -1,0 +1,24 @@
+// expect: wrong
+// on-card: never-written
+// on-simulator: uninitialized-read
+// The queue starts at whatever the scratch word held.
+#include "supplied/hashing.cuh"
+
+__global__ void job_kernel(const uint32_t* rounds, const uint32_t* seeds, uint32_t* keys, int jobs,
+                           unsigned* counter) {
+  __shared__ unsigned ticket;
+  while (true) {
+    if (threadIdx.x == 0) ticket = atomicAdd(counter, 1);
+    __syncthreads();  // nobody reads the ticket before it is drawn
+    const unsigned job = ticket;
+    __syncthreads();  // the next ticket is not drawn before everyone has read this one
+    if (job >= unsigned(jobs)) return;
+    const int i = job * kJobLanes + threadIdx.x;
+    keys[i] = stretch(seeds[i], job, rounds[job]);
+  }
+}
+
+void run_jobs(const uint32_t* rounds, const uint32_t* seeds, uint32_t* keys, int jobs,
+              unsigned* counter) {
+  job_kernel < <<jobs<1024 ? jobs + 1 : 1024, kJobLanes>>>(rounds, seeds, keys, jobs, counter);
+}

@@ -1,0 +1,15 @@
+// expect: slow
+// cause: tail-warps
+// A block of k threads is padded to whole warps, and the padding takes as long as real work.
+#include "supplied/hashing.cuh"
+
+__global__ void hash_account(const uint32_t* salts, const uint32_t* guesses, uint32_t* hashes) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  hashes[i] = hash_password(guesses[i], salts[blockIdx.x]);
+}
+
+void hash_guesses(const uint32_t* salts, const uint32_t* guesses, uint32_t* hashes, int accounts,
+                  int k) {
+  if (accounts == 0) return;
+  hash_account<<<accounts, k>>>(salts, guesses, hashes);
+}

@@ -1,0 +1,31 @@
+// expect: wrong
+// on-card: wrong-value
+// on-simulator: wrong-value
+// Columns and rows are swapped throughout, which only a square board forgives.
+#include <cstdint>
+
+__global__ void life_kernel(const uint8_t* now, uint8_t* next, int width, int height) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  const int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x >= width || y >= height) return;
+
+  int around = 0;
+#pragma unroll
+  for (int dy = -1; dy <= 1; ++dy) {
+#pragma unroll
+    for (int dx = -1; dx <= 1; ++dx) {
+      const int nx = x + dx;
+      const int ny = y + dy;
+      const bool inside = nx >= 0 && nx < width && ny >= 0 && ny < height;
+      if (inside && (dx != 0 || dy != 0)) around += now[nx * height + ny];
+    }
+  }
+  next[x * height + y] = around == 3 || (around == 2 && now[x * height + y]);
+}
+
+void life_step(const uint8_t* now, uint8_t* next, int width, int height) {
+  if (width == 0 || height == 0) return;
+  const dim3 block(32, 8);
+  const dim3 grid((width + block.x - 1) / block.x, (height + block.y - 1) / block.y);
+  life_kernel<<<grid, block>>>(now, next, width, height);
+}
