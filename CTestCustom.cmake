@@ -1,2 +1,2 @@
 # ctest reads this file in the folder where it is started.
-include("${CMAKE_CURRENT_LIST_DIR}/build/CTestCustom.cmake" OPTIONAL)
+include("build/CTestCustom.cmake" OPTIONAL)

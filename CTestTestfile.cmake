@@ -1,5 +1,5 @@
 # Lets `ctest -L lab03` work from here as well as from build/.
-if(NOT EXISTS "${CMAKE_CURRENT_LIST_DIR}/build/CTestTestfile.cmake")
+if(NOT EXISTS "build/CTestTestfile.cmake")
   message(FATAL_ERROR "Nothing is built yet. Run ./grade once, then ctest again.")
 endif()
 subdirs(build)

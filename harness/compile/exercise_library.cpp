@@ -28,7 +28,8 @@ std::vector<std::string> compile_command(const Exercise& exercise, int architect
   command.insert(command.end(),
                  {"-c", exercise.file_name(), "-o", "object.o", "-MD", "-MF", "object.d"});
   if (warnings == Warnings::are_errors) {
-    command.insert(command.end(), {"-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"});
+    command.insert(command.end(), {"-Werror=all-warnings",
+                                   "-Xcompiler=-Wall,-Wextra,-Wno-unknown-pragmas,-Werror"});
   }
   return command;
 }

@@ -10,6 +10,9 @@ constexpr int kNaiveRounds = 3;
 constexpr int kFirstRounds = 9;
 constexpr int kMostRounds = 45;
 
+// Partial credit follows the median, so sampling goes on while its interval is wider than this.
+constexpr double kWidestInterval = 1.08;
+
 // A call this slow that is far past the last partial point needs no second look.
 constexpr double kHopelessMicroseconds = 200e3;
 
@@ -67,7 +70,9 @@ Timing compare_times(const Sampler& sample, const TimedCase& limits) {
     timing = summarise(yours, reference);
     const bool is_hopeless =
         round > 0 && timing.yours > kHopelessMicroseconds && timing.ratio.low > 2 * limits.zero;
-    const bool is_clear = timing.samples >= kFirstRounds && !timing.ratio.straddles(limits.pass);
+    const bool is_precise = timing.ratio.high < kWidestInterval * timing.ratio.low;
+    const bool is_clear = timing.samples >= kFirstRounds && !timing.ratio.straddles(limits.pass) &&
+                          (is_precise || timing.ratio.low > limits.zero);
     if (is_hopeless || is_clear) break;
   }
   timing.naive = estimate(naive).median;

@@ -75,7 +75,7 @@ exercises:
       card:
         - {jobs: [1023, 1024, 1025, 5003], longest: 500, regular: 0}
     timed:
-      - {size: {jobs: 32768, longest: 8192, regular: 0}, pass: 1.25, zero: 1.45}
+      - {size: {jobs: 32768, longest: 8192, regular: 0}, pass: 1.33, zero: 1.55}
       - {size: {jobs: 32768, longest: 8192, regular: 1}, pass: 1.4, zero: 4.0}
     naive: 1_static_stride.cu
     lesson: >

@@ -43,7 +43,7 @@ exercises:
     hints:
       - Check x + dx and y + dy against the image separately, and count a pixel outside it as 0.
       - Declare a __constant__ array, and fill it with cudaMemcpyToSymbol on every call.
-      - Give both loops fixed bounds and unroll them, so that each weight has a fixed address.
+      - Unroll both loops over __constant__ weights, and pick 0 with ?: instead of skipping a tap.
 
   - name: life_bits
     task: Many generations of Life, a bit for each cell.

@@ -18,7 +18,8 @@ __global__ void blur_kernel(const float* in, float* out, int width, int height) 
       const int nx = x + column - kRadius;
       const int ny = y + row - kRadius;
       const bool inside = nx >= 0 && nx < width && ny >= 0 && ny < height;
-      if (inside) sum += taps[row][column] * in[ny * width + nx];
+      const float pixel = inside ? in[ny * width + nx] : 0;
+      sum += taps[row][column] * pixel;
     }
   }
   out[y * width + x] = sum;

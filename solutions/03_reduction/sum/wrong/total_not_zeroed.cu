@@ -1,5 +1,5 @@
 // expect: wrong
-// on-card: wrong-value
+// on-card: never-written
 // on-simulator: uninitialized-read
 // The blocks add to whatever the total held before.
 #include <cstddef>
