@@ -16,6 +16,7 @@ include(cmake/Labs.cmake)
 enable_testing()
 configure_file(cmake/CTestCustom.cmake.in CTestCustom.cmake @ONLY)
 
+add_subdirectory(simulator)
 add_subdirectory(harness)
 add_subdirectory(grader)
 warplab_add_labs()

@@ -2,9 +2,11 @@ add_library(warplab_grader STATIC
   declaration.cpp
   grade.cpp
   json_report.cpp
+  output_file.cpp
   runner.cpp
   score.cpp
   sheet.cpp
+  simulate.cpp
   submission.cpp
   terminal.cpp
   verify.cpp)
@@ -12,6 +14,7 @@ target_link_libraries(warplab_grader PUBLIC warplab_harness)
 
 add_executable(grader main.cpp)
 target_link_libraries(grader PRIVATE warplab_grader CLI11::CLI11)
+add_dependencies(grader warplab_simulator)
 target_compile_definitions(grader PRIVATE WARPLAB_VERSION="${PROJECT_VERSION}")
 # Parsing options needs no speed, and CLI11 is slow to optimise.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -19,8 +19,8 @@ std::string outcome(const Result& result) {
 }
 
 std::string check_mistake(const Declaration& declared, const Result& result) {
-  const std::string& kind = declared.on_card;
-  if (kind.empty()) return "";
+  const std::string& kind =
+      result.record.request.skips_simulator ? declared.on_card : declared.on_simulator;
   const bool is_caught =
       result.status == Status::wrong && result.record.findings.front().kind == kind;
   return is_caught ? "" : fmt::format("expected {}, but {}", kind, outcome(result));
@@ -69,12 +69,10 @@ std::string contradiction(const Declaration& declared, const Result& result) {
   if (declared.expect == "not-started") {
     return result.status == Status::not_started ? "" : outcome(result);
   }
-  if (!result.record.request.machine.card) {
-    return result.record.progress == Progress::built ? "" : outcome(result);
-  }
   if (declared.expect == "wrong") return check_mistake(declared, result);
-  if (result.record.progress != Progress::timed) return outcome(result);
-  return check_side(declared, result);
+  if (result.record.progress < Progress::correct || !result.record.fault.empty())
+    return outcome(result);
+  return result.record.progress == Progress::timed ? check_side(declared, result) : "";
 }
 
 }  // namespace warplab

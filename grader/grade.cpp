@@ -1,12 +1,12 @@
 #include "grader/grade.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 
 #include "grader/exit_status.hpp"
 #include "grader/json_report.hpp"
+#include "grader/output_file.hpp"
 #include "grader/runner.hpp"
 #include "grader/sheet.hpp"
 #include "grader/submission.hpp"
@@ -25,18 +25,6 @@ fs::path source_of(const Exercise& exercise, const GradeOptions& options) {
     return fs::exists(exercise.student_file()) ? exercise.student_file() : fs::path();
   }
   return find_in_submission(fs::absolute(options.submission), exercise).value_or(fs::path());
-}
-
-// Before the work, so that a slip in the name costs neither the run nor a source file.
-void check_json_target(const fs::path& file) {
-  const fs::path folder = fs::absolute(file).parent_path();
-  if (file.extension() == ".cu" || file.extension() == ".cuh" || file.extension() == ".yaml") {
-    throw UsageError(fmt::format("--json would overwrite {}. Name a .json file.", file.string()));
-  }
-  if (fs::is_directory(file) || access((fs::exists(file) ? file : folder).c_str(), W_OK) != 0) {
-    throw UsageError(
-        fmt::format("--json cannot write {}. Name a file in a folder that exists.", file.string()));
-  }
 }
 
 }  // namespace
@@ -61,7 +49,7 @@ std::vector<Exercise> select_exercises(const std::vector<Lab>& labs, const Selec
 }
 
 int grade(const Selection& selection, const GradeOptions& options) {
-  if (!options.json.empty()) check_json_target(options.json);
+  if (!options.json.empty()) check_output_file(options.json);
   Report report{.labs = load_course(installation().course), .results = {}};
   std::vector<Task> tasks;
   for (const Exercise& exercise : select_exercises(report.labs, selection)) {

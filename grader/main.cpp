@@ -4,6 +4,7 @@
 
 #include "grader/exit_status.hpp"
 #include "grader/grade.hpp"
+#include "grader/simulate.hpp"
 #include "grader/verify.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/text.hpp"
@@ -41,6 +42,20 @@ void add_grade_options(CLI::App& command, GradeOptions& options) {
   command.add_option("--fail-under", options.fail_under, "Exit with 1 if the score is lower");
 }
 
+void add_simulate_options(CLI::App& command, SimulateOptions& options) {
+  command.add_option("files", options.files, "Its .cu and .cpp files; after --, its arguments")
+      ->required()
+      ->check(CLI::ExistingFile);
+  command.add_option("-D", options.definitions, "Define a macro")->allow_extra_args(false);
+  command.add_option("-I", options.include_folders, "Look for headers here too")
+      ->allow_extra_args(false)
+      ->check(CLI::ExistingDirectory);
+  command.add_option("--json", options.json, "Also write findings and counters to this file");
+  command.add_option("--arch", options.architecture, "Compile for this architecture, such as 90");
+  command.add_option("--million-steps", options.million_steps,
+                     "Call it a hang after this many with no warp ending (100)");
+}
+
 int run_command(int argc, char** argv) {
   CLI::App app("Grades the CUDA labs, and explains the score.", "grader");
   app.set_version_flag("--version", WARPLAB_VERSION);
@@ -53,13 +68,21 @@ int run_command(int argc, char** argv) {
   CLI::App* verify_command =
       app.add_subcommand("verify", "Check that every file of the course does what it declares");
   add_selection_options(*verify_command, selection);
+  SimulateOptions simulate_options;
+  CLI::App* sim_command = app.add_subcommand("sim", "Run any small CUDA program on the simulator");
+  add_simulate_options(*sim_command, simulate_options);
   const CLI::App* ctest_sheet = app.add_subcommand("ctest-sheet")->group("");
 
+  // All after -- belongs to the simulated program.
+  char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
+  if (dashes != argv + argc) simulate_options.arguments.assign(dashes + 1, argv + argc);
   try {
-    app.parse(argc, argv);
+    app.parse(static_cast<int>(dashes - argv), argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kExitGraded : kExitUsage;
   }
+  if (*sim_command) return simulate(simulate_options);
+  if (dashes != argv + argc) throw UsageError("only `grader sim` takes arguments after --");
   if (*verify_command) return verify(selection);
   if (*ctest_sheet) return print_ctest_sheet();
   return grade(selection, grade_options);

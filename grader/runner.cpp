@@ -42,17 +42,19 @@ Record run_tests(const Exercise& exercise, Record record, const std::string& tes
 }  // namespace
 
 std::vector<Result> run_tasks(const std::vector<Task>& tasks) {
-  ProgressLine progress(2 * tasks.size());
+  ProgressLine progress(tasks.size() * (tasks.front().request.machine.card ? 2 : 1));
   std::vector<Record> records(tasks.size());
   for_each_in_parallel(tasks.size(), [&](std::size_t i) {
-    progress.begin_step("compiling " + tasks[i].exercise.id());
-    records[i] = run_tests(tasks[i].exercise, {.request = tasks[i].request}, "builds");
+    progress.begin_step("checking " + tasks[i].exercise.id());
+    const bool has_card = tasks[i].request.machine.card.has_value();
+    records[i] =
+        run_tests(tasks[i].exercise, {.request = tasks[i].request}, has_card ? "builds" : "*");
   });
 
   std::vector<Result> results;
   for (std::size_t i = 0; i < tasks.size(); ++i) {
-    progress.begin_step("running " + tasks[i].exercise.id());
     if (records[i].progress == Progress::built && tasks[i].request.machine.card) {
+      progress.begin_step("running " + tasks[i].exercise.id());
       records[i] = run_tests(tasks[i].exercise, records[i], "*");
     }
     results.push_back(score(tasks[i].exercise, records[i]));

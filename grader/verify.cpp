@@ -60,7 +60,8 @@ std::string skeleton_problem(const Task& task) {
 
 std::string summary(const Result& result) {
   const Record& record = result.record;
-  if (!record.findings.empty()) return record.findings.front().kind;
+  if (!record.findings.empty())
+    return record.findings.front().kind + (record.request.skips_simulator ? " (card alone)" : "");
   std::string text(name_of(result.status));
   for (const Timing& timing : record.timings) {
     text += fmt::format("  {:.2f}x ({})", timing.ratio.median, format_duration(timing.yours));
@@ -81,6 +82,9 @@ int verify(const Selection& selection) {
     for (const Check& check : checks_of(exercise)) {
       checks.push_back(check);
       tasks.push_back({exercise, {exercise.id(), check.file, seed, machine, true}});
+      if (!machine.card || check.declared.on_card.empty()) continue;
+      checks.push_back(check);
+      tasks.push_back({exercise, {exercise.id(), check.file, seed, machine, true, true}});
     }
   }
 
@@ -92,7 +96,7 @@ int verify(const Selection& selection) {
 
   fmt::print("Seed {}, {}\n", seed,
              machine.card ? "measured on the " + machine.card->name
-                          : "compiled only: " + machine.why_no_card);
+                          : "on the simulator: " + machine.why_no_card);
   std::size_t failed = 0;
   for (std::size_t i = 0; i < results.size(); ++i) {
     const std::string problem = problems[i] + contradiction(checks[i].declared, results[i]);

@@ -5,6 +5,7 @@ add_library(warplab_harness STATIC
   ${CMAKE_CURRENT_BINARY_DIR}/installation.cpp
   compile/exercise_library.cpp
   compile/nvcc.cpp
+  compile/program.cpp
   compile/rules.cpp
   compile/source_code.cpp
   course/manifest.cpp
@@ -36,9 +37,13 @@ target_link_libraries(warplab-worker PRIVATE warplab_harness ${CMAKE_DL_LIBS})
 add_library(warplab_gpu_device MODULE worker/gpu_device.cu)
 target_compile_options(warplab_gpu_device PRIVATE -arch=all-major)
 
+add_library(warplab_simulated_device MODULE worker/simulated_device.cpp)
+target_compile_options(warplab_simulated_device PRIVATE -O2)
+target_link_libraries(warplab_simulated_device PRIVATE warplab_simulator)
+
 add_library(warplab_call_monitor OBJECT worker/call_monitor.cpp)
 target_link_libraries(warplab_call_monitor PRIVATE warplab_cuda_headers)
 
 # All that a judge starts or loads while it runs.
 add_custom_target(warplab_workers)
-add_dependencies(warplab_workers warplab-worker warplab_gpu_device)
+add_dependencies(warplab_workers warplab-worker warplab_gpu_device warplab_simulated_device)

@@ -19,4 +19,10 @@ struct Finding {
   }
 };
 
+// The simulator's "unsupported" findings only name the thing.
+inline std::string describe_unsupported(const std::string& thing) {
+  return "the simulator cannot run " + thing +
+         ". That is a limit of ours, not a mistake of yours: see docs/simulator.md.";
+}
+
 }  // namespace warplab

@@ -89,18 +89,17 @@ Finding compile_failure(const Exercise& exercise, const Completed& nvcc) {
 }
 
 Finding link_failure(const std::string& output) {
-  constexpr std::string_view kMarker = "undefined reference to `";
-  const std::size_t at = output.find(kMarker);
-  if (at == std::string::npos) {
+  const std::string missing = first_undefined_symbol(output);
+  if (missing.empty()) {
     return {.kind = "compile-error",
             .message = "it does not link.",
             .detail = first_lines(output, kDiagnosticLines)};
   }
-  const std::size_t start = at + kMarker.size();
+
   return {.kind = "compile-error",
           .message = fmt::format("nothing defines {}. Keep the names and parameter types of the "
                                  "skeleton's functions, and use no library but the CUDA runtime.",
-                                 output.substr(start, output.find('\'', start) - start))};
+                                 missing)};
 }
 
 // The folder holds the source under a fixed name, because nvcc passes names through a shell.

@@ -52,6 +52,14 @@ Completed run_build_tool(std::vector<std::string> arguments, const std::filesyst
   return completed;
 }
 
+std::string first_undefined_symbol(const std::string& linker_output) {
+  constexpr std::string_view kMarker = "undefined reference to `";
+  const std::size_t at = linker_output.find(kMarker);
+  if (at == std::string::npos) return "";
+  const std::size_t start = at + kMarker.size();
+  return linker_output.substr(start, linker_output.find('\'', start) - start);
+}
+
 std::vector<int> supported_architectures() {
   const Completed listed =
       run({.arguments = {installation().nvcc.string(), "--list-gpu-arch"}}, kCompileLimit);

@@ -19,6 +19,9 @@ std::vector<std::string> nvcc_arguments(int architecture);
 // fails for want of memory or disk, since that says nothing about the source.
 Completed run_build_tool(std::vector<std::string> arguments, const std::filesystem::path& folder);
 
+// The first name that the linker's output calls undefined, or an empty string.
+std::string first_undefined_symbol(const std::string& linker_output);
+
 // The architectures that nvcc can compile for, such as 75 and 90, in rising order.
 std::vector<int> supported_architectures();
 

@@ -15,6 +15,7 @@ struct Installation {
 
   std::filesystem::path programs() const { return build / "bin"; }
   std::filesystem::path libraries() const { return build / "lib"; }
+  std::filesystem::path simulator_runtime() const { return libraries() / "simulator/libcudart.so"; }
   std::filesystem::path kernel_cache() const { return build / "kernels"; }
   std::filesystem::path ctest_results() const { return build / "ctest-results"; }
 };

@@ -88,8 +88,6 @@ void expect_correct(const JobRecipe& recipe) {
                           judge.check_correctness(recipe);
                         }).record();
   if (!has_built(record)) GTEST_SKIP() << "There is nothing to run yet.";
-  if (!record.request.machine.card)
-    GTEST_SKIP() << "No GPU: " << record.request.machine.why_no_card;
   if (record.progress < Progress::correct) FAIL() << why_it_failed(record);
 }
 

@@ -14,7 +14,7 @@
 namespace warplab {
 namespace {
 
-constexpr Seconds kCallLimit{20};
+constexpr Seconds kCallLimit{30};
 constexpr std::size_t kOutputLines = 20;
 
 // Runs code of the course's own, whose failure is never the student's.
@@ -37,6 +37,9 @@ void Judge::attempt(Progress after, const std::function<void()>& stage) {
     record_.progress = Progress::wrong;
     record_.timings.clear();
     record_.findings = rejected.findings;
+  } catch (const CannotSimulate& limit) {
+    record_.fault = describe_unsupported(limit.thing);
+    record_.findings = {{.kind = "unsupported", .message = limit.thing}};
   } catch (const std::exception& error) {
     record_.fault = error.what();
   }
@@ -77,21 +80,41 @@ void Judge::build() {
 
 void Judge::check_correctness(const JobRecipe& recipe) {
   build();
-  if (!record_.request.machine.card) return;
   attempt(Progress::built, [&] {
-    Worker worker(gpu_files());
-    std::vector<Size> sizes = exercise_.simulator_sizes;
-    for (const Size& size : exercise_.card_sizes) {
-      if (make_job(recipe, size, 0).bytes() <= worker.card().memory_bytes / 4 * 3) {
-        sizes.push_back(size);
-      } else {
-        record_.notes.push_back("Not run, for lack of memory on the card: " + size.describe() +
-                                ".");
-      }
+    const bool has_card = record_.request.machine.card.has_value();
+    // The simulator goes first: it names the line, and it keeps an endless kernel off the card.
+    try {
+      if (!record_.request.skips_simulator) check_on_simulator(recipe);
+    } catch (const CannotSimulate& limit) {
+      if (!has_card) throw;
+      record_.notes.push_back("Graded on the card alone, with no check for races: " +
+                              describe_unsupported(limit.thing));
     }
-    check_sizes(worker, recipe, sizes);
+    if (has_card) check_on_card(recipe);
     record_.progress = Progress::correct;
   });
+}
+
+void Judge::check_on_simulator(const JobRecipe& recipe) {
+  Worker worker(simulator_files());
+  check_sizes(worker, recipe, exercise_.simulator_sizes);
+  for (const Size& size : exercise_.card_sizes) {
+    const Job job = make_job(recipe, size, record_.request.seed);
+    with_context(worker, job, [&] { worker.call(job, RunMode::edges, kCallLimit); });
+  }
+}
+
+void Judge::check_on_card(const JobRecipe& recipe) {
+  Worker worker(gpu_files());
+  std::vector<Size> sizes = exercise_.simulator_sizes;
+  for (const Size& size : exercise_.card_sizes) {
+    if (make_job(recipe, size, 0).bytes() <= worker.card().memory_bytes / 4 * 3) {
+      sizes.push_back(size);
+    } else {
+      record_.notes.push_back("Not run, for lack of memory on the card: " + size.describe() + ".");
+    }
+  }
+  check_sizes(worker, recipe, sizes);
 }
 
 void Judge::check_sizes(Worker& worker, const JobRecipe& recipe, const std::vector<Size>& sizes) {
@@ -110,9 +133,15 @@ void Judge::check_sizes(Worker& worker, const JobRecipe& recipe, const std::vect
 }
 
 Sample Judge::run_yours(Worker& worker, const Job& job, const Checker& checker) {
+  Sample sample;
+  with_context(worker, job, [&] { sample = worker.run(job, checker, kCallLimit); });
+  return sample;
+}
+
+void Judge::with_context(Worker& worker, const Job& job, const std::function<void()>& run) {
   const std::size_t printed_before = worker.output().size();
   try {
-    return worker.run(job, checker, kCallLimit);
+    run();
   } catch (Rejected& rejected) {
     for (Finding& finding : rejected.findings) {
       finding.message = fmt::format("with {}: {}", job.size().describe(), finding.message);

@@ -27,8 +27,13 @@ class Judge {
   // Runs a stage if the one before it was passed, and books any failure to whoever caused it.
   void attempt(Progress after, const std::function<void()>& stage);
 
+  void check_on_simulator(const JobRecipe& recipe);
+  void check_on_card(const JobRecipe& recipe);
   void check_sizes(Worker& worker, const JobRecipe& recipe, const std::vector<Size>& sizes);
   Sample run_yours(Worker& worker, const Job& job, const Checker& checker);
+
+  // If the run is rejected, adds the job's size to its findings and keeps what the code printed.
+  void with_context(Worker& worker, const Job& job, const std::function<void()>& run);
 
   Exercise exercise_;
   Record record_;

@@ -19,7 +19,8 @@ void from_json(const json& from, Machine& machine) {
   if (from.contains("card")) machine.card = from["card"].get<Card>();
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, exercise, source, seed, machine, is_course_file)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, exercise, source, seed, machine, is_course_file,
+                                   skips_simulator)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimate, median, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, size, yours, reference, naive, ratio, samples)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, request, progress, library, findings, output,

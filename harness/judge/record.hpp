@@ -21,7 +21,8 @@ struct Request {
   std::string source{};    // a path; empty if the submission lacks the file
   std::uint64_t seed = 0;
   Machine machine{};
-  bool is_course_file = false;  // so that compiler warnings are errors
+  bool is_course_file = false;   // so that compiler warnings are errors
+  bool skips_simulator = false;  // to learn what a card alone would catch
 };
 
 // The last stage that was passed, or why the next was not.

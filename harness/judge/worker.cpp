@@ -28,6 +28,11 @@ DeviceFiles gpu_files() {
   return {installation().cuda_runtime, installation().libraries() / "libwarplab_gpu_device.so"};
 }
 
+DeviceFiles simulator_files() {
+  return {installation().simulator_runtime(),
+          installation().libraries() / "libwarplab_simulated_device.so"};
+}
+
 Worker::Worker(const DeviceFiles& files) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
@@ -53,28 +58,48 @@ const Card& Worker::card() {
 
 void Worker::load(const std::filesystem::path& library) {
   card();
-  ask({{"do", "load"}, {"library", library.string()}}, kHousekeepingLimit);
+  try {
+    ask({{"do", "load"}, {"library", library.string()}}, kHousekeepingLimit);
+  } catch (const MachineFault& fault) {
+    // It was linked against the real runtime, so only the stand-in can lack a function.
+    constexpr std::string_view kMarker = "undefined symbol: ";
+    const std::string error = fault.what();
+    const std::size_t at = error.find(kMarker);
+    if (at == std::string::npos) throw;
+    const std::string name = error.substr(at + kMarker.size());
+    throw CannotSimulate{"the call " + name.substr(0, name.find(','))};
+  }
 }
 
-Sample Worker::run(const Job& job, const Checker& checker, Seconds limit) {
+DeviceRun Worker::call(const Job& job, RunMode mode, Seconds limit) {
   json buffers = json::array();
   for (const Argument& argument : job.arguments()) buffers.push_back(argument.buffer);
   ask({{"do", "prepare"}, {"buffers", buffers}, {"numbers", job.numbers()}}, kHousekeepingLimit);
 
   const auto start = std::chrono::steady_clock::now();
-  const json reply = ask({{"do", "call"}}, limit);
-  const Seconds wall = std::chrono::steady_clock::now() - start;
+  const json reply = ask({{"do", "call"}, {"mode", mode}}, limit);
+  waited_ = std::chrono::steady_clock::now() - start;
+  returned_ = reply.at("returned");
 
-  const DeviceRun run = reply.at("run");
+  DeviceRun run = reply.at("run");
+  if (!run.findings.empty() && run.findings.front().kind == "unsupported") {
+    throw CannotSimulate{run.findings.front().message};
+  }
+  std::erase_if(run.findings, [](const Finding& finding) { return finding.kind == "unsupported"; });
   if (!run.findings.empty()) throw Rejected{run.findings};
   if (const std::uint64_t bytes = reply.at("bytes_to_host"); bytes > kBytesAllowedToHost) {
     reject("host-work", fmt::format("it copied {} bytes to the host. The whole job belongs on the "
                                     "device; to look at a value, printf works in a kernel.",
                                     bytes));
   }
+  return run;
+}
+
+Sample Worker::run(const Job& job, const Checker& checker, Seconds limit) {
+  const DeviceRun run = call(job, RunMode::whole, limit);
   const RangeReader reader = [this](const std::vector<Range>& ranges) { return read(ranges); };
-  if (auto finding = checker.check(reader, reply.at("returned"))) throw Rejected{{*finding}};
-  return {run.microseconds, wall.count() * 1e6};
+  if (auto finding = checker.check(reader, returned_)) throw Rejected{{*finding}};
+  return {run.microseconds, waited_.count() * 1e6};
 }
 
 std::vector<Bytes> Worker::read(const std::vector<Range>& ranges) {
@@ -126,7 +151,7 @@ void Worker::report_death() {
                                ending.exit_status));
   }
   reject("crash", fmt::format("its host code {}.{}", ending.describe(),
-                              ending.signal == SIGSEGV
+                              ending.signal == SIGSEGV || ending.signal == SIGBUS
                                   ? " The pointers are device pointers: only a kernel may use them."
                                   : ""));
 }

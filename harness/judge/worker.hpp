@@ -16,6 +16,11 @@ struct Rejected {
   std::vector<Finding> findings;
 };
 
+// Thrown when the simulator meets something that it cannot run.
+struct CannotSimulate {
+  std::string thing;
+};
+
 struct Sample {
   double reported_microseconds = 0;  // by the worker
   double wall_microseconds = 0;      // by the judge's own clock, so with the messages' time
@@ -27,6 +32,7 @@ struct DeviceFiles {
 };
 
 DeviceFiles gpu_files();
+DeviceFiles simulator_files();
 
 // A method throws Rejected for the loaded code's faults, and MachineFault for any other.
 class Worker {
@@ -42,6 +48,9 @@ class Worker {
   // Runs the job, and checks what it left behind.
   Sample run(const Job& job, const Checker& checker, Seconds limit);
 
+  // Runs the job, or a part of it, and checks only how it behaved.
+  DeviceRun call(const Job& job, RunMode mode, Seconds limit);
+
   // What the loaded code has printed.
   std::string output() const { return process_->output(); }
 
@@ -55,6 +64,8 @@ class Worker {
   std::unique_ptr<Channel> channel_;
   std::unique_ptr<Process> process_;
   std::optional<Card> card_;
+  std::int64_t returned_ = 0;
+  Seconds waited_{0};
 };
 
 }  // namespace warplab

@@ -11,6 +11,12 @@
 
 namespace warplab {
 
+// A card always runs the whole call.
+enum class RunMode {
+  whole,
+  edges,  // only the last block of the first launch, to see where its indices go
+};
+
 struct DeviceRun {
   double microseconds = 0;
   std::vector<Finding> findings{};
@@ -27,7 +33,7 @@ class Device {
   virtual std::vector<std::uint8_t*> prepare(const std::vector<Buffer>& buffers) = 0;
 
   // Makes the call, and waits for all the work that it started.
-  virtual DeviceRun run(const std::function<void()>& call) = 0;
+  virtual DeviceRun run(const std::function<void()>& call, RunMode mode) = 0;
 
   virtual void read(const std::uint8_t* from, std::size_t bytes, std::uint8_t* to) = 0;
 };

@@ -119,7 +119,7 @@ class Gpu final : public Device {
     return addresses;
   }
 
-  DeviceRun run(const std::function<void()>& call) override {
+  DeviceRun run(const std::function<void()>& call, RunMode /*mode*/) override {
     // The eviction still runs while the host makes the call, which hides the launch's latency.
     evict_cache<<<kBlocks, kThreads>>>(reinterpret_cast<uint4*>(evictor_.data()),
                                        evictor_.bytes() / sizeof(uint4));

@@ -38,7 +38,7 @@ class Server {
     if (action == "open") return open();
     if (action == "load") return load(request.at("library"));
     if (action == "prepare") return prepare(request);
-    if (action == "call") return call();
+    if (action == "call") return call(request.at("mode"));
     return read(request.at("ranges"));
   }
 
@@ -75,10 +75,10 @@ class Server {
     return json::object();
   }
 
-  json call() {
+  json call(RunMode mode) {
     std::int64_t returned = 0;
     // An exception from the student's code must end the process as a crash, not as our fault.
-    const DeviceRun run = device_->run([&]() noexcept { returned = entry_(arguments_); });
+    const DeviceRun run = device_->run([&]() noexcept { returned = entry_(arguments_); }, mode);
     std::fflush(stdout);
     return {{"run", run}, {"returned", returned}, {"bytes_to_host", take_bytes_to_host_()}};
   }

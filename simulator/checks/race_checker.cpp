@@ -1,0 +1,218 @@
+#include "simulator/checks/race_checker.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace warplab::sim {
+namespace {
+
+constexpr unsigned kWordBytes = 4;
+
+// 0 within a warp, 1 within a block, 2 between blocks.
+int distance(ThreadId a, ThreadId b) {
+  return (a ^ b) >> kThreadBits != 0 ? 2 : (a ^ b) >= kLanes ? 1 : 0;
+}
+
+const char* remedy(int distance, bool both_write) {
+  if (distance == 2) {
+    return "Blocks run in any order: use an atomic, write to another array, or split the work into "
+           "two launches.";
+  }
+  if (both_write) return "Give each thread an element of its own, or use an atomic.";
+  if (distance == 1) return "Put a __syncthreads() between the two, or use an atomic.";
+  return "Even the lanes of a warp need not run in step: put a __syncwarp() or a __syncthreads() "
+         "between the two, or use an atomic.";
+}
+
+}  // namespace
+
+struct RaceChecker::History final : Shadow {
+  explicit History(const Region& region) : words(region.bytes / kWordBytes + 2) {}
+
+  ZeroPages<Cell> words;
+  ZeroPages<Cell> bytes;  // made when an access first touches part of a word
+};
+
+RaceChecker::Use RaceChecker::use_of(const Op& op) {
+  if (op.kind == Kind::load)
+    return op.ordering == Ordering::plain ? Use::read : Use::synchronising_read;
+  if (op.is_compare_and_swap) return Use::compare_and_swap;
+  return op.ordering == Ordering::relaxed ? Use::atomic : Use::write;
+}
+
+bool RaceChecker::conflicts(Use a, Use b) {
+  if (a == Use::write || b == Use::write) return true;
+  // The usual compare-and-swap loop starts with a plain read, and checks what it read.
+  return (a == Use::read && b == Use::atomic) || (a == Use::atomic && b == Use::read);
+}
+
+void RaceChecker::on_access(const Access& access) {
+  Region& region = access.region;
+  if (region.space != Space::global && region.space != Space::shared) return;
+  const Step& step = access.step;
+  History& history = shadow_of<History>(region);
+  Stamp stamp{0, order_.now(), step.pc(), use_of(*step.op)};
+  const ThreadId first = first_thread_of(*step.warp);
+
+  // Most accesses are plain words whose cells hold nothing but old stamps and the thread's own.
+  const bool is_plain_word = step.op->ordering == Ordering::plain &&
+                             step.op->access_bytes() == kWordBytes &&
+                             region.address % kWordBytes == 0;
+  const Time old = region.space == Space::shared ? order_.last_barrier(*step.warp->block)
+                                                 : order_.launch_start();
+  for (const unsigned lane : LanesOf{access.mask}) {
+    stamp.thread = first + lane;
+    if (is_plain_word) {
+      Cell& cell = history.words[access.offsets[lane] / kWordBytes];
+      const auto is_harmless = [&](const Stamp& s) {
+        return s.time < old || s.thread == stamp.thread;
+      };
+      if (is_harmless(cell.write) && is_harmless(cell.others[0]) && is_harmless(cell.others[1]) &&
+          !cell.is_split && !cell.has_equal_writes) {
+        (stamp.use == Use::write ? cell.write : cell.others[0]) = stamp;
+        continue;
+      }
+    }
+    visit_lane(access, history, lane, stamp);
+  }
+}
+
+void RaceChecker::visit_lane(const Access& access, History& history, unsigned lane, Stamp stamp) {
+  const Op& op = *access.step.op;
+  const Warp& warp = *access.step.warp;
+  const std::uint64_t start = access.offsets[lane];
+  if (op.ordering != Ordering::plain) {
+    const std::uint8_t* const address = access.region.data + start;
+    // A volatile store is a flag if a fence came before it. Otherwise it orders nothing.
+    if (stamp.use == Use::write && order_.has_fenced(warp, lane)) stamp.use = Use::atomic;
+    if (op.kind != Kind::store) order_.acquire(warp, lane, address);
+    if (op.kind != Kind::load) order_.release(warp, lane, address);
+  }
+
+  const std::uint64_t skew = access.region.address % kWordBytes;
+  const unsigned piece = std::min(op.access_bytes(), kWordBytes);
+  for (std::uint64_t offset = start; offset < start + op.access_bytes(); offset += piece) {
+    const std::uint64_t index = (offset + skew) / kWordBytes;
+    Cell& word = history.words[index];
+    if (piece == kWordBytes && !word.is_split) {
+      check(word, {access, lane, stamp, offset, kWordBytes});
+      continue;
+    }
+    if (!history.bytes)
+      history.bytes = ZeroPages<Cell>(access.region.bytes + std::size_t{2} * kWordBytes);
+    if (!word.is_split) {
+      word.has_equal_writes = false;
+      std::fill_n(&history.bytes[index * kWordBytes], kWordBytes, word);
+      word.is_split = true;
+    }
+    for (std::uint64_t byte = offset; byte < offset + piece; ++byte) {
+      check(history.bytes[byte + skew], {access, lane, stamp, byte, 1});
+    }
+  }
+}
+
+bool RaceChecker::is_ordered(const Stamp& earlier, const Visit& visit) {
+  const Warp& warp = *visit.access.step.warp;
+  // Older stamps in shared memory may be those of the block that had this place before.
+  const Time old = visit.access.region.space == Space::shared ? order_.last_barrier(*warp.block)
+                                                              : order_.launch_start();
+  return earlier.time < old || order_.precedes(earlier.thread, earlier.time, warp, visit.lane);
+}
+
+void RaceChecker::check(Cell& cell, const Visit& visit) {
+  const Use use = visit.stamp.use;
+  if (cell.has_equal_writes && cell.write.time < order_.launch_start())
+    cell.has_equal_writes = false;
+  if (!check_write(cell, visit)) return;
+  for (const Stamp& other : cell.others) {
+    if (conflicts(other.use, use) && !is_ordered(other, visit)) report(other, visit);
+  }
+  if (use == Use::read || use == Use::synchronising_read) return remember(cell, visit.stamp, visit);
+  if (cell.write.use != Use::write && !is_ordered(cell.write, visit))
+    remember(cell, cell.write, visit);
+  if (std::exchange(cell.has_equal_writes, false)) equal_writes_.erase(&cell);
+  cell.write = visit.stamp;
+}
+
+// Returns false for a write that only repeats the value of an unordered one, and so changes
+// nothing.
+bool RaceChecker::check_write(Cell& cell, const Visit& visit) {
+  if (!conflicts(cell.write.use, visit.stamp.use)) return true;
+  const bool follows_first = is_ordered(cell.write, visit);
+  if (follows_first && !cell.has_equal_writes) return true;
+
+  if (visit.stamp.use == Use::write && cell.write.use == Use::write && stores_same_value(visit)) {
+    cell.has_equal_writes = true;
+    equal_writes_[&cell].push_back(visit.stamp);
+    return false;
+  }
+  const auto follows = [&](const Stamp& stamp) { return is_ordered(stamp, visit); };
+  const std::vector<Stamp> none;
+  const std::vector<Stamp>& equal = cell.has_equal_writes ? equal_writes_[&cell] : none;
+  if (visit.access.step.op->kind == Kind::load) {
+    // After any one of the equal writes, a read gets that value.
+    if (!follows_first && std::none_of(equal.rbegin(), equal.rend(), follows))
+      report(cell.write, visit);
+  } else if (!follows_first) {
+    report(cell.write, visit);
+  } else if (const auto racing = std::find_if_not(equal.begin(), equal.end(), follows);
+             racing != equal.end()) {
+    report(*racing, visit);
+  }
+  return true;
+}
+
+bool RaceChecker::stores_same_value(const Visit& visit) {
+  const Access& access = visit.access;
+  const std::uint64_t within = visit.offset - access.offsets[visit.lane];
+  const std::uint8_t* present = access.region.data + visit.offset;
+  // Lower lanes of this very store come first, though memory does not show their values yet.
+  for (const unsigned lane : LanesOf{access.mask & (lane_bit(visit.lane) - 1)}) {
+    if (access.offsets[lane] == access.offsets[visit.lane]) present = &access.stored[lane][within];
+  }
+  return std::memcmp(present, &access.stored[visit.lane][within], visit.bytes) == 0;
+}
+
+// Of many unordered accesses, the two that are furthest apart are the hardest to come after.
+void RaceChecker::remember(Cell& cell, const Stamp& stamp, const Visit& visit) {
+  auto& [first, second] = cell.others;
+  if (is_ordered(first, visit)) {
+    first = stamp;
+  } else if (is_ordered(second, visit) ||
+             distance(first.thread, stamp.thread) >= distance(first.thread, second.thread)) {
+    second = stamp;
+  }
+}
+
+void RaceChecker::report(const Stamp& earlier, const Visit& visit) {
+  const Region& region = visit.access.region;
+  if (!raced_.insert(region.name).second) return;
+  const Step& step = visit.access.step;
+  const Launch& launch = step.launch();
+  constexpr std::array kVerbs{"reads", "reads", "writes", "updates", "updates"};
+  Finding finding = finding_at(
+      launch.program, *step.op, "race",
+      fmt::format(
+          "{} {} {}, and {} {} it at {}, with nothing to say which goes first. {}",
+          describe_thread(step, visit.lane), kVerbs[static_cast<std::size_t>(visit.stamp.use)],
+          describe_element(region, static_cast<std::int64_t>(visit.offset), step.op->element_bytes),
+          describe_thread(launch, earlier.thread >> kThreadBits,
+                          earlier.thread % (1U << kThreadBits)),
+          kVerbs[static_cast<std::size_t>(earlier.use)],
+          describe_line(launch.program, launch.program.ops[earlier.pc], *step.op),
+          remedy(distance(earlier.thread, visit.stamp.thread),
+                 earlier.use == Use::write && visit.stamp.use == Use::write)));
+  finding.subject = region.name;
+  findings_.push_back(std::move(finding));
+}
+
+void RaceChecker::on_launch_end(std::vector<Finding>& findings) {
+  findings.insert(findings.end(), findings_.begin(), findings_.end());
+  findings_.clear();
+  raced_.clear();
+  equal_writes_.clear();
+}
+
+}  // namespace warplab::sim

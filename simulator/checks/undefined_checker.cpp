@@ -1,0 +1,264 @@
+#include "simulator/checks/undefined_checker.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace warplab::sim {
+namespace {
+
+std::uint32_t row_of(const Step& step, Slot slot) {
+  return slot.bank == Bank::frame ? step.frame.first_row + slot.row : slot.row;
+}
+
+}  // namespace
+
+struct UndefinedChecker::Written final : Shadow {
+  explicit Written(const Region& region) : bytes(region.bytes) {}
+
+  // A word of which some bytes are set, such as a struct with its padding, counts as set.
+  bool is_any_set(std::uint64_t offset, unsigned count) const {
+    return bytes[offset] != 0 || std::any_of(&bytes[offset], &bytes[offset + count],
+                                             [](std::uint8_t b) { return b != 0; });
+  }
+
+  ZeroPages<std::uint8_t> bytes;                      // 1 where written
+  std::unordered_map<std::uint64_t, Origin> origins;  // of undefined values that were stored
+};
+
+Mask UndefinedChecker::undefined_lanes(const Step& step, Slot slot) const {
+  if (!step.warp->is_watched || slot.bank == Bank::constants) return 0;
+  const Taints& taints = warps_[step.warp->place];
+  Mask lanes = 0;
+  for (std::uint32_t half = 0; half < (slot.is_wide ? 2U : 1U); ++half) {
+    const auto found = taints.find(row_of(step, slot) + half);
+    if (found != taints.end()) lanes |= found->second.lanes;
+  }
+  return lanes;
+}
+
+UndefinedChecker::Origin UndefinedChecker::origin_of(const Step& step, Slot slot,
+                                                     unsigned lane) const {
+  const Slot half = has_lane(undefined_lanes(step, slot.low()), lane) ? slot.low() : slot.high();
+  return warps_[step.warp->place].at(row_of(step, half)).origins[lane];
+}
+
+void UndefinedChecker::clear(const Step& step, Slot slot, Mask lanes) {
+  if (!step.warp->is_watched) return;
+  Taints& taints = warps_[step.warp->place];
+  for (std::uint32_t half = 0; half < (slot.is_wide ? 2U : 1U); ++half) {
+    const auto found = taints.find(row_of(step, slot) + half);
+    if (found != taints.end() && (found->second.lanes &= ~lanes) == 0) taints.erase(found);
+  }
+  step.warp->is_watched = !taints.empty();
+}
+
+void UndefinedChecker::taint(const Step& step, Slot slot, unsigned lane, const Origin& origin) {
+  step.warp->is_watched = true;
+  for (std::uint32_t half = 0; half < (slot.is_wide ? 2U : 1U); ++half) {
+    Taint& taint = warps_[step.warp->place][row_of(step, slot) + half];
+    taint.lanes |= lane_bit(lane);
+    taint.origins[lane] = origin;
+  }
+}
+
+void UndefinedChecker::on_block_start(Block& block) {
+  const auto forget = [&](const std::unique_ptr<Region>& region) {
+    if (!region) return;
+    Written& written = shadow_of<Written>(*region);
+    std::memset(written.bytes.data(), 0, region->bytes);
+    written.origins.clear();
+  };
+  std::for_each(block.shared.begin(), block.shared.end(), forget);
+  warps_.resize(std::max<std::size_t>(warps_.size(), block.warps.back().place + 1));
+  for (Warp& warp : block.warps) {
+    forget(warp.local);
+    if (!warps_[warp.place].empty()) warps_[warp.place].clear();
+    warp.is_watched = false;
+  }
+}
+
+void UndefinedChecker::on_instruction(const Step& step) {
+  const Op& op = *step.op;
+  if (op.is_guarded) require_defined(step, op.guard, step.mask, "decides a branch");
+  const Mask lanes = step.enabled(step.mask);
+  if (op.kind == Kind::compute) {
+    propagate(step, lanes);
+  } else if (op.kind == Kind::load || op.kind == Kind::store || op.kind == Kind::atomic ||
+             op.kind == Kind::call) {
+    require_defined(step, op.in[0], lanes, "becomes part of an address");
+  } else if (op.kind == Kind::barrier && op.in.count > 2) {
+    require_defined(step, op.in[2], lanes, "is counted at a barrier");
+  }
+}
+
+// The compiler loads ahead of a test such as `t < n && tile[t] > 0`, and then discards the value.
+Mask UndefinedChecker::lanes_that_matter(const Step& step, std::size_t input) const {
+  const Op& op = *step.op;
+  if (op.masking == Masking::none || input > 1) return kAllLanes;
+  const Slot other = op.masking == Masking::select ? op.in[2] : op.in[1 - input];
+  const Mask nonzero = nonzero_lanes(*step.rows(other)) |
+                       (other.is_wide ? nonzero_lanes(*step.rows(other.high())) : 0);
+  const bool matters_if_nonzero =
+      op.masking == Masking::by_zero || (op.masking == Masking::select && input == 0);
+  return (matters_if_nonzero ? nonzero : ~nonzero) | undefined_lanes(step, other);
+}
+
+void UndefinedChecker::propagate(const Step& step, Mask lanes) {
+  const Op& op = *step.op;
+  Mask undefined = 0;
+  std::optional<std::array<Origin, kLanes>> origins;
+  for (std::size_t input = 0; input < op.in.count; ++input) {
+    Mask from_input = undefined_lanes(step, op.in[input]) & lanes & ~undefined;
+    if (from_input == 0) continue;
+    from_input &= lanes_that_matter(step, input);
+    if (!origins) origins.emplace();
+    for (const unsigned lane : LanesOf{from_input})
+      (*origins)[lane] = origin_of(step, op.in[input], lane);
+    undefined |= from_input;
+  }
+  for (const unsigned lane : LanesOf{undefined}) taint(step, op.out[0], lane, (*origins)[lane]);
+  clear(step, op.out[0], lanes & ~undefined);
+}
+
+void UndefinedChecker::on_access(const Access& access) {
+  const Step& step = access.step;
+  const Op& op = *step.op;
+  if (step.warp->is_watched && (access.region.space == Space::global || op.kind == Kind::atomic)) {
+    for (std::size_t input = 1; input < op.in.count; ++input) {
+      require_defined(step, op.in[input], access.mask, "ends up in a result");
+    }
+  }
+  for (const Slot& slot : op.out) clear(step, slot, access.mask);
+  if (access.region.starts_written) return;
+  Written& written = shadow_of<Written>(access.region);
+  if (op.kind != Kind::store) load(access, written);
+  if (op.kind == Kind::store || op.is_exchange) store(access, written);
+}
+
+void UndefinedChecker::load(const Access& access, Written& written) {
+  const Step& step = access.step;
+  const Op& op = *step.op;
+  for (unsigned element = 0; element < op.elements; ++element) {
+    for (const unsigned lane : LanesOf{access.mask}) {
+      const std::uint64_t offset = access.offsets[lane] + std::uint64_t{element} * op.element_bytes;
+      if (written.is_any_set(offset, op.element_bytes)) continue;
+      const auto stored = written.origins.find(offset);
+      const std::uint64_t in_stack = access.region.bytes / kLanes;
+      const Origin origin =
+          stored != written.origins.end()
+              ? stored->second
+              : Origin{&op, &access.region,
+                       access.region.space == Space::local ? offset % in_stack : offset,
+                       step.warp->index * kLanes + lane};
+      if (op.kind == Kind::atomic && !op.is_exchange) {
+        if (access.region.space == Space::global) report(step, origin, "ends up in a result");
+        written.origins.emplace(offset, origin);
+      }
+      if (op.out.count > 0) taint(step, op.out[element], lane, origin);
+    }
+  }
+}
+
+void UndefinedChecker::store(const Access& access, Written& written) {
+  const Step& step = access.step;
+  const Op& op = *step.op;
+  const unsigned bytes = op.access_bytes();
+  for (const unsigned lane : LanesOf{access.mask}) {
+    std::uint8_t* const marks = &written.bytes[access.offsets[lane]];
+    bytes == 4 ? std::memset(marks, 1, 4) : std::memset(marks, 1, bytes);
+  }
+  if (!step.warp->is_watched || access.region.space == Space::global) return;
+  for (unsigned element = 0; element < op.elements; ++element) {
+    const Slot value = op.in[1 + element];
+    for (const unsigned lane : LanesOf{undefined_lanes(step, value) & access.mask}) {
+      const std::uint64_t offset = access.offsets[lane] + std::uint64_t{element} * op.element_bytes;
+      std::memset(&written.bytes[offset], 0, op.element_bytes);
+      written.origins[offset] = origin_of(step, value, lane);
+    }
+  }
+}
+
+void UndefinedChecker::on_exchange(const Exchange& exchange) {
+  Mask undefined = 0;
+  std::optional<std::array<Origin, kLanes>> origins;
+  for (const Step& step : exchange.steps) {
+    if (step.op->in.count < 2) continue;
+    for (const unsigned lane : LanesOf{undefined_lanes(step, step.op->in[1]) & step.mask}) {
+      if (!origins) origins.emplace();
+      (*origins)[lane] = origin_of(step, step.op->in[1], lane);
+      undefined |= lane_bit(lane);
+    }
+  }
+  for (const Step& step : exchange.steps) {
+    if (step.op->out.count == 0) continue;
+    for (const Slot& slot : step.op->out) clear(step, slot, step.mask);
+    for (const unsigned lane : LanesOf{step.mask}) {
+      const Mask sources = exchange.sources[lane];
+      if (sources == 0) {
+        taint(step, step.op->out[0], lane, {step.op, nullptr, 0, step.warp->index * kLanes + lane});
+      } else if ((sources & undefined) != 0) {
+        taint(step, step.op->out[0], lane, (*origins)[first_lane(sources & undefined)]);
+      }
+    }
+  }
+}
+
+void UndefinedChecker::on_host_write(Region& to, std::uint64_t offset, std::uint64_t bytes,
+                                     Region* from, std::uint64_t from_offset) {
+  if (to.starts_written) return;
+  if (from != nullptr && !from->starts_written) {
+    std::memmove(&shadow_of<Written>(to).bytes[offset],
+                 &shadow_of<Written>(*from).bytes[from_offset], bytes);
+  } else if (bytes == to.bytes) {
+    to.starts_written = true;
+  } else {
+    std::memset(&shadow_of<Written>(to).bytes[offset], 1, bytes);
+  }
+}
+
+void UndefinedChecker::require_defined(const Step& step, Slot slot, Mask lanes, const char* use) {
+  const Mask undefined = undefined_lanes(step, slot) & lanes;
+  if (undefined != 0) report(step, origin_of(step, slot, first_lane(undefined)), use);
+}
+
+void UndefinedChecker::report(const Step& step, const Origin& origin, const char* use) {
+  const std::string subject = origin.region != nullptr ? origin.region->name : "";
+  if (findings_.contains(subject)) return;
+  const Program& program = step.launch().program;
+  const std::string who = describe_thread(step.launch(), step.warp->block->index, origin.thread);
+  const std::string fate =
+      fmt::format("The value {} at {}.", use, describe_line(program, *step.op, *origin.op));
+  Finding finding =
+      origin.region == nullptr
+          ? finding_at(
+                program, *origin.op, "warp-mask",
+                fmt::format(
+                    "{} shuffles from a lane that takes no part, and gets an undefined value. {} "
+                    "Keep "
+                    "all 32 lanes in the call, and give the spare ones a neutral value such as 0.",
+                    who, fate))
+          : finding_at(program, *origin.op, "uninitialized-read",
+                       fmt::format("{} reads {}, which nothing has written. {} New memory is not "
+                                   "zero: set it first.",
+                                   who,
+                                   describe_element(*origin.region,
+                                                    static_cast<std::int64_t>(origin.offset),
+                                                    origin.op->element_bytes),
+                                   fate));
+  finding.subject = subject;
+  findings_.emplace(subject, std::move(finding));
+}
+
+void UndefinedChecker::on_launch_end(std::vector<Finding>& findings) {
+  for (auto& entry : findings_) {
+    // A read that overtook its write is the same mistake as that race.
+    const auto is_same = [&](const Finding& other) { return other.subject == entry.first; };
+    if (std::none_of(findings.begin(), findings.end(), is_same))
+      findings.push_back(std::move(entry.second));
+  }
+  findings_.clear();
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "simulator/core/observer.hpp"
+
+namespace warplab::sim {
+
+// Runs a load, a store or an atomic. Throws Fault for an address that is not the thread's to use.
+void access_memory(const Step& step, const Memory& memory, const Observers& observers);
+
+// The bytes at one lane's generic address, for printf and its kin. Throws Fault likewise.
+const std::uint8_t* peek_memory(const Step& step, const Memory& memory, unsigned lane,
+                                std::uint64_t address, unsigned bytes);
+
+}  // namespace warplab::sim

@@ -1,0 +1,26 @@
+// Runs a launch: starts its blocks, and gives the resident ones their turns.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "simulator/core/observer.hpp"
+
+namespace warplab::sim {
+
+struct Schedule {
+  // The next block to start. If this is empty, all start, in order.
+  std::function<std::optional<std::uint64_t>()> next_block{};
+
+  // Few, so that their state stays in the host's cache. More start if all of them spin.
+  unsigned resident_blocks = 4;
+
+  // A launch hangs if this many warp instructions go by and no warp ends.
+  std::uint64_t hang_steps = 100'000'000;
+};
+
+// Throws Fault or Unsupported.
+void run_grid(const Launch& launch, const Schedule& schedule, Memory& memory,
+              const Observers& observers);
+
+}  // namespace warplab::sim

@@ -1,0 +1,29 @@
+// Runs one warp for a while.
+#pragma once
+
+#include "simulator/core/observer.hpp"
+
+namespace warplab::sim {
+
+// The decoder lays out code so that a join comes after all that leads to it. So lanes that have
+// parted meet again if the path that is furthest behind always runs first.
+class Interpreter {
+ public:
+  Interpreter(Memory& memory, const Observers& observers)
+      : memory_(memory), observers_(observers) {}
+
+  enum class Outcome { ran, spun, blocked };
+
+  // Returns once the warp has had its turn, has ended, must wait, or spins on a flag.
+  Outcome run(Warp& warp);
+
+ private:
+  void run_segment(Warp& warp, std::size_t path);
+  void finish_segment(const Step& step, std::size_t path);
+  void call(const Step& step, std::size_t path);
+
+  Memory& memory_;
+  const Observers& observers_;
+};
+
+}  // namespace warplab::sim

@@ -1,0 +1,94 @@
+#include "simulator/runtime/fat_binary.hpp"
+
+#include <elf.h>
+
+#include <cstdint>
+#include <cstring>
+
+namespace warplab::sim {
+namespace {
+
+struct Wrapper {
+  std::uint32_t magic;
+  std::uint32_t version;
+  const char* data;
+};
+
+struct Header {
+  std::uint32_t magic;
+  std::uint16_t version;
+  std::uint16_t header_bytes;
+  std::uint64_t entries_bytes;
+};
+
+struct Entry {
+  std::uint16_t kind;
+  std::uint16_t version;
+  std::uint32_t header_bytes;
+  std::uint64_t payload_bytes;
+};
+
+constexpr std::uint32_t kHeaderMagic = 0xba55ed50;
+constexpr std::uint16_t kPtxEntry = 1;
+
+// A record of a cubin's .nv.info section. A sized one is followed by `value` bytes.
+struct Attribute {
+  std::uint8_t format;
+  std::uint8_t name;
+  std::uint16_t value;
+};
+
+constexpr std::uint8_t kSizedFormat = 4;
+constexpr std::uint8_t kRegisterCount = 0x2f;  // followed by a symbol's index and the count
+
+template <class T>
+T read_at(const char* data, std::uint64_t offset) {
+  T value;
+  std::memcpy(&value, data + offset, sizeof value);
+  return value;
+}
+
+void read_register_counts(const char* cubin, std::map<std::string, unsigned>& registers) {
+  const auto elf = read_at<Elf64_Ehdr>(cubin, 0);
+  const auto section = [&](std::uint64_t index) {
+    return read_at<Elf64_Shdr>(cubin, elf.e_shoff + index * elf.e_shentsize);
+  };
+  for (unsigned index = 0; index < elf.e_shnum; ++index) {
+    const Elf64_Shdr info = section(index);
+    if (std::string_view(cubin + section(elf.e_shstrndx).sh_offset + info.sh_name) != ".nv.info")
+      continue;
+    const Elf64_Shdr symbols = section(info.sh_link);
+    for (std::uint64_t at = info.sh_offset; at < info.sh_offset + info.sh_size;) {
+      const auto attribute = read_at<Attribute>(cubin, at);
+      at += sizeof attribute;
+      if (attribute.name == kRegisterCount) {
+        const auto symbol = read_at<Elf64_Sym>(
+            cubin, symbols.sh_offset + read_at<std::uint32_t>(cubin, at) * sizeof(Elf64_Sym));
+        registers[cubin + section(symbols.sh_link).sh_offset + symbol.st_name] =
+            read_at<std::uint32_t>(cubin, at + 4);
+      }
+      if (attribute.format == kSizedFormat) at += attribute.value;
+    }
+  }
+}
+
+}  // namespace
+
+FatBinary read_fat_binary(const void* wrapper) {
+  const char* const data = static_cast<const Wrapper*>(wrapper)->data;
+  const auto header = read_at<Header>(data, 0);
+  FatBinary binary;
+  if (header.magic != kHeaderMagic) return binary;
+  for (std::uint64_t at = header.header_bytes; at < header.header_bytes + header.entries_bytes;) {
+    const auto entry = read_at<Entry>(data, at);
+    const std::string_view payload(data + at + entry.header_bytes, entry.payload_bytes);
+    if (payload.starts_with(ELFMAG)) read_register_counts(payload.data(), binary.registers);
+    const std::string_view text = payload.substr(0, payload.find('\0'));
+    if (entry.kind == kPtxEntry && text.find(".address_size") != std::string_view::npos)
+      binary.ptx = text;
+    at += entry.header_bytes + entry.payload_bytes;
+  }
+  return binary;
+}
+
+}  // namespace warplab::sim

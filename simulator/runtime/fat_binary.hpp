@@ -1,0 +1,18 @@
+// What nvcc embeds in a program for each .cu file.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace warplab::sim {
+
+struct FatBinary {
+  std::string_view ptx;                       // empty if there is none, or it is compressed
+  std::map<std::string, unsigned> registers;  // of each kernel, as ptxas assigned them
+};
+
+// `wrapper` is the argument of __cudaRegisterFatBinary.
+FatBinary read_fat_binary(const void* wrapper);
+
+}  // namespace warplab::sim
