@@ -1,6 +1,6 @@
 #include "harness/compile/rules.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -19,6 +19,8 @@ constexpr std::array kHostWorkImports{"cudaMallocManaged",
                                       "cudaHostAlloc",
                                       "cudaHostRegister",
                                       "cudaMemcpy3D",
+                                      "cudaMemcpyFromArray",
+                                      "cudaMemcpy2DFromArray",
                                       "cudaMemcpyPeer",
                                       "cudaMemcpyBatch",
                                       "cudaGraphAddMemcpyNode",
@@ -41,8 +43,9 @@ std::vector<fs::path> files_in_rule(std::string_view rule) {
 bool is_library_kernel(std::string_view symbol) {
   const std::string_view name = symbol.substr(0, symbol.find_first_of("<("));
   const auto has = [&](std::string_view part) { return name.find(part) != std::string_view::npos; };
-  return (has(" cub::") || has(" thrust::")) && (has("Kernel") || has("_kernel")) &&
-         !has("EmptyKernel");
+  // A macro of theirs can put both libraries inside another namespace.
+  const bool is_library = has(" cub::") || has(":cub::") || has(" thrust::") || has(":thrust::");
+  return is_library && (has("Kernel") || has("_kernel")) && !has("EmptyKernel");
 }
 
 }  // namespace

@@ -1,10 +1,11 @@
 #include "harness/course/manifest.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
-#include <cctype>
+#include <charconv>
 #include <cmath>
 #include <set>
 
@@ -24,6 +25,11 @@ constexpr long long kLargestSize = 1LL << 40;
   throw YAML::Exception(node.Mark(), problem);
 }
 
+void note_key(const YAML::Node& key, std::set<std::string>& seen) {
+  if (!seen.insert(key.Scalar()).second)
+    reject(key, fmt::format("'{}' is given twice", key.Scalar()));
+}
+
 // A misspelt key must not fall back to a default in silence.
 void require_keys(const YAML::Node& map, const std::vector<std::string>& keys) {
   const std::string expected = fmt::format("{}", fmt::join(keys, ", "));
@@ -34,7 +40,7 @@ void require_keys(const YAML::Node& map, const std::vector<std::string>& keys) {
     if (std::find(keys.begin(), keys.end(), key) == keys.end()) {
       reject(entry.first, fmt::format("unknown key '{}'; the keys here are {}", key, expected));
     }
-    if (!seen.insert(key).second) reject(entry.first, fmt::format("'{}' is given twice", key));
+    note_key(entry.first, seen);
     if (entry.second.IsNull()) reject(entry.first, fmt::format("'{}' needs a value", key));
   }
   for (const std::string& key : keys) {
@@ -54,9 +60,13 @@ std::string text_of(const YAML::Node& node) {
   return text;
 }
 
+// yaml-cpp would read 050 as octal.
 long long whole_number(const YAML::Node& node, long long largest) {
+  const std::string& text = node.Scalar();  // empty for a list or a map
+  const char* const last = text.data() + text.size();
   long long value = 0;
-  if (!YAML::convert<long long>::decode(node, value) || value < 0 || value > largest) {
+  const auto [end, error] = std::from_chars(text.data(), last, value);
+  if (error != std::errc() || end != last || value < 0 || value > largest) {
     reject(node, fmt::format("expected a whole number from 0 to {}", largest));
   }
   return value;
@@ -74,7 +84,9 @@ double ratio_of(const YAML::Node& node) {
 std::vector<Size> combinations_of(const YAML::Node& map) {
   if (!map.IsMap() || map.size() == 0) reject(map, "expected a size such as {n: 1025}");
   std::vector<Size> sizes(1);
+  std::set<std::string> seen;
   for (const auto& entry : map) {
+    note_key(entry.first, seen);
     std::vector<YAML::Node> choices{entry.second};
     if (entry.second.IsSequence()) {
       const YAML::Node list = list_of(entry.second);

@@ -1,6 +1,6 @@
 #include "harness/job/checker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "harness/support/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -17,8 +17,11 @@ std::size_t printable_prefix(std::string_view text) {
   const auto length = static_cast<std::size_t>(std::countl_one(first));
   if (first < 0xc2 || first > 0xf4 || length > text.size()) return 0;
   if (!std::all_of(text.begin() + 1, text.begin() + length, is_continuation)) return 0;
-  const bool is_c1_control = first == 0xc2 && static_cast<unsigned char>(text[1]) < 0xa0;
-  return is_c1_control ? 0 : length;
+  // These bounds shut out the C1 controls, overlong forms, surrogates and all past U+10FFFF.
+  const int lowest = first == 0xc2 || first == 0xe0 ? 0xa0 : first == 0xf0 ? 0x90 : 0x80;
+  const int highest = first == 0xed ? 0x9f : first == 0xf4 ? 0x8f : 0xbf;
+  const auto second = static_cast<unsigned char>(text[1]);
+  return second >= lowest && second <= highest ? length : 0;
 }
 
 }  // namespace
@@ -51,7 +54,7 @@ std::vector<std::string> wrap(std::string_view paragraph, std::size_t width) {
   std::vector<std::string> lines;
   while (paragraph.size() > width) {
     std::size_t end = paragraph.rfind(' ', width);
-    if (end == std::string_view::npos || end == 0) {
+    if (end == std::string_view::npos || end < paragraph.find_first_not_of(' ')) {
       end = width;
       while (end > 1 && is_continuation(paragraph[end])) --end;
     }

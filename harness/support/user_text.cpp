@@ -1,6 +1,6 @@
 #include "harness/support/user_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iconv.h>
 #include <unistd.h>
 
