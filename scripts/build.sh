@@ -40,7 +40,7 @@ build_target() {
   # Two builds at once in one folder would damage it.
   {
     flock 9
-    [[ -e $root/build/CTestTestfile.cmake ]] || configure
+    [[ -e $root/build/CTestTestfile.cmake && -z ${WARPLAB_WERROR:-} ]] || configure
     quietly cmake --build "$root/build" --target "$1" --parallel "$(nproc)"
   } 9>"$root/build/.lock"
 }

@@ -1,0 +1,29 @@
+# The project's own tests. None reads a student's file in labs/, or needs a GPU.
+include(GoogleTest)
+
+add_executable(warplab_tests)
+target_link_libraries(warplab_tests PRIVATE warplab_grader GTest::gtest GTest::gtest_main)
+target_compile_options(warplab_tests PRIVATE -O0)
+set_target_properties(warplab_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+add_dependencies(warplab_tests warplab_course)
+
+# Each folder is one translation unit, because GoogleTest's header costs more than most files do.
+# So the files of a folder share their anonymous namespace.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+foreach(source ${sources})
+  get_filename_component(folder ${source} DIRECTORY)
+  target_sources(warplab_tests PRIVATE ${source})
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+
+gtest_discover_tests(warplab_tests DISCOVERY_TIMEOUT 60 PROPERTIES LABELS self TIMEOUT 600)
+
+# Each test_ function of this script is a test.
+set(script ${CMAKE_CURRENT_SOURCE_DIR}/setup/setup_test.sh)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
+file(STRINGS ${script} definitions REGEX "^test_[a-z0-9_]+\\(\\)")
+foreach(definition ${definitions})
+  string(REGEX REPLACE "^test_([a-z0-9_]+).*" "\\1" name "${definition}")
+  add_test(NAME Setup.${name} COMMAND bash ${script} test_${name})
+  set_tests_properties(Setup.${name} PROPERTIES LABELS self TIMEOUT 120 SKIP_RETURN_CODE 77)
+endforeach()

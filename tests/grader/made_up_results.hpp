@@ -1,0 +1,57 @@
+// An exercise and its records, without running anything.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "grader/score.hpp"
+
+namespace warplab {
+
+// 4 points for being correct and 6 for speed. Each timed case passes at 2x, and gets none at 8x.
+inline Exercise made_up_exercise(const std::string& name = "scan", std::size_t timed_cases = 1) {
+  Exercise exercise;
+  exercise.lab = "lab07";
+  exercise.name = name;
+  exercise.lab_folder = "course/labs/07_scans";
+  exercise.task = "Add up as you go.";
+  exercise.correctness_points = 4;
+  exercise.speed_points = 6;
+  exercise.timed.assign(timed_cases, {.size = {}, .pass = 2, .zero = 8});
+  exercise.lesson = "With {size}, one thread took {naive} and a tree {reference}.";
+  exercise.hints = {"Think.", "Use a tree."};
+  return exercise;
+}
+
+inline Record record_at(Progress progress) {
+  return {.request = {.seed = 42, .machine = {.card = Card{.name = "Test Card"}}},
+          .progress = progress};
+}
+
+inline Result result_at(Progress progress, const std::string& name = "scan") {
+  return score(made_up_exercise(name), record_at(progress));
+}
+
+inline Result wrong_result(Finding finding) {
+  Record record = record_at(Progress::wrong);
+  record.findings = {std::move(finding)};
+  return score(made_up_exercise(), record);
+}
+
+// One timed case for each ratio. The reference takes 100 us, and the naive version 900 us.
+inline Result timed_result(const std::vector<Estimate>& ratios) {
+  Record record = record_at(Progress::timed);
+  record.basis = Basis::measured;
+  for (const Estimate& ratio : ratios) {
+    record.timings.push_back({"n = 64", 100 * ratio.median, 100, 900, ratio, 9});
+  }
+  return score(made_up_exercise("scan", ratios.size()), record);
+}
+
+inline Estimate exactly(double ratio) { return {ratio, ratio, ratio}; }
+
+inline Report report_of(std::vector<Result> results) {
+  return {.labs = {{7, "Scans", {made_up_exercise()}}}, .results = std::move(results)};
+}
+
+}  // namespace warplab
