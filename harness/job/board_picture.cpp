@@ -59,11 +59,11 @@ std::string draw_boards(const Job& job, std::size_t output, std::size_t wrong_el
   const std::size_t top =
       window_start(wrong_element / board.elements_per_row(), rows, board.height);
 
-  constexpr std::string_view kLine = "{:<{w}}{:<{w}}{:<{w}}{}\n";
+  constexpr std::string_view kLine = "{0:<{4}}{1:<{4}}{2:<{4}}{3}\n";
   const std::size_t panel_width = std::max<std::size_t>(columns, 8) + 2;
   std::string picture =
       fmt::format("From x = {}, y = {} (# alive, . dead, ? neither):\n", left, top);
-  picture += fmt::format(kLine, "before", "expected", "yours", "wrong", fmt::arg("w", panel_width));
+  picture += fmt::format(kLine, "before", "expected", "yours", "wrong", panel_width);
   for (std::size_t y = top; y < top + rows; ++y) {
     std::string was;
     std::string expected;
@@ -79,7 +79,7 @@ std::string draw_boards(const Job& job, std::size_t output, std::size_t wrong_el
       actual += symbol(board, cells.actual, x);
       marks += expected.back() == actual.back() ? '.' : 'X';
     }
-    picture += fmt::format(kLine, was, expected, actual, marks, fmt::arg("w", panel_width));
+    picture += fmt::format(kLine, was, expected, actual, marks, panel_width);
   }
   return picture;
 }
