@@ -1,5 +1,7 @@
 #include "grader/sheet.hpp"
 
+#include <fmt/format.h>
+
 #include "harness/support/text.hpp"
 #include "tests/grader/made_up_results.hpp"
 #include "tests/harness/assertions.hpp"
@@ -70,8 +72,8 @@ TEST(Sheet, ColourAddsNothingButItsOwnEscapes) {
 
   std::string coloured = render_sheet(report, true);
   EXPECT_TRUE(has_text(coloured, "\x1b[32mpassed\x1b[0m"));
-  for (const std::string code : {"0", "1", "2", "31", "32", "33"}) {
-    coloured = replace_all(coloured, "\x1b[" + code + "m", "");
+  for (const int code : {0, 1, 2, 31, 32, 33}) {
+    coloured = replace_all(coloured, fmt::format("\x1b[{}m", code), "");
   }
   EXPECT_EQ(coloured, plain);
 }
