@@ -1,6 +1,7 @@
 #include "grader/grade.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "grader/output_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "harness/support/errors.hpp"

@@ -1,6 +1,6 @@
 #include "grader/runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grader/terminal.hpp"
 #include "harness/course/installation.hpp"

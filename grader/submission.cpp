@@ -1,6 +1,6 @@
 #include "grader/submission.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"

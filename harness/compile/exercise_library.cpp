@@ -1,6 +1,7 @@
 #include "harness/compile/exercise_library.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdlib>
 

@@ -1,6 +1,6 @@
 #include "harness/compile/program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/compile/nvcc.hpp"
 #include "harness/course/installation.hpp"

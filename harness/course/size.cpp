@@ -1,6 +1,6 @@
 #include "harness/course/size.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/support/errors.hpp"
 

@@ -115,7 +115,8 @@ class Job {
 
   template <class T>
   void output(const std::string& name, std::size_t count, Oracle oracle) {
-    add<T>(name, Role::output, count, {}).oracle = std::move(oracle);
+    Argument& argument = add<T>(name, Role::output, count, {});
+    argument.oracle = std::move(oracle);
   }
 
   template <class T>

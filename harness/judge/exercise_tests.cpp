@@ -1,6 +1,6 @@
 #include "harness/judge/exercise_tests.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cstdlib>

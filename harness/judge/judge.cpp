@@ -1,6 +1,6 @@
 #include "harness/judge/judge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,9 +1,10 @@
 #include "harness/judge/worker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/socket.h>
 
 #include <array>
+#include <cmath>
 #include <csignal>
 
 #include "harness/course/installation.hpp"
@@ -87,6 +88,8 @@ DeviceRun Worker::call(const Job& job, RunMode mode, Seconds limit) {
   }
   std::erase_if(run.findings, [](const Finding& finding) { return finding.kind == "unsupported"; });
   if (!run.findings.empty()) throw Rejected{run.findings};
+  if (!std::isfinite(run.microseconds) || run.microseconds < 0)
+    reject("crash", "it damaged the timer.");
   if (const std::uint64_t bytes = reply.at("bytes_to_host"); bytes > kBytesAllowedToHost) {
     reject("host-work", fmt::format("it copied {} bytes to the host. The whole job belongs on the "
                                     "device; to look at a value, printf works in a kernel.",

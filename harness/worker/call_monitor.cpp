@@ -9,14 +9,15 @@ namespace {
 
 std::uint64_t bytes_to_host = 0;
 
-// The runtime does not always hold a copy to its stated direction, so look at the destination.
-void note_copy(const void* to, std::size_t bytes, cudaMemcpyKind kind) {
-  if (kind == cudaMemcpyHostToHost) return;
+bool is_on_device(const void* pointer) {
   cudaPointerAttributes attributes{};
-  if (cudaPointerGetAttributes(&attributes, to) != cudaSuccess ||
-      attributes.type != cudaMemoryTypeDevice) {
-    bytes_to_host += bytes;
-  }
+  return cudaPointerGetAttributes(&attributes, pointer) == cudaSuccess &&
+         attributes.type == cudaMemoryTypeDevice;
+}
+
+// The runtime does not always hold a copy to its stated direction, so look at the pointers.
+void note_copy(const void* to, const void* from, std::size_t bytes) {
+  if (is_on_device(from) && !is_on_device(to)) bytes_to_host += bytes;
 }
 
 }  // namespace
@@ -34,39 +35,39 @@ decltype(cudaMemcpyFromSymbol) __real_cudaMemcpyFromSymbol;
 decltype(cudaMemcpyFromSymbolAsync) __real_cudaMemcpyFromSymbolAsync;
 
 cudaError_t __wrap_cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
-  note_copy(to, bytes, kind);
+  note_copy(to, from, bytes);
   return __real_cudaMemcpy(to, from, bytes, kind);
 }
 
 cudaError_t __wrap_cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
                                    cudaStream_t stream) {
-  note_copy(to, bytes, kind);
+  note_copy(to, from, bytes);
   return __real_cudaMemcpyAsync(to, from, bytes, kind, stream);
 }
 
 cudaError_t __wrap_cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
                                 size_t width, size_t height, cudaMemcpyKind kind) {
-  note_copy(to, width * height, kind);
+  note_copy(to, from, width * height);
   return __real_cudaMemcpy2D(to, to_pitch, from, from_pitch, width, height, kind);
 }
 
 cudaError_t __wrap_cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
                                      size_t width, size_t height, cudaMemcpyKind kind,
                                      cudaStream_t stream) {
-  note_copy(to, width * height, kind);
+  note_copy(to, from, width * height);
   return __real_cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, stream);
 }
 
 cudaError_t __wrap_cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
                                         cudaMemcpyKind kind) {
-  note_copy(to, bytes, kind);
+  if (!is_on_device(to)) bytes_to_host += bytes;
   return __real_cudaMemcpyFromSymbol(to, symbol, bytes, offset, kind);
 }
 
 cudaError_t __wrap_cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes,
                                              size_t offset, cudaMemcpyKind kind,
                                              cudaStream_t stream) {
-  note_copy(to, bytes, kind);
+  if (!is_on_device(to)) bytes_to_host += bytes;
   return __real_cudaMemcpyFromSymbolAsync(to, symbol, bytes, offset, kind, stream);
 }
 

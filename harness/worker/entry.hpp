@@ -25,7 +25,7 @@ struct Arguments {
 }  // namespace warplab
 
 // Returns what the student's function returns, or 0.
-extern "C" std::int64_t warplab_entry(const warplab::Arguments& arguments);
+extern "C" std::int64_t warplab_entry(const warplab::Arguments& given);
 
 // Defined by call_monitor.cpp: the bytes copied from the device to the host since the last call.
 extern "C" std::uint64_t warplab_take_bytes_to_host();

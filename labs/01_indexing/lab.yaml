@@ -62,5 +62,5 @@ exercises:
       tail, because a wide access must be aligned.
     hints:
       - Start with one byte a thread. Compute the index in size_t, before multiplying.
-      - Load a uint4, apply __vaddus4 to each of its four words, and store it back.
       - The bytes before the first multiple of 16, and after the last, must go one at a time.
+      - Load a uint4, apply __vaddus4 to each of its four words, and store it back.

@@ -61,9 +61,9 @@ exercises:
       mostly with one warp in 32 at work; smaller blocks free the places sooner, and took
       {reference}. No launch shape shortens the slow warp itself, which is Amdahl's law.
     hints:
-      - A multiprocessor holds at most 2048 threads. How many are at work while the seals are made?
+      - A multiprocessor holds one or two such blocks. How many warps work while the seals are made?
+      - Either free the finished warps' places sooner, or give those warps some of the 32 proofs.
       - Use smaller blocks. Then threadIdx.x no longer says which records are index records.
-      - To go further, share the 32 proofs among the block's warps, through shared memory.
 
   - name: scheduling
     task: Run thousands of jobs of very unequal length.

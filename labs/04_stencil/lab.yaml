@@ -43,7 +43,7 @@ exercises:
     hints:
       - Check x + dx and y + dy against the image separately, and count a pixel outside it as 0.
       - Declare a __constant__ array, and fill it with cudaMemcpyToSymbol on every call.
-      - Unroll both loops over __constant__ weights, and pick 0 with ?: instead of skipping a tap.
+      - "Unroll both loops over __constant__ weights, and pick 0 with ?: instead of skipping a tap."
 
   - name: life_bits
     task: Many generations of Life, a bit for each cell.
@@ -63,6 +63,6 @@ exercises:
       many. Counting cell by cell took {naive_ratio} as long as adding whole words, which took
       {reference}. The layout of the data outweighs every choice of memory space.
     hints:
+      - Mask each row's last word after every step, and pick the first target from the step count.
       - The west neighbours of a word's 32 cells are word << 1, with bit 31 of the word before it.
       - a ^ b ^ c is the ones bit of a + b + c, and (a & b) | (c & (a ^ b)) is the twos bit.
-      - Mask each row's last word after every step, and pick the first target from the step count.

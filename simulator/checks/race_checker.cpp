@@ -1,6 +1,6 @@
 #include "simulator/checks/race_checker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "simulator/checks/undefined_checker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

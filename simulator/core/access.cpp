@@ -1,6 +1,6 @@
 #include "simulator/core/access.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

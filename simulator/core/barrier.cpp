@@ -1,6 +1,6 @@
 #include "simulator/core/barrier.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulator/core/collective.hpp"
 

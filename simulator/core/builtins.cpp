@@ -1,6 +1,6 @@
 #include "simulator/core/builtins.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>

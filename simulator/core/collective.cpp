@@ -1,6 +1,6 @@
 #include "simulator/core/collective.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace warplab::sim {
 namespace {

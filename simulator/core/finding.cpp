@@ -1,7 +1,7 @@
 #include "simulator/core/finding.hpp"
 
 #include <cxxabi.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

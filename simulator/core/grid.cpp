@@ -1,6 +1,6 @@
 #include "simulator/core/grid.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulator/core/barrier.hpp"
 #include "simulator/core/card.hpp"

@@ -1,5 +1,5 @@
 // Device, pinned and managed memory.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulator/runtime/api.hpp"
 

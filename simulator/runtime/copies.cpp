@@ -1,5 +1,5 @@
 // cudaMemcpy and cudaMemset in all their forms. Each is done at once, whatever its stream.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

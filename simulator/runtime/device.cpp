@@ -1,5 +1,5 @@
 // The one device, and its properties.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

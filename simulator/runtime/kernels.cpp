@@ -1,5 +1,5 @@
 // Registration of kernels and variables, launches, and questions about kernels.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulator/runtime/api.hpp"
 

@@ -3,13 +3,13 @@
 #include "supplied/hashing.cuh"
 
 __global__ void job_kernel(const uint32_t* rounds, const uint32_t* seeds, uint32_t* keys) {
-  int idx = blockIdx.x * kJobLanes + threadIdx.x;
+  int idx = blockIdx.x * kKeysPerJob + threadIdx.x;
   keys[idx] = stretch(seeds[idx], blockIdx.x, rounds[blockIdx.x]);
 }
 
 void run_jobs(const uint32_t* rounds, const uint32_t* seeds, uint32_t* keys, int jobs,
               unsigned* counter) {
   if (jobs > 0) {
-    job_kernel<<<jobs, kJobLanes>>>(rounds, seeds, keys);
+    job_kernel<<<jobs, kKeysPerJob>>>(rounds, seeds, keys);
   }
 }

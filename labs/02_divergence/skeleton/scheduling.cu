@@ -1,6 +1,6 @@
 // Lab 02, exercise 4: derive keys for many customers, a few of whom ask for far more rounds.
 //
-// A job has 256 lanes. For every job j and lane l, with i = j * 256 + l, run_jobs() must set
+// A job makes 256 keys. For every job j and key k, with i = j * 256 + k, run_jobs() must set
 //     keys[i] = stretch(seeds[i], j, rounds[j]).
 // jobs is from 0 to 2^22. counter is one word of scratch, which you need not use; it starts with
 // junk in it. All pointers are device pointers. It is timed twice: with the long jobs at random
@@ -13,12 +13,12 @@ __global__ void job_kernel(const uint32_t* rounds, const uint32_t* seeds, uint32
                            int jobs) {
   // TODO: hand out each job when a place is free, not all of them in advance.
   for (int job = blockIdx.x; job < jobs; job += gridDim.x) {
-    const int i = job * kJobLanes + threadIdx.x;
+    const int i = job * kKeysPerJob + threadIdx.x;
     keys[i] = stretch(seeds[i], job, rounds[job]);
   }
 }
 
 void run_jobs(const uint32_t* rounds, const uint32_t* seeds, uint32_t* keys, int jobs,
               unsigned* counter) {
-  job_kernel<<<1024, kJobLanes>>>(rounds, seeds, keys, jobs);
+  job_kernel<<<1024, kKeysPerJob>>>(rounds, seeds, keys, jobs);
 }

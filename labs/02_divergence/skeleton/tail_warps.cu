@@ -5,7 +5,7 @@
 // k is from 1 to 1024. accounts may be 0, and accounts * k is below 2^30. All pointers are device
 // pointers. It is timed with k = 1, 8 and 33.
 //
-// The code below is correct, and slow unless k is a multiple of 32.
+// The code below is correct, and slow whenever k leaves much of its last warp empty.
 #include "supplied/hashing.cuh"
 
 __global__ void hash_kernel(const uint32_t* salts, const uint32_t* guesses, uint32_t* hashes) {

@@ -50,4 +50,4 @@ __host__ __device__ inline uint32_t proof(uint32_t checksum, int number) {
 __host__ __device__ inline uint32_t seal(uint32_t proofs) { return digest(proofs, 1, 192); }
 
 // For scheduling.cu.
-constexpr int kJobLanes = 256;
+constexpr int kKeysPerJob = 256;

@@ -21,10 +21,10 @@ void scheduling_job(Job& job) {
         is_long(j, regular) ? longest : 1 + job.random() % (longest / kJobsPerLongJob + 1));
   }
   const auto rounds = job.input("rounds", lengths);
-  const auto seeds = job.input<uint32_t>("seeds", jobs * kJobLanes, kRandomBits);
+  const auto seeds = job.input<uint32_t>("seeds", jobs * kKeysPerJob, kRandomBits);
   job.scratch<uint32_t>("counter", 1);
-  job.output<uint32_t>("keys", jobs * kJobLanes, each_element([=](std::size_t i) {
-                         const auto j = static_cast<uint32_t>(i / kJobLanes);
+  job.output<uint32_t>("keys", jobs * kKeysPerJob, each_element([=](std::size_t i) {
+                         const auto j = static_cast<uint32_t>(i / kKeysPerJob);
                          return stretch(seeds[i], j, rounds[j]);
                        }));
 }

@@ -2,7 +2,7 @@
 //
 // block_sums() cuts the input into segments of 256 * loads elements, of which the last may be
 // short. It must set sums[s] to the sum of segment s, and return the number of segments.
-//   - loads is 2 or 4. Use one block of 256 threads for each segment.
+//   - loads is 2 or 4. A block of 256 threads then covers one segment.
 //   - n is any length from 0 to 2^30. No sum overflows an int.
 //   - sums has room for exactly that many values, and starts with junk in it.
 //   - in and sums are device pointers, each at a multiple of 256 bytes.

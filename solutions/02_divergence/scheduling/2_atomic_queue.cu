@@ -11,7 +11,7 @@ __global__ void job_kernel(const uint32_t* rounds, const uint32_t* seeds, uint32
     const int job = ticket;
     __syncthreads();  // the next ticket is not drawn before everyone has read this one
     if (job >= jobs) return;
-    const int i = job * kJobLanes + threadIdx.x;
+    const int i = job * kKeysPerJob + threadIdx.x;
     keys[i] = stretch(seeds[i], job, rounds[job]);
   }
 }
@@ -19,5 +19,5 @@ __global__ void job_kernel(const uint32_t* rounds, const uint32_t* seeds, uint32
 void run_jobs(const uint32_t* rounds, const uint32_t* seeds, uint32_t* keys, int jobs,
               unsigned* counter) {
   if (cudaMemsetAsync(counter, 0, sizeof *counter) != cudaSuccess) return;
-  job_kernel<<<min(jobs + 1, 1024), kJobLanes>>>(rounds, seeds, keys, jobs, counter);
+  job_kernel<<<min(jobs + 1, 1024), kKeysPerJob>>>(rounds, seeds, keys, jobs, counter);
 }

@@ -1,5 +1,5 @@
 // expect: passed
-// Sixteen bytes a load keep memory busy, and a few thousand atomics replace the second pass.
+// Sixteen bytes a load keep memory busy, and one atomic a warp replaces the second pass.
 #include <algorithm>
 #include <cstddef>
 

@@ -1,11 +1,12 @@
 // expect: slow
 // cause: constant-replays
-// The trap. Each lane starts at another weight, a trick that spreads shared-memory reads over the
-// banks. Constant memory serves one address at a time, so each read is repeated for every lane.
+// The trap. Each lane reads a copy of its own, a habit from shared memory's banks. Constant memory
+// serves one address at a time, so each read is repeated 32 times.
 constexpr int kRadius = 3;
 constexpr int kSide = 2 * kRadius + 1;
+constexpr int kCopies = 32;
 
-__constant__ float taps[kSide * kSide];
+__constant__ float taps[kSide][kSide][kCopies];
 
 __global__ void blur_kernel(const float* in, float* out, int width, int height) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
@@ -13,18 +14,25 @@ __global__ void blur_kernel(const float* in, float* out, int width, int height) 
   if (x >= width || y >= height) return;
 
   float sum = 0;
-  for (unsigned step = 0; step < kSide * kSide; ++step) {
-    const int tap = (step + threadIdx.x) % (kSide * kSide);
-    const int nx = x + tap % kSide - kRadius;
-    const int ny = y + tap / kSide - kRadius;
-    if (nx >= 0 && nx < width && ny >= 0 && ny < height) sum += taps[tap] * in[ny * width + nx];
+#pragma unroll
+  for (int row = 0; row < kSide; ++row) {
+#pragma unroll
+    for (int column = 0; column < kSide; ++column) {
+      const int nx = x + column - kRadius;
+      const int ny = y + row - kRadius;
+      const bool inside = nx >= 0 && nx < width && ny >= 0 && ny < height;
+      const float pixel = inside ? in[ny * width + nx] : 0;
+      sum += taps[row][column][threadIdx.x % kCopies] * pixel;
+    }
   }
   out[y * width + x] = sum;
 }
 
 void blur(const float* in, float* out, int width, int height, const float* weights) {
   if (width == 0 || height == 0) return;
-  if (cudaMemcpyToSymbolAsync(taps, weights, sizeof taps) != cudaSuccess) return;
+  float copies[kSide * kSide * kCopies];
+  for (int i = 0; i < kSide * kSide * kCopies; ++i) copies[i] = weights[i / kCopies];
+  if (cudaMemcpyToSymbolAsync(taps, copies, sizeof taps) != cudaSuccess) return;
   const dim3 block(32, 8);
   const dim3 grid((width + block.x - 1) / block.x, (height + block.y - 1) / block.y);
   blur_kernel<<<grid, block>>>(in, out, width, height);

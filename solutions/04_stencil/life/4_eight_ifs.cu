@@ -8,7 +8,10 @@ __global__ void life_kernel(const uint8_t* now, uint8_t* next, int width, int he
   if (x >= width || y >= height) return;
 
   const uint8_t* cell = now + y * width + x;
-  const bool left = x > 0, right = x<width - 1, up = y> 0, down = y < height - 1;
+  const bool left = x > 0;
+  const bool right = x < width - 1;
+  const bool up = y > 0;
+  const bool down = y < height - 1;
   int around = 0;
   if (up && left) around += cell[-width - 1];
   if (up) around += cell[-width];

@@ -59,8 +59,8 @@ CASE(grid_barrier, silent) {
 }
 
 __global__ void raise_flag(int* flag, int step) {
-  *flag = 7 + step * threadIdx.x;
-}  // <- different_values
+  *flag = 7 + step * threadIdx.x;  // <- different_values
+}
 CASE(same_value, silent) {
   const Ints flag({0});
   raise_flag<<<3, 64>>>(flag.data(), 0);

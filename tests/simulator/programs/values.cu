@@ -48,8 +48,8 @@ CASE(bins_not_zeroed, uninitialized_read) {
 }
 
 __global__ void copy(const int* from, int* to) {
-  to[threadIdx.x] = from[threadIdx.x];
-}  // <- copied_too_few after_free
+  to[threadIdx.x] = from[threadIdx.x];  // <- copied_too_few after_free
+}
 CASE(copied_too_few, uninitialized_read) {
   const Ints to(repeated(32, 0));
   int* from = nullptr;

@@ -13,12 +13,12 @@ __global__ void job_kernel(const uint32_t* rounds, const uint32_t* seeds, uint32
     const unsigned job = ticket;
     __syncthreads();  // the next ticket is not drawn before everyone has read this one
     if (job >= unsigned(jobs)) return;
-    const int i = job * kJobLanes + threadIdx.x;
+    const int i = job * kKeysPerJob + threadIdx.x;
     keys[i] = stretch(seeds[i], job, rounds[job]);
   }
 }
 
 void run_jobs(const uint32_t* rounds, const uint32_t* seeds, uint32_t* keys, int jobs,
               unsigned* counter) {
-  job_kernel<<<min(jobs + 1, 1024), kJobLanes>>>(rounds, seeds, keys, jobs, counter);
+  job_kernel<<<min(jobs + 1, 1024), kKeysPerJob>>>(rounds, seeds, keys, jobs, counter);
 }

@@ -1,7 +1,7 @@
 // expect: wrong
 // on-card: never-written
 // on-simulator: never-written
-// Every thread draws a ticket of its own, so each job gets one lane instead of 256.
+// Every thread draws a ticket of its own, so each job gets one key instead of 256.
 #include "supplied/hashing.cuh"
 
 __global__ void job_kernel(const uint32_t* rounds, const uint32_t* seeds, uint32_t* keys, int jobs,
@@ -9,7 +9,7 @@ __global__ void job_kernel(const uint32_t* rounds, const uint32_t* seeds, uint32
   while (true) {
     const int job = atomicAdd(counter, 1);
     if (job >= jobs) return;
-    const int i = job * kJobLanes + threadIdx.x;
+    const int i = job * kKeysPerJob + threadIdx.x;
     keys[i] = stretch(seeds[i], job, rounds[job]);
   }
 }
@@ -17,5 +17,5 @@ __global__ void job_kernel(const uint32_t* rounds, const uint32_t* seeds, uint32
 void run_jobs(const uint32_t* rounds, const uint32_t* seeds, uint32_t* keys, int jobs,
               unsigned* counter) {
   if (cudaMemsetAsync(counter, 0, sizeof *counter) != cudaSuccess) return;
-  job_kernel<<<min(jobs + 1, 1024), kJobLanes>>>(rounds, seeds, keys, jobs, counter);
+  job_kernel<<<min(jobs + 1, 1024), kKeysPerJob>>>(rounds, seeds, keys, jobs, counter);
 }

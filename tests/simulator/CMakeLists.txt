@@ -1,5 +1,0 @@
-add_executable(simulator_tests parser_test.cpp programs_test.cpp)
-target_link_libraries(simulator_tests PRIVATE warplab_harness warplab_ptx GTest::gtest GTest::gtest_main)
-target_compile_definitions(simulator_tests PRIVATE WARPLAB_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
-add_dependencies(simulator_tests grader)
-gtest_discover_tests(simulator_tests NO_PRETTY_VALUES PROPERTIES LABELS self)
