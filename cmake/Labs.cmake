@@ -9,7 +9,7 @@ function(warplab_add_exercise lab folder name)
   target_sources(${lab}_judge PRIVATE ${folder}/tests/${name}_test.cpp)
 
   set(test ${lab}/${name})
-  foreach(stage builds correct fast_on_gpu)
+  foreach(stage builds correct fast_on_gpu fast_in_model)
     add_test(NAME ${test}/${stage} COMMAND ${lab}_judge --gtest_filter=${name}.${stage})
     set_tests_properties(${test}/${stage} PROPERTIES
       LABELS ${lab}

@@ -1,5 +1,8 @@
 add_library(warplab_grader STATIC
+  agreement.cpp
+  counter_listing.cpp
   declaration.cpp
+  explanation.cpp
   grade.cpp
   json_report.cpp
   output_file.cpp

@@ -31,8 +31,15 @@ std::string check_side(const Declaration& declared, const Result& result) {
   for (std::size_t i = 0; i < result.record.timings.size(); ++i) {
     worst = std::max(worst, result.record.timings[i].ratio.median / result.exercise.timed[i].pass);
   }
-  const bool holds = declared.expect == "passed" ? worst * kMargin <= 1
-                     : declared.expect == "slow" ? worst >= kMargin
+  const std::string cause = explanation_of(result).cause;
+  if (declared.expect == "slow" && !cause.empty() && cause != declared.cause) {
+    return fmt::format("declared the cause {}, but the explanation names {}", declared.cause,
+                       cause);
+  }
+  // A model has no noise to keep clear of.
+  const double margin = result.record.basis == Basis::modelled ? 1 : kMargin;
+  const bool holds = declared.expect == "passed" ? worst * margin <= 1
+                     : declared.expect == "slow" ? worst >= margin
                                                  : true;
   return holds ? ""
                : fmt::format("declared {}, but its time is {:.2f} of the threshold",
@@ -70,9 +77,8 @@ std::string contradiction(const Declaration& declared, const Result& result) {
     return result.status == Status::not_started ? "" : outcome(result);
   }
   if (declared.expect == "wrong") return check_mistake(declared, result);
-  if (result.record.progress < Progress::correct || !result.record.fault.empty())
-    return outcome(result);
-  return result.record.progress == Progress::timed ? check_side(declared, result) : "";
+  if (result.record.progress != Progress::timed) return outcome(result);
+  return check_side(declared, result);
 }
 
 }  // namespace warplab

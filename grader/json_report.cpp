@@ -21,11 +21,17 @@ json timings_of(const Result& result) {
                        {"ratio_high", timing.ratio.high},
                        {"pass_ratio", result.exercise.timed[i].pass},
                        {"samples", timing.samples}});
+    if (result.record.profiles.empty()) continue;
+    const Comparison& profiles = result.record.profiles[i];
+    timings.back()["modelled_ratio"] =
+        profiles.yours.microseconds / profiles.reference.microseconds;
+    timings.back()["launches"] = profiles.yours.launches;
   }
   return timings;
 }
 
 json exercise_of(const Result& result) {
+  const Explanation why = explanation_of(result);
   const Record& record = result.record;
   return {{"id", result.exercise.id()},
           {"score", result.score},
@@ -35,6 +41,8 @@ json exercise_of(const Result& result) {
           {"findings", record.findings},
           {"sizes_passed", record.sizes_passed},
           {"timings", timings_of(result)},
+          {"explanation",
+           {{"cause", why.cause}, {"line", why.line}, {"text", why.text}, {"next", why.next}}},
           {"notes", record.notes},
           {"fault", record.fault.empty() ? json() : json(record.fault)}};
 }

@@ -51,6 +51,7 @@ void add_simulate_options(CLI::App& command, SimulateOptions& options) {
       ->allow_extra_args(false)
       ->check(CLI::ExistingDirectory);
   command.add_option("--json", options.json, "Also write findings and counters to this file");
+  command.add_flag("-q,--quiet", options.quiet, "Do not print the counters");
   command.add_option("--arch", options.architecture, "Compile for this architecture, such as 90");
   command.add_option("--million-steps", options.million_steps,
                      "Call it a hang after this many with no warp ending (100)");
@@ -68,6 +69,8 @@ int run_command(int argc, char** argv) {
   CLI::App* verify_command =
       app.add_subcommand("verify", "Check that every file of the course does what it declares");
   add_selection_options(*verify_command, selection);
+  std::filesystem::path table;
+  verify_command->add_option("--table", table, "Write modelled beside measured times, in Markdown");
   SimulateOptions simulate_options;
   CLI::App* sim_command = app.add_subcommand("sim", "Run any small CUDA program on the simulator");
   add_simulate_options(*sim_command, simulate_options);
@@ -83,7 +86,7 @@ int run_command(int argc, char** argv) {
   }
   if (*sim_command) return simulate(simulate_options);
   if (dashes != argv + argc) throw UsageError("only `grader sim` takes arguments after --");
-  if (*verify_command) return verify(selection);
+  if (*verify_command) return verify(selection, table);
   if (*ctest_sheet) return print_ctest_sheet();
   return grade(selection, grade_options);
 }

@@ -11,12 +11,13 @@ namespace warplab {
 void check_output_file(const fs::path& file) {
   for (const char* source : {".cu", ".cuh", ".cpp", ".hpp", ".h", ".yaml"}) {
     if (file.extension() != source) continue;
-    throw UsageError(fmt::format("--json would overwrite {}. Name a .json file.", file.string()));
+    throw UsageError(fmt::format(
+        "the report would overwrite {}. Name another file, such as a .json.", file.string()));
   }
   const fs::path folder = fs::absolute(file).parent_path();
   if (fs::is_directory(file) || access((fs::exists(file) ? file : folder).c_str(), W_OK) != 0) {
     throw UsageError(
-        fmt::format("--json cannot write {}. Name a file in a folder that exists.", file.string()));
+        fmt::format("cannot write {}. Name a file in a folder that exists.", file.string()));
   }
 }
 

@@ -46,16 +46,15 @@ std::vector<Result> run_tasks(const std::vector<Task>& tasks) {
   std::vector<Record> records(tasks.size());
   for_each_in_parallel(tasks.size(), [&](std::size_t i) {
     progress.begin_step("checking " + tasks[i].exercise.id());
-    const bool has_card = tasks[i].request.machine.card.has_value();
-    records[i] =
-        run_tests(tasks[i].exercise, {.request = tasks[i].request}, has_card ? "builds" : "*");
+    // This test takes all the stages that need no card.
+    records[i] = run_tests(tasks[i].exercise, {.request = tasks[i].request}, "fast_in_model");
   });
 
   std::vector<Result> results;
   for (std::size_t i = 0; i < tasks.size(); ++i) {
-    if (records[i].progress == Progress::built && tasks[i].request.machine.card) {
+    if (records[i].progress == Progress::simulated && tasks[i].request.machine.card) {
       progress.begin_step("running " + tasks[i].exercise.id());
-      records[i] = run_tests(tasks[i].exercise, records[i], "*");
+      records[i] = run_tests(tasks[i].exercise, records[i], "fast_on_gpu");
     }
     results.push_back(score(tasks[i].exercise, records[i]));
   }

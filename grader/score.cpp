@@ -66,6 +66,12 @@ std::size_t telling_case(const Result& result) {
   return best;
 }
 
+Explanation explanation_of(const Result& result) {
+  if (result.record.progress != Progress::timed || result.record.profiles.empty()) return {};
+  const Comparison& profiles = result.record.profiles[telling_case(result)];
+  return result.status == Status::passed ? praise(profiles) : explain_gap(profiles);
+}
+
 int Report::score() const {
   int total = 0;
   for (const Result& result : results) total += result.score;

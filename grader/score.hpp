@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "grader/explanation.hpp"
 #include "harness/course/manifest.hpp"
 #include "harness/judge/record.hpp"
 
@@ -31,6 +32,9 @@ Result score(const Exercise& exercise, const Record& record);
 
 // The timed case that is furthest over its threshold or, if all pass, where the lesson gains most.
 std::size_t telling_case(const Result& result);
+
+// For that case: why it is slow, or what it does right. Empty if it has no time or no counters.
+Explanation explanation_of(const Result& result);
 
 struct Report {
   std::vector<Lab> labs;

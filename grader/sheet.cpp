@@ -100,7 +100,8 @@ class Sheet {
     paragraph(fmt::format("warplab score sheet (seed {})", request.seed), 0, Style::bold);
     const Machine& machine = request.machine;
     paragraph(machine.card ? fmt::format("Times are measured on the {}.", machine.card->name)
-                           : fmt::format("No GPU: {}. The files were compiled, but not run.",
+                           : fmt::format("No GPU: {}. Kernels ran on the simulator, at small sizes "
+                                         "only; times are modelled for an H100.",
                                          machine.why_no_card),
               0);
   }
@@ -115,6 +116,7 @@ class Sheet {
                          paint(status, style_of(result.status)));
     if (result.status == Status::not_started) paragraph(result.exercise.task);
     for (const Finding& finding : record.findings) {
+      if (finding.kind == "unsupported") continue;  // the fault below says it better
       paragraph(finding.headline());
       paragraph(finding.detail, kIndent + 2);
     }
@@ -132,10 +134,12 @@ class Sheet {
     for (std::size_t i = 0; i < record.timings.size(); ++i) {
       const Timing& timing = record.timings[i];
       if (record.timings.size() > 1) paragraph(timing.size + ":", kIndent, Style::dim);
-      const double spread =
+      const double half_width =
           std::max(timing.ratio.high - timing.ratio.median, timing.ratio.median - timing.ratio.low);
+      const std::string spread =
+          record.basis == Basis::measured ? fmt::format(" +/-{:.2f}", half_width) : "";
       paragraph(
-          fmt::format("yours {}, reference {}, naive {}: {:.2f}x +/-{:.2f} ({}); "
+          fmt::format("yours {}, reference {}, naive {}: {:.2f}x{} ({}); "
                       "{:.2f}x passes",
                       format_duration(timing.yours), format_duration(timing.reference),
                       format_duration(timing.naive), timing.ratio.median, spread,
@@ -145,6 +149,14 @@ class Sheet {
       paragraph(
           "The timing's noise straddles the limit, so the points follow the median. Close "
           "other programs that use the GPU, or gain a little more speed.");
+    }
+    const Explanation why = explanation_of(result);
+    if (!why.cause.empty()) {
+      paragraph(fmt::format("{}{}: {}: {}", result.exercise.file_name(),
+                            why.line > 0 ? fmt::format(":{}", why.line) : "", why.cause, why.text));
+      paragraph("Try: " + why.next);
+    } else {
+      paragraph(why.text);
     }
     const Timing& telling = record.timings[telling_case(result)];
     paragraph(fill_lesson(result.exercise.lesson, telling.yours, telling.reference, telling.naive,

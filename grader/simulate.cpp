@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "grader/counter_listing.hpp"
 #include "grader/exit_status.hpp"
 #include "grader/output_file.hpp"
 #include "harness/compile/program.hpp"
@@ -84,6 +85,8 @@ int simulate(const SimulateOptions& options) {
     outcome = run_program(built.path, folder.path(), options);
   }
 
+  if (outcome.findings.empty() && !options.quiet)
+    fmt::print(stderr, "{}", render_counters(outcome.launches));
   for (Finding& finding : outcome.findings) {
     finding.file = name_as_given(finding.file, options.files);
     if (finding.kind == "unsupported") finding.message = describe_unsupported(finding.message);

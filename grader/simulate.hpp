@@ -13,6 +13,7 @@ struct SimulateOptions {
   std::vector<std::filesystem::path> include_folders;
   std::vector<std::string> arguments;  // of the program
   std::filesystem::path json;
+  bool quiet = false;
   int architecture = 0;        // 0: the default
   unsigned million_steps = 0;  // before a launch counts as hung; 0: the default
 };

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "grader/agreement.hpp"
 #include "grader/declaration.hpp"
 #include "grader/exit_status.hpp"
+#include "grader/output_file.hpp"
 #include "grader/runner.hpp"
 #include "harness/compile/exercise_library.hpp"
 #include "harness/course/installation.hpp"
@@ -66,15 +68,19 @@ std::string summary(const Result& result) {
   for (const Timing& timing : record.timings) {
     text += fmt::format("  {:.2f}x ({})", timing.ratio.median, format_duration(timing.yours));
   }
+  text += "  " + explanation_of(result).cause;
   return text;
 }
 
 }  // namespace
 
-int verify(const Selection& selection) {
+int verify(const Selection& selection, const fs::path& table) {
+  if (!table.empty()) check_output_file(table);
   const std::vector<Exercise> exercises =
       select_exercises(load_course(installation().course), selection);
   const Machine machine = find_machine(parse_backend(selection.backend));
+  if (!table.empty() && !machine.card)
+    throw UsageError("--table compares the model with a card, so it needs a GPU");
   const std::uint64_t seed = selection.seed.value_or(fresh_seed());
   std::vector<Check> checks;
   std::vector<Task> tasks;
@@ -94,9 +100,9 @@ int verify(const Selection& selection) {
   });
   const std::vector<Result> results = run_tasks(tasks);
 
-  fmt::print("Seed {}, {}\n", seed,
-             machine.card ? "measured on the " + machine.card->name
-                          : "on the simulator: " + machine.why_no_card);
+  fmt::print(
+      "Seed {}, {}\n", seed,
+      machine.card ? "measured on the " + machine.card->name : "modelled: " + machine.why_no_card);
   std::size_t failed = 0;
   for (std::size_t i = 0; i < results.size(); ++i) {
     const std::string problem = problems[i] + contradiction(checks[i].declared, results[i]);
@@ -107,6 +113,7 @@ int verify(const Selection& selection) {
     fmt::print("     {}\n", printable(problem));
     ++failed;
   }
+  if (!table.empty()) write_file(table, render_agreement(results));
   fmt::print("{} passed, {} failed\n", results.size() - failed, failed);
   return failed == 0 ? kExitGraded : kExitFailed;
 }

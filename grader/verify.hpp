@@ -5,7 +5,7 @@
 
 namespace warplab {
 
-// Returns the exit status.
-int verify(const Selection& selection);
+// Returns the exit status. If `table` is given, writes model and card side by side there.
+int verify(const Selection& selection, const std::filesystem::path& table);
 
 }  // namespace warplab

@@ -15,6 +15,7 @@ add_library(warplab_harness STATIC
   job/job.cpp
   judge/judge.cpp
   judge/machine.cpp
+  judge/modelling.cpp
   judge/record.cpp
   judge/statistics.cpp
   judge/timing.cpp

@@ -11,7 +11,10 @@ endif()
 set(soname libcudart.so.${CUDAToolkit_VERSION_MAJOR})
 file(CONFIGURE OUTPUT versions.map CONTENT "${soname} { global: *; };\n")
 
+# Apart from the stand-in, so that tests can link them without it.
 add_library(warplab_ptx STATIC ptx/lexer.cpp ptx/parser.cpp)
+add_library(warplab_card_model STATIC cost/card_model.cpp)
+target_compile_options(warplab_card_model PRIVATE -O2)
 
 add_library(warplab_simulator SHARED
   checks/happens_before.cpp
@@ -25,6 +28,11 @@ add_library(warplab_simulator SHARED
   core/grid.cpp
   core/interpreter.cpp
   core/memory.cpp
+  cost/code_cost.cpp
+  cost/data_flow.cpp
+  cost/profiler.cpp
+  cost/sampler.cpp
+  cost/traffic.cpp
   decode/bits.cpp
   decode/comparison.cpp
   decode/control.cpp
@@ -49,7 +57,7 @@ add_library(warplab_simulator SHARED
 target_compile_options(warplab_simulator PRIVATE ${options})
 target_link_libraries(warplab_simulator
   PUBLIC warplab_cuda_headers fmt::fmt
-  PRIVATE warplab_ptx nlohmann_json::nlohmann_json)
+  PRIVATE warplab_card_model warplab_ptx nlohmann_json::nlohmann_json)
 target_link_options(warplab_simulator PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/versions.map" "LINKER:-Bsymbolic")
 # In a folder of its own, so that no search for the real runtime finds it.

@@ -2,7 +2,7 @@
 include(GoogleTest)
 
 add_executable(warplab_tests)
-target_link_libraries(warplab_tests PRIVATE warplab_grader warplab_ptx GTest::gtest GTest::gtest_main)
+target_link_libraries(warplab_tests PRIVATE warplab_card_model warplab_grader warplab_ptx GTest::gtest GTest::gtest_main)
 target_compile_definitions(warplab_tests PRIVATE WARPLAB_TESTS="${CMAKE_CURRENT_SOURCE_DIR}/simulator")
 target_compile_options(warplab_tests PRIVATE -O0)
 set_target_properties(warplab_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

@@ -76,6 +76,21 @@ std::string why_it_failed(const Record& record) {
 
 bool has_built(const Record& record) { return !record.library.empty(); }
 
+void expect_within_limits(const Judge& judge, bool was_correct) {
+  const Record& record = judge.record();
+  if (!was_correct) GTEST_SKIP() << "Only correct code is timed.";
+  if (record.progress != Progress::timed) FAIL() << why_it_failed(record);
+  for (std::size_t i = 0; i < record.timings.size(); ++i) {
+    const Timing& timing = record.timings[i];
+    const double limit = judge.exercise().timed.at(i).pass;
+    EXPECT_LE(timing.ratio.high, limit) << fmt::format(
+        "{} with {}: {}, which is {:.2f}x the reference's {} ({}).",
+        timing.ratio.straddles(limit) ? "Inconclusive" : "Too slow", timing.size,
+        format_duration(timing.yours), timing.ratio.median, format_duration(timing.reference),
+        record.basis == Basis::measured ? "measured" : "modelled");
+  }
+}
+
 }  // namespace
 
 void expect_builds() {
@@ -101,16 +116,14 @@ void expect_fast_on_gpu(const JobRecipe& recipe) {
   const Record& record = judge.record();
   if (!record.request.machine.card)
     GTEST_SKIP() << "No GPU: " << record.request.machine.why_no_card;
-  if (!was_correct) GTEST_SKIP() << "Only correct code is timed.";
-  if (record.progress != Progress::timed) FAIL() << why_it_failed(record);
-  for (std::size_t i = 0; i < record.timings.size(); ++i) {
-    const Timing& timing = record.timings[i];
-    const double limit = judge.exercise().timed.at(i).pass;
-    EXPECT_LE(timing.ratio.high, limit) << fmt::format(
-        "{} with {}: {}, which is {:.2f}x the reference's {}.",
-        timing.ratio.straddles(limit) ? "Inconclusive" : "Too slow", timing.size,
-        format_duration(timing.yours), timing.ratio.median, format_duration(timing.reference));
-  }
+  expect_within_limits(judge, was_correct);
+}
+
+void expect_fast_in_model(const JobRecipe& recipe) {
+  const Judge judge =
+      run_stage(Start::from_last_test, [&](Judge& judge) { judge.model_speed(recipe); });
+  if (judge.record().request.machine.card) GTEST_SKIP() << "The measured time decides.";
+  expect_within_limits(judge, judge.record().progress >= Progress::correct);
 }
 
 }  // namespace warplab

@@ -16,4 +16,7 @@ void expect_correct(const JobRecipe& recipe);
 // Its measured time is within lab.yaml's ratio of the reference's. Skipped without a GPU.
 void expect_fast_on_gpu(const JobRecipe& recipe);
 
+// The same for its modelled time. With a GPU, this gathers the counters and is then skipped.
+void expect_fast_in_model(const JobRecipe& recipe);
+
 }  // namespace warplab

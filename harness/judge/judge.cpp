@@ -6,8 +6,10 @@
 
 #include "harness/compile/exercise_library.hpp"
 #include "harness/compile/source_code.hpp"
+#include "harness/judge/modelling.hpp"
 #include "harness/judge/timing.hpp"
 #include "harness/support/errors.hpp"
+#include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/user_text.hpp"
 
@@ -78,20 +80,80 @@ void Judge::build() {
   });
 }
 
-void Judge::check_correctness(const JobRecipe& recipe) {
+// The simulator goes first: it names the line, and it keeps an endless kernel off the card.
+void Judge::simulate(const JobRecipe& recipe) {
   build();
   attempt(Progress::built, [&] {
-    const bool has_card = record_.request.machine.card.has_value();
-    // The simulator goes first: it names the line, and it keeps an endless kernel off the card.
     try {
       if (!record_.request.skips_simulator) check_on_simulator(recipe);
     } catch (const CannotSimulate& limit) {
-      if (!has_card) throw;
+      if (!record_.request.machine.card) throw;
+      record_.model_doubt = "the simulator cannot run it";
       record_.notes.push_back("Graded on the card alone, with no check for races: " +
                               describe_unsupported(limit.thing));
     }
-    if (has_card) check_on_card(recipe);
+    record_.progress = Progress::simulated;
+  });
+}
+
+void Judge::check_correctness(const JobRecipe& recipe) {
+  simulate(recipe);
+  attempt(Progress::simulated, [&] {
+    if (record_.request.machine.card) check_on_card(recipe);
     record_.progress = Progress::correct;
+  });
+}
+
+void Judge::make_profiles(const JobRecipe& recipe) {
+  if (!record_.profiles.empty() || !record_.model_doubt.empty()) return;
+  const int architecture = record_.request.machine.architecture;
+  const fs::path reference = build_course_library(exercise_, exercise_.reference(), architecture);
+  const fs::path naive = build_course_library(exercise_, exercise_.naive(), architecture);
+  for (const TimedCase& timed : exercise_.timed) {
+    const Comparison profiles{profile_of(record_.library, recipe, timed.size),
+                              profile_of(reference, recipe, timed.size),
+                              profile_of(naive, recipe, timed.size)};
+    const std::vector<sim::LaunchProfile>& launches = profiles.yours.launches;
+    const bool is_lower_bound = std::any_of(launches.begin(), launches.end(),
+                                            [](const auto& launch) { return launch.is_cut_short; });
+    record_.model_doubt =
+        profiles.yours.doubt.empty() ? profiles.reference.doubt : profiles.yours.doubt;
+    if (is_lower_bound &&
+        profiles.yours.microseconds < timed.zero * profiles.reference.microseconds) {
+      record_.model_doubt = "one of its blocks runs for too long to simulate";
+    }
+    if (!record_.model_doubt.empty()) return record_.profiles.clear();
+    if (is_lower_bound)
+      record_.notes.push_back(
+          "The model stopped early, so its figures for your kernel are lower bounds.");
+    record_.profiles.push_back(profiles);
+  }
+}
+
+void Judge::model_speed(const JobRecipe& recipe) {
+  if (record_.request.machine.card) {
+    simulate(recipe);
+    if (record_.progress < Progress::simulated || record_.request.skips_simulator) return;
+    return attempt(record_.progress, [&] { make_profiles(recipe); });
+  }
+  check_correctness(recipe);
+  attempt(Progress::correct, [&] {
+    make_profiles(recipe);
+    if (!record_.model_doubt.empty()) {
+      throw MachineFault("the model cannot judge this kernel's speed, because " +
+                         record_.model_doubt + ". A GPU can.");
+    }
+    for (std::size_t i = 0; i < exercise_.timed.size(); ++i) {
+      const Comparison& profiles = record_.profiles[i];
+      const double ratio = profiles.yours.microseconds / profiles.reference.microseconds;
+      record_.timings.push_back({exercise_.timed[i].size.describe(),
+                                 profiles.yours.microseconds,
+                                 profiles.reference.microseconds,
+                                 profiles.naive.microseconds,
+                                 {ratio, ratio, ratio}});
+    }
+    record_.basis = Basis::modelled;
+    record_.progress = Progress::timed;
   });
 }
 

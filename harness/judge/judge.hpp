@@ -20,6 +20,9 @@ class Judge {
   void check_correctness(const JobRecipe& recipe);
   void measure_speed(const JobRecipe& recipe);
 
+  // Needs no card. If there is one, the model only explains; if not, it also gives the times.
+  void model_speed(const JobRecipe& recipe);
+
   const Exercise& exercise() const { return exercise_; }
   const Record& record() const { return record_; }
 
@@ -27,6 +30,8 @@ class Judge {
   // Runs a stage if the one before it was passed, and books any failure to whoever caused it.
   void attempt(Progress after, const std::function<void()>& stage);
 
+  void simulate(const JobRecipe& recipe);
+  void make_profiles(const JobRecipe& recipe);
   void check_on_simulator(const JobRecipe& recipe);
   void check_on_card(const JobRecipe& recipe);
   void check_sizes(Worker& worker, const JobRecipe& recipe, const std::vector<Size>& sizes);

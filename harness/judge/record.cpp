@@ -23,8 +23,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, exercise, source, seed, machine, is_
                                    skips_simulator)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimate, median, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, size, yours, reference, naive, ratio, samples)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, yours, reference, naive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, request, progress, library, findings, output,
-                                   sizes_passed, basis, timings, notes, fault)
+                                   sizes_passed, basis, timings, profiles, model_doubt, notes,
+                                   fault)
 
 std::uint64_t fresh_seed() { return std::random_device()() % 1'000'000; }
 

@@ -10,6 +10,7 @@
 #include "harness/finding.hpp"
 #include "harness/judge/machine.hpp"
 #include "harness/judge/statistics.hpp"
+#include "simulator/cost/profile.hpp"
 
 namespace warplab {
 
@@ -26,7 +27,16 @@ struct Request {
 };
 
 // The last stage that was passed, or why the next was not.
-enum class Progress { requested, not_started, compile_error, built, wrong, correct, timed };
+enum class Progress {
+  requested,
+  not_started,
+  compile_error,
+  built,
+  wrong,
+  simulated,
+  correct,
+  timed
+};
 
 enum class Basis { none, measured, modelled };
 
@@ -40,6 +50,12 @@ struct Timing {
   int samples = 0;
 };
 
+struct Comparison {
+  sim::Profile yours{};
+  sim::Profile reference{};
+  sim::Profile naive{};
+};
+
 struct Record {
   Request request{};
   Progress progress = Progress::requested;
@@ -48,9 +64,11 @@ struct Record {
   std::string output{};  // what the code printed
   int sizes_passed = 0;
   Basis basis = Basis::none;
-  std::vector<Timing> timings{};     // one for each timed case of lab.yaml
-  std::vector<std::string> notes{};  // what was left out, and why
-  std::string fault{};               // of the machine; it stopped the grading
+  std::vector<Timing> timings{};       // one for each timed case of lab.yaml
+  std::vector<Comparison> profiles{};  // likewise, or none if the model cannot be trusted
+  std::string model_doubt{};           // why not
+  std::vector<std::string> notes{};    // what was left out, and why
+  std::string fault{};                 // of the machine; it stopped the grading
 };
 
 // Short enough to type after --seed.

@@ -8,18 +8,21 @@
 #include "harness/finding.hpp"
 #include "harness/job/buffer.hpp"
 #include "harness/worker/card.hpp"
+#include "simulator/cost/profile.hpp"
 
 namespace warplab {
 
 // A card always runs the whole call.
 enum class RunMode {
   whole,
-  edges,  // only the last block of the first launch, to see where its indices go
+  edges,    // only the last block of the first launch, to see where its indices go
+  sampled,  // some blocks of each launch, for the cost model
 };
 
 struct DeviceRun {
   double microseconds = 0;
   std::vector<Finding> findings{};
+  sim::Profile profile{};
 };
 
 // A method throws when the machine fails. What the student's code does wrong is a finding.

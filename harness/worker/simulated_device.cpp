@@ -2,7 +2,8 @@
 #include <filesystem>
 
 #include "harness/worker/device.hpp"
-#include "simulator/runtime/api.hpp"
+#include "simulator/cost/sampler.hpp"
+#include "simulator/runtime/simulator.hpp"
 
 namespace warplab {
 namespace {
@@ -46,15 +47,20 @@ class SimulatedDevice final : public Device {
   }
 
   DeviceRun run(const std::function<void()>& call, RunMode mode) override {
-    simulator_.runner = nullptr;
-    if (mode == RunMode::edges) {
+    sim::Sampler sampler(simulator_.memory);
+    if (mode == RunMode::sampled) {
+      simulator_.runner = [&](const sim::Launch& launch) { sampler.run(launch); };
+      simulator_.on_transfer = [&](std::uint64_t bytes) { sampler.note_transfer(bytes); };
+    } else if (mode == RunMode::edges) {
       simulator_.runner = [this, is_first = true](const sim::Launch& launch) mutable {
         // Later launches would read what the skipped blocks never wrote.
         if (std::exchange(is_first, false)) run_edges(launch);
       };
     }
     call();
-    return {0, std::exchange(findings_, {})};
+    simulator_.runner = nullptr;
+    simulator_.on_transfer = nullptr;
+    return {0, std::exchange(findings_, {}), sampler.profile()};
   }
 
   void read(const std::uint8_t* from, std::size_t bytes, std::uint8_t* to) override {
@@ -84,10 +90,8 @@ class SimulatedDevice final : public Device {
     try {
       sim::run_grid(launch, last_block, simulator_.memory, {});
     } catch (const sim::Fault& fault) {
-      // Alone, it may wait for ever for other blocks, or index with what they should have written.
-      const bool reads_only_inputs =
-          fault.finding.kind == "out-of-bounds" || fault.finding.kind == "misaligned";
-      if (reads_only_inputs) throw;
+      // Alone, it may wait for ever for other blocks, so only its addresses count.
+      if (fault.finding.kind == "out-of-bounds" || fault.finding.kind == "misaligned") throw;
     }
   }
 

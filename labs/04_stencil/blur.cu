@@ -1,9 +1,10 @@
 // Lab 04, exercise 2: filter an image with 7 x 7 weights that are known only at run time.
 //
-// Pixel (x, y) is in[y * width + x]. For every pixel, blur() must set out[y * width + x] to the sum
-// over dy and dx from -3 to 3 of
-//     weights[(dy + 3) * 7 + (dx + 3)] * pixel(x + dx, y + dy).
-//   - Pixels outside the image are 0. Add in any order: the test allows for rounding.
+// out has width x height pixels. in has a frame of 3 more on every side, so no tap falls outside
+// it, and its rows are width + 6 long. For every pixel, blur() must set out[y * width + x] to the
+// sum over row and column from 0 to 6 of
+//     weights[row * 7 + column] * in[(y + row) * (width + 6) + (x + column)].
+//   - Add in any order: the test allows for rounding.
 //   - width and height are each from 0 to 32768.
 //   - in and out are device pointers, each at a multiple of 256 bytes.
 //   - weights is a HOST pointer to 49 floats, which change from call to call. Getting them to the

@@ -41,9 +41,9 @@ exercises:
       load at all: {reference}, against {naive} with the weights in global memory. If the lanes
       want different weights, constant memory serves them one by one and is the slowest choice.
     hints:
-      - Check x + dx and y + dy against the image separately, and count a pixel outside it as 0.
+      - The input's rows are width + 6 long, and the output's are width long.
       - Declare a __constant__ array, and fill it with cudaMemcpyToSymbol on every call.
-      - "Unroll both loops over __constant__ weights, and pick 0 with ?: instead of skipping a tap."
+      - Keep the weights in __constant__ memory, and unroll both loops to fix their addresses.
 
   - name: life_bits
     task: Many generations of Life, a bit for each cell.

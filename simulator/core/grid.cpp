@@ -69,7 +69,7 @@ class Grid {
       : launch_(launch),
         schedule_(schedule),
         observers_(observers),
-        interpreter_(memory, observers) {}
+        interpreter_(memory, observers, schedule.next_needed) {}
 
   void run() {
     const std::size_t capacity =

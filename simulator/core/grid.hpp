@@ -17,6 +17,9 @@ struct Schedule {
 
   // A launch hangs if this many warp instructions go by and no warp ends.
   std::uint64_t hang_steps = 100'000'000;
+
+  // If set, only these operations run: for each, the first from it on that must.
+  const std::uint32_t* next_needed = nullptr;
 };
 
 // Throws Fault or Unsupported.

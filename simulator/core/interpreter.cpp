@@ -77,7 +77,9 @@ void Interpreter::run_segment(Warp& warp, std::size_t path) {
   const Mask lanes = step.mask;
   const Op* const first = step.op;
   for (Observer* observer : observers_) observer->on_segment(step);
+  const Op* const ops = step.launch().program.ops.data();
   for (;; ++step.op) {
+    if (next_needed_ != nullptr) step.op = ops + next_needed_[step.op - ops];
     if (warp.is_watched) {
       step.mask = lanes;
       for (Observer* observer : observers_) observer->on_instruction(step);

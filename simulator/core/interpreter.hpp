@@ -9,8 +9,9 @@ namespace warplab::sim {
 // parted meet again if the path that is furthest behind always runs first.
 class Interpreter {
  public:
-  Interpreter(Memory& memory, const Observers& observers)
-      : memory_(memory), observers_(observers) {}
+  // See Schedule for next_needed.
+  Interpreter(Memory& memory, const Observers& observers, const std::uint32_t* next_needed)
+      : memory_(memory), observers_(observers), next_needed_(next_needed) {}
 
   enum class Outcome { ran, spun, blocked };
 
@@ -24,6 +25,7 @@ class Interpreter {
 
   Memory& memory_;
   const Observers& observers_;
+  const std::uint32_t* next_needed_;
 };
 
 }  // namespace warplab::sim

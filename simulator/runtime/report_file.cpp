@@ -4,6 +4,8 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "simulator/cost/profile_json.hpp"
+#include "simulator/cost/profiler.hpp"
 #include "simulator/runtime/simulator.hpp"
 
 namespace warplab::sim {
@@ -26,6 +28,14 @@ void connect_report_file(Simulator& simulator) {
         std::max(std::strtoull(millions, nullptr, 10), 1ULL) * 1'000'000;
   }
   const char* path = std::getenv(kReportVariable);
+  if (path != nullptr) {
+    // As lasting as the simulator.
+    static Profiler& profiler =
+        *new Profiler([file = std::string(path)](const LaunchProfile& launch) {
+          append(file, {{"launch", launch}});
+        });
+    simulator.observe(profiler);
+  }
   simulator.on_finding =
       [path = std::string(path != nullptr ? path : "/dev/stderr")](const Finding& finding) {
         append(path, {{"finding",

@@ -67,7 +67,8 @@ std::optional<std::string> Simulator::launch(const Kernel& kernel, Dim3 grid, Di
                                             needs.static_shared_bytes + dynamic_shared_bytes),
                       parameters_};
   std::optional<Finding> fault;
-  for (Observer* observer : observers_) observer->on_launch(launch);
+  const Observers observers = runner ? Observers{} : observers_;
+  for (Observer* observer : observers) observer->on_launch(launch);
   try {
     runner ? runner(launch) : run_grid(launch, schedule, memory, observers_);
   } catch (const Fault& thrown) {
@@ -76,7 +77,7 @@ std::optional<std::string> Simulator::launch(const Kernel& kernel, Dim3 grid, Di
     fault = {.kind = "unsupported", .message = what.what()};
   }
   std::vector<Finding> findings;
-  for (Observer* observer : observers_) observer->on_launch_end(findings);
+  for (Observer* observer : observers) observer->on_launch_end(findings);
   if (fault) findings.push_back(*fault);
   for (const Finding& finding : findings) report(finding);
   return fault ? std::optional(fault->kind) : std::nullopt;
@@ -84,11 +85,16 @@ std::optional<std::string> Simulator::launch(const Kernel& kernel, Dim3 grid, Di
 
 void Simulator::reset() {
   memory.release_all_but(parameters_);
-  for (Module& module : modules_) module.loaded.reset();
+  // Observers may still know the old programs, so their addresses must not be reused.
+  for (Module& module : modules_) {
+    if (module.loaded) retired_.push_back(std::move(*module.loaded));
+    module.loaded.reset();
+  }
 }
 
 void Simulator::note_host_write(Region& to, std::uint64_t offset, std::uint64_t bytes, Region* from,
                                 std::uint64_t from_offset) {
+  if (on_transfer) on_transfer(from != nullptr ? 2 * bytes : bytes);
   for (Observer* observer : observers_)
     observer->on_host_write(to, offset, bytes, from, from_offset);
 }

@@ -70,9 +70,11 @@ class Simulator {
   Schedule schedule;
   Runner runner;
   std::function<void(const Finding&)> on_finding;
+  std::function<void(std::uint64_t bytes_moved)> on_transfer;
 
  private:
   std::deque<Module> modules_;
+  std::vector<LoadedModule> retired_;
   Region& parameters_;
   RaceChecker races_;
   UndefinedChecker undefined_;

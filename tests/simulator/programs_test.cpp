@@ -23,15 +23,17 @@ fs::path test_file(const std::string& name) { return fs::path(WARPLAB_TESTS) / n
 struct Outcome {
   Completed completed;
   json findings;
+  json launches;
 };
 
 Outcome grader_sim(std::vector<std::string> arguments) {
   const TemporaryFolder folder;
   const fs::path report = folder.path() / "report.json";
-  arguments.insert(arguments.begin(), {installation().programs() / "grader", "sim",
+  arguments.insert(arguments.begin(), {installation().programs() / "grader", "sim", "-q",
                                        "--million-steps", "2", "--json", report});
   const Completed completed = run({.arguments = arguments}, kLimit);
-  return {completed, json::parse(read_file(report)).at("findings")};
+  const json document = json::parse(read_file(report));
+  return {completed, document.at("findings"), document.at("launches")};
 }
 
 // A finding without a line is right only if the source marks none.
@@ -126,6 +128,18 @@ TEST(Differential, ExactInstructionsGiveTheCardsBits) {
 TEST(Differential, ApproximateInstructionsStayWithinTheirError) {
   const Outcome outcome = grader_sim({test_file("differential/approximate.cu")});
   EXPECT_TRUE(outcome.completed.ending.succeeded()) << outcome.completed.output;
+}
+
+TEST(Counters, EqualNsightComputes) {
+  std::string counted;
+  for (const json& launch : grader_sim({test_file("counters/patterns.cu")}).launches) {
+    for (const char* name :
+         {"global_load_requests", "global_load_sectors", "global_store_sectors"}) {
+      counted += launch.at("counters").at(name).dump() + " ";
+    }
+    counted += launch.at("counters").at("shared_load_passes").dump() + "\n";
+  }
+  EXPECT_EQ(counted, read_file(test_file("counters/patterns_on_h100.txt")));
 }
 
 TEST(GraderSim, PassesOnArgumentsDefinitionsAndTheExitStatus) {

@@ -10,9 +10,7 @@ __global__ void blur_kernel(const float* in, float* out, int width, int height) 
   float total = 0.0f;
   for (int i = -3; i <= 3; i++) {
     for (int j = -3; j <= 3; j++) {
-      int r = row + i;
-      int c = col + j;
-      float pixel = (r >= 0 && r < height && c >= 0 && c < width) ? in[r * width + c] : 0.0f;
+      float pixel = in[(row + i + 3) * (width + 6) + (col + j + 3)];
       total += d_weights[(i + 3) * 7 + (j + 3)] * pixel
     }
   }

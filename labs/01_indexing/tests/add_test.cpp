@@ -14,6 +14,7 @@ void add_job(Job& job) {
 TEST(add, builds) { expect_builds(); }
 TEST(add, correct) { expect_correct(add_job); }
 TEST(add, fast_on_gpu) { expect_fast_on_gpu(add_job); }
+TEST(add, fast_in_model) { expect_fast_in_model(add_job); }
 
 }  // namespace
 }  // namespace warplab

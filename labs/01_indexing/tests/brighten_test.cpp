@@ -19,6 +19,7 @@ void brighten_job(Job& job) {
 TEST(brighten, builds) { expect_builds(); }
 TEST(brighten, correct) { expect_correct(brighten_job); }
 TEST(brighten, fast_on_gpu) { expect_fast_on_gpu(brighten_job); }
+TEST(brighten, fast_in_model) { expect_fast_in_model(brighten_job); }
 
 }  // namespace
 }  // namespace warplab

@@ -20,6 +20,7 @@ void grid_stride_job(Job& job) {
 TEST(grid_stride, builds) { expect_builds(); }
 TEST(grid_stride, correct) { expect_correct(grid_stride_job); }
 TEST(grid_stride, fast_on_gpu) { expect_fast_on_gpu(grid_stride_job); }
+TEST(grid_stride, fast_in_model) { expect_fast_in_model(grid_stride_job); }
 
 }  // namespace
 }  // namespace warplab

@@ -18,6 +18,7 @@ void branch_job(Job& job) {
 TEST(branch, builds) { expect_builds(); }
 TEST(branch, correct) { expect_correct(branch_job); }
 TEST(branch, fast_on_gpu) { expect_fast_on_gpu(branch_job); }
+TEST(branch, fast_in_model) { expect_fast_in_model(branch_job); }
 
 }  // namespace
 }  // namespace warplab

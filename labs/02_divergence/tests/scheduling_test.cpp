@@ -32,6 +32,7 @@ void scheduling_job(Job& job) {
 TEST(scheduling, builds) { expect_builds(); }
 TEST(scheduling, correct) { expect_correct(scheduling_job); }
 TEST(scheduling, fast_on_gpu) { expect_fast_on_gpu(scheduling_job); }
+TEST(scheduling, fast_in_model) { expect_fast_in_model(scheduling_job); }
 
 }  // namespace
 }  // namespace warplab

@@ -19,6 +19,7 @@ void slow_warp_job(Job& job) {
 TEST(slow_warp, builds) { expect_builds(); }
 TEST(slow_warp, correct) { expect_correct(slow_warp_job); }
 TEST(slow_warp, fast_on_gpu) { expect_fast_on_gpu(slow_warp_job); }
+TEST(slow_warp, fast_in_model) { expect_fast_in_model(slow_warp_job); }
 
 }  // namespace
 }  // namespace warplab

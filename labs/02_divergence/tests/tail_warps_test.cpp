@@ -17,6 +17,7 @@ void tail_warps_job(Job& job) {
 TEST(tail_warps, builds) { expect_builds(); }
 TEST(tail_warps, correct) { expect_correct(tail_warps_job); }
 TEST(tail_warps, fast_on_gpu) { expect_fast_on_gpu(tail_warps_job); }
+TEST(tail_warps, fast_in_model) { expect_fast_in_model(tail_warps_job); }
 
 }  // namespace
 }  // namespace warplab

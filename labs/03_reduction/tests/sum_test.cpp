@@ -14,6 +14,7 @@ void sum_job(Job& job) {
 TEST(sum, builds) { expect_builds(); }
 TEST(sum, correct) { expect_correct(sum_job); }
 TEST(sum, fast_on_gpu) { expect_fast_on_gpu(sum_job); }
+TEST(sum, fast_in_model) { expect_fast_in_model(sum_job); }
 
 }  // namespace
 }  // namespace warplab

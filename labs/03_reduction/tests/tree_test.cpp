@@ -17,6 +17,7 @@ void tree_job(Job& job) {
 TEST(tree, builds) { expect_builds(); }
 TEST(tree, correct) { expect_correct(tree_job); }
 TEST(tree, fast_on_gpu) { expect_fast_on_gpu(tree_job); }
+TEST(tree, fast_in_model) { expect_fast_in_model(tree_job); }
 
 }  // namespace
 }  // namespace warplab

@@ -16,6 +16,7 @@ void unroll_job(Job& job) {
 TEST(unroll, builds) { expect_builds(); }
 TEST(unroll, correct) { expect_correct(unroll_job); }
 TEST(unroll, fast_on_gpu) { expect_fast_on_gpu(unroll_job); }
+TEST(unroll, fast_in_model) { expect_fast_in_model(unroll_job); }
 
 }  // namespace
 }  // namespace warplab

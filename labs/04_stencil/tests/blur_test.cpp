@@ -16,17 +16,16 @@ constexpr double kRelativeError = kRoundings / (1 - kRoundings);
 void blur_job(Job& job) {
   const std::size_t width = job.size()["width"];
   const std::size_t height = job.size()["height"];
-  const auto in = job.input<float>("in", width * height, kRandomFloats);
+  const std::size_t pitch = width + 2 * kRadius;
+  const auto in = job.input<float>("in", pitch * (height + 2 * kRadius), kRandomFloats);
   const auto weights = job.input<float>("weights", kSide * kSide, kRandomFloats);
   job.keep_on_host("weights");
   job.output<float>("out", width * height, each_element([=](std::size_t i) {
                       Expected pixel;
                       for (std::size_t tap = 0; tap < kSide * kSide; ++tap) {
-                        // Left of the image or above it, these wrap round to huge values.
-                        const std::size_t x = i % width + tap % kSide - kRadius;
-                        const std::size_t y = i / width + tap / kSide - kRadius;
-                        if (x >= width || y >= height) continue;
-                        const double term = double{weights[tap]} * in[y * width + x];
+                        const std::size_t x = i % width + tap % kSide;
+                        const std::size_t y = i / width + tap / kSide;
+                        const double term = double{weights[tap]} * in[y * pitch + x];
                         pixel.value += term;
                         pixel.tolerance += kRelativeError * std::abs(term);
                       }
@@ -37,6 +36,7 @@ void blur_job(Job& job) {
 TEST(blur, builds) { expect_builds(); }
 TEST(blur, correct) { expect_correct(blur_job); }
 TEST(blur, fast_on_gpu) { expect_fast_on_gpu(blur_job); }
+TEST(blur, fast_in_model) { expect_fast_in_model(blur_job); }
 
 }  // namespace
 }  // namespace warplab

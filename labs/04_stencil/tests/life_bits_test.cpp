@@ -29,6 +29,7 @@ void life_bits_job(Job& job) {
 TEST(life_bits, builds) { expect_builds(); }
 TEST(life_bits, correct) { expect_correct(life_bits_job); }
 TEST(life_bits, fast_on_gpu) { expect_fast_on_gpu(life_bits_job); }
+TEST(life_bits, fast_in_model) { expect_fast_in_model(life_bits_job); }
 
 }  // namespace
 }  // namespace warplab

@@ -15,6 +15,7 @@ void life_job(Job& job) {
 TEST(life, builds) { expect_builds(); }
 TEST(life, correct) { expect_correct(life_job); }
 TEST(life, fast_on_gpu) { expect_fast_on_gpu(life_job); }
+TEST(life, fast_in_model) { expect_fast_in_model(life_job); }
 
 }  // namespace
 }  // namespace warplab

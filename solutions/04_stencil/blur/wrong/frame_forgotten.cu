@@ -1,7 +1,7 @@
 // expect: wrong
 // on-card: wrong-value
 // on-simulator: wrong-value
-// The flat index is checked instead of x and y, so each row borrows pixels from the next.
+// The input is indexed as if its rows were as long as the output's.
 constexpr int kRadius = 3;
 constexpr int kSide = 2 * kRadius + 1;
 
@@ -12,16 +12,14 @@ __global__ void blur_kernel(const float* in, float* out, int width, int height) 
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;
 
+  const int pitch = width;
+  const float* corner = in + y * pitch + x;
   float sum = 0;
 #pragma unroll
   for (int row = 0; row < kSide; ++row) {
 #pragma unroll
     for (int column = 0; column < kSide; ++column) {
-      const int nx = x + column - kRadius;
-      const int ny = y + row - kRadius;
-      const bool inside = ny * width + nx >= 0 && ny * width + nx < width * height;
-      const float pixel = inside ? in[ny * width + nx] : 0;
-      sum += taps[row][column] * pixel;
+      sum += taps[row][column] * corner[row * pitch + column];
     }
   }
   out[y * width + x] = sum;

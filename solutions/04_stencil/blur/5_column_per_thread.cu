@@ -12,14 +12,14 @@ __global__ void blur_kernel(const float* in, float* out, int width, int height) 
   const int top = blockIdx.y * kRows;
   if (x >= width) return;
 
+  const int pitch = width + 2 * kRadius;
   float sums[kRows] = {};
 #pragma unroll
   for (int line = 0; line < kRows + kSide - 1; ++line) {
+    const float* pixels = in + min(top + line, height + 2 * kRadius - 1) * pitch + x;
 #pragma unroll
     for (int column = 0; column < kSide; ++column) {
-      const int nx = x + column - kRadius;
-      const int ny = top + line - kRadius;
-      const float pixel = nx >= 0 && nx < width && ny >= 0 && ny < height ? in[ny * width + nx] : 0;
+      const float pixel = pixels[column];
 #pragma unroll
       for (int row = 0; row < kRows; ++row) {
         if (line >= row && line - row < kSide) sums[row] += taps[line - row][column] * pixel;

@@ -14,16 +14,14 @@ __global__ void blur_kernel(const float* in, float* out, int width, int height, 
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;
 
+  const int pitch = width + 2 * kRadius;
+  const float* corner = in + y * pitch + x;
   float sum = 0;
 #pragma unroll
   for (int row = 0; row < kSide; ++row) {
 #pragma unroll
     for (int column = 0; column < kSide; ++column) {
-      const int nx = x + column - kRadius;
-      const int ny = y + row - kRadius;
-      const bool inside = nx >= 0 && nx < width && ny >= 0 && ny < height;
-      const float pixel = inside ? in[ny * width + nx] : 0;
-      sum += filter.taps[row][column] * pixel;
+      sum += filter.taps[row][column] * corner[row * pitch + column];
     }
   }
   out[y * width + x] = sum;

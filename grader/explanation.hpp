@@ -1,0 +1,23 @@
+// Why a kernel is slow, or what it does right, from its counters and the reference's.
+#pragma once
+
+#include <string>
+
+#include "harness/judge/record.hpp"
+
+namespace warplab {
+
+struct Explanation {
+  std::string cause{};  // docs/model.md lists them; empty for praise
+  int line = 0;         // 0: the launch's shape is to blame, not a line of the kernel
+  std::string text{};
+  std::string next{};
+};
+
+// The largest cause of the gap to the reference.
+Explanation explain_gap(const Comparison& profiles);
+
+// The largest cause of the naive version's gap, which this kernel avoids.
+Explanation praise(const Comparison& profiles);
+
+}  // namespace warplab

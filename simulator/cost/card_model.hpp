@@ -1,0 +1,43 @@
+// How long a card takes for a grid of blocks whose costs are known.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace warplab::sim {
+
+// What the blocks on one multiprocessor compete for.
+enum Unit : std::uint8_t {
+  issue_unit,
+  integer_unit,
+  memory_pipe,
+  constant_cache,
+  device_memory,
+  kUnits
+};
+
+struct BlockCost {
+  std::uint64_t index = 0;
+  double latency = 0;                  // nanoseconds, with the card to itself
+  std::array<double, kUnits> needs{};  // nanoseconds of each unit; bytes of device_memory
+  double mean_warp_end = 0;
+  std::vector<float> warp_ends{};  // kept for a launch's first blocks only
+};
+
+struct CardRun {
+  struct Span {
+    double start = 0;
+    double end = 0;
+  };
+
+  double nanoseconds = 0;
+  double idle_share = 0;
+  std::vector<Span> spans;  // of the blocks that were played, in order
+};
+
+// Plays the block scheduler. If there are fewer costs than blocks, they repeat.
+CardRun run_on_model(const std::vector<BlockCost>& costs, std::uint64_t blocks,
+                     unsigned blocks_per_multiprocessor);
+
+}  // namespace warplab::sim

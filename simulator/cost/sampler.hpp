@@ -1,0 +1,38 @@
+// Models a call at a card's scale by running a sample of each launch's blocks.
+#pragma once
+
+#include <set>
+
+#include "simulator/cost/data_flow.hpp"
+#include "simulator/cost/profiler.hpp"
+
+namespace warplab::sim {
+
+// The results in memory are junk afterwards, and nothing is checked.
+class Sampler final : private Observer {
+ public:
+  explicit Sampler(Memory& memory);
+
+  void run(const Launch& launch);
+
+  // A memset or a copy, which takes its turn on the card like a launch.
+  void note_transfer(std::uint64_t bytes);
+
+  const Profile& profile() const { return profile_; }
+
+ private:
+  void on_segment(const Step& step) override;
+  void on_access(const Access& access) override;
+  std::optional<std::uint64_t> next_block(const Launch& launch);
+
+  Memory& memory_;
+  Profile profile_;
+  Profiler profiler_;
+  std::optional<Slice> slice_;
+  std::set<const Region*> junk_;  // written with values that were not computed
+  std::uint64_t started_ = 0;
+  std::uint64_t work_ = 0;  // a measure of the host's time
+  std::uint64_t limit_ = 0;
+};
+
+}  // namespace warplab::sim

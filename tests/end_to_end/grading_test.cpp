@@ -1,0 +1,132 @@
+// The grader as its users run it, on the simulator.
+#include <gtest/gtest.h>
+
+#include <nlohmann/json.hpp>
+
+#include "harness/course/installation.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/process.hpp"
+#include "harness/support/text.hpp"
+
+namespace warplab {
+namespace {
+
+using nlohmann::json;
+
+struct Graded {
+  Completed completed;
+  json report;
+
+  const json& only() const { return report.at("exercises").at(0); }
+};
+
+Graded run_grader(std::vector<std::string> arguments) {
+  const TemporaryFolder folder;
+  const fs::path report = folder.path() / "report.json";
+  arguments.insert(arguments.begin(), {installation().programs() / "grader", "--backend", "sim",
+                                       "--seed", "7", "--json", report});
+  const Completed completed = run({.arguments = arguments}, Seconds{600});
+  return {completed, json::parse(read_file(report))};
+}
+
+// Grades an add.cu whose host function has this body.
+Graded grade_add(const std::string& body, const std::string& kernel_body = "") {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "add.cu",
+             "#include <cstdio>\n#include <cstdlib>\n#include <vector>\n"
+             "__global__ void kernel(const float* a, const float* b, float* sum, size_t n) {\n"
+             "  const size_t i = blockIdx.x * 256 + threadIdx.x;\n" +
+                 kernel_body +
+                 "\n  if (i < n) sum[i] = a[i] + b[i];\n}\n"
+                 "void add(const float* a, const float* b, float* sum, size_t n) {\n" +
+                 body + "\n}\n");
+  return run_grader({"--submission", folder.path(), "--exercise", "add"});
+}
+
+constexpr const char* kLaunch = "kernel<<<n / 256 + 1, 256>>>(a, b, sum, n);";
+
+void expect_wrong(const Graded& graded, const std::string& kind) {
+  EXPECT_EQ(graded.completed.ending.exit_status, 0);
+  EXPECT_EQ(graded.only().at("status"), "wrong") << graded.completed.output;
+  EXPECT_EQ(graded.only().at("score"), 0);
+  EXPECT_EQ(graded.only().at("findings").at(0).at("kind"), kind) << graded.completed.output;
+}
+
+TEST(Grading, TheReferencesScoreFullMarks) {
+  const Graded graded = run_grader({"--solutions", "--fail-under", "100"});
+  EXPECT_TRUE(graded.completed.ending.succeeded()) << graded.completed.output;
+  EXPECT_EQ(graded.report.at("score"), 100);
+  EXPECT_EQ(graded.report.at("basis"), "modelled");
+}
+
+TEST(Grading, TheSkeletonsScoreNothing) {
+  const TemporaryFolder folder;
+  for (const fs::path& lab : sorted_entries(installation().course / "labs")) {
+    fs::copy(lab / "skeleton", folder.path() / lab.filename());
+  }
+  const Graded graded = run_grader({"--submission", folder.path(), "--fail-under", "1"});
+  EXPECT_EQ(graded.completed.ending.exit_status, 1);
+  EXPECT_EQ(graded.report.at("score"), 0);
+  for (const json& exercise : graded.report.at("exercises"))
+    EXPECT_EQ(exercise.at("status"), "not-started");
+}
+
+// These are the verdicts that an H100 gives.
+TEST(Grading, TheExampleGetsItsMixedSheet) {
+  const Graded graded = run_grader({"--submission", installation().course / "examples/submission"});
+  std::string verdicts;
+  for (const json& exercise : graded.report.at("exercises")) {
+    const std::string cause = exercise.at("explanation").at("cause");
+    verdicts += exercise.at("status").get<std::string>() + (cause.empty() ? "" : ":" + cause) + " ";
+  }
+  EXPECT_EQ(verdicts,
+            "passed passed slow:thread-overhead passed slow:tail-warps passed passed passed wrong "
+            "slow:thread-overhead wrong compile-error not-started ");
+  for (const std::string& line : split_lines(graded.completed.output))
+    EXPECT_LE(line.size(), 100U) << line;
+}
+
+TEST(Grading, EndingTheProgramIsNoPass) { expect_wrong(grade_add("exit(0);"), "exit"); }
+
+TEST(Grading, ADevicePointerOnTheHostIsACrash) {
+  expect_wrong(grade_add("if (n > 0) sum[0] = a[0];"), "crash");
+}
+
+TEST(Grading, AddingOnTheHostIsRefused) {
+  expect_wrong(grade_add(R"(
+    std::vector<float> x(n), y(n);
+    cudaMemcpy(x.data(), a, 4 * n, cudaMemcpyDefault);
+    cudaMemcpy(y.data(), b, 4 * n, cudaMemcpyDefault);
+    for (size_t i = 0; i < n; ++i) x[i] += y[i];
+    cudaMemcpy(sum, x.data(), 4 * n, cudaMemcpyDefault);)"),
+               "host-work");
+}
+
+TEST(Grading, AnInputMustComeBackUnchanged) {
+  expect_wrong(grade_add(std::string(kLaunch) + "cudaMemset((void*)a, 0, 4 * n);"),
+               "input-changed");
+}
+
+TEST(Grading, AnEndlessKernelIsAHangAtItsLine) {
+  const Graded graded = grade_add(kLaunch, "while (n == 1 && *(volatile float*)a != 0) {}");
+  expect_wrong(graded, "hang");
+  EXPECT_EQ(graded.only().at("findings").at(0).at("line"), 6);
+}
+
+TEST(Grading, WhatTheSimulatorLacksIsNotTheStudentsFault) {
+  const Graded graded =
+      grade_add(std::string("cudaGraph_t graph; cudaGraphCreate(&graph, 0);") + kLaunch);
+  EXPECT_EQ(graded.completed.ending.exit_status, 3);
+  EXPECT_EQ(graded.only().at("status"), "ungraded");
+  EXPECT_EQ(graded.only().at("findings").at(0).at("message"), "the call cudaGraphCreate");
+}
+
+TEST(Grading, OneThreadForEverythingIsSlowAndNotAHang) {
+  const Graded graded = grade_add("kernel<<<1, 1>>>(a, b, sum, n);",
+                                  "for (size_t j = 0; j < n; ++j) sum[j] = a[j] + b[j];");
+  EXPECT_EQ(graded.only().at("status"), "slow") << graded.completed.output;
+  EXPECT_EQ(graded.only().at("explanation").at("cause"), "small-grid");
+}
+
+}  // namespace
+}  // namespace warplab
