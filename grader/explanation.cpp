@@ -180,8 +180,9 @@ constexpr std::array<Cause, 11> kSpecificCauses{{
     {"slow-warp", "use smaller blocks, or share the slow warp's work among the others.",
      [](T y, T r) { return lost_to(y, y.main.idle_warp_share, r.main.idle_warp_share); },
      [](T c) {
-       return fmt::format("in blocks of {}, warps that have ended hold their places {} of the time",
-                          c.main.block_threads, percent(c.main.idle_warp_share));
+       return fmt::format(
+           "with blocks of {}, warps that have ended hold their places {} of the time",
+           c.main.block_threads, percent(c.main.idle_warp_share));
      },
      "A block leaves only when its slowest warp ends.", busiest_line},
     {"imbalance", "launch a block for each job, or let blocks draw jobs from an atomic counter.",
@@ -208,7 +209,7 @@ constexpr std::array<Cause, 11> kSpecificCauses{{
      "Lanes that want different words of one bank take turns.",
      [](T c) { return c.worst_line(&Counters::bank_conflicts); }},
     {"global-table",
-     "compute the entries, or put the table in constant memory and unroll the loop.",
+     "compute the entries if you can; if not, read them from constant memory, unrolled.",
      [](T y, T r) {
        return card_microseconds(y.all.table_load_requests - r.all.table_load_requests,
                                 sim::cost::kPass);

@@ -80,7 +80,7 @@ const char* verb_of(const Op& op) {
   const std::uint64_t size = region.element_bytes != 0 ? region.element_bytes : element_bytes;
   const bool is_dynamic = &region == step.warp->block->shared[kDynamicShared].get();
   throw_fault(step, "out-of-bounds",
-              fmt::format("{}{}, but it has {} elements. {}", what,
+              fmt::format("{}{}, but its length is {}. {}", what,
                           bytes > size ? fmt::format(" and the {} after it", bytes / size - 1) : "",
                           target.bytes / size,
                           is_dynamic ? "Its size in bytes is the third number in <<< >>>."

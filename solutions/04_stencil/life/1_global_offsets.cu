@@ -1,5 +1,5 @@
 // expect: slow
-// cause: instructions
+// cause: global-table
 // Two loads from the tables before each load of a cell, in a loop that cannot be unrolled whole.
 #include <cstdint>
 
