@@ -7,14 +7,15 @@
 namespace warplab::sim {
 
 // Every counter, so that sums and JSON need no second list.
-#define WARPLAB_COUNTERS(X)                                                                       \
-  X(ptx_instructions)                                                                             \
-  X(instructions)                                                                                 \
-  X(active_lanes) X(divergent_lanes) X(tail_lanes) X(global_load_requests) X(global_load_sectors) \
-      X(global_load_bytes) X(global_store_requests) X(global_store_sectors) X(global_store_bytes) \
-          X(table_load_requests) X(shared_load_requests) X(shared_load_passes)                    \
-              X(shared_store_requests) X(shared_store_passes) X(bank_conflicts) X(constant_reads) \
-                  X(constant_replays) X(barriers) X(atomics) X(atomic_collisions)
+// clang-format off
+#define WARPLAB_COUNTERS(X) \
+  X(ptx_instructions) X(instructions) X(active_lanes) X(divergent_lanes) X(tail_lanes) \
+  X(global_load_requests) X(global_load_sectors) X(global_load_bytes) X(table_load_requests) \
+  X(global_store_requests) X(global_store_sectors) X(global_store_bytes) \
+  X(shared_load_requests) X(shared_load_passes) X(shared_store_requests) X(shared_store_passes) \
+  X(bank_conflicts) X(constant_reads) X(constant_replays) X(barriers) X(atomics) \
+  X(atomic_collisions)
+// clang-format on
 
 // Doubles, because a sample's counts are scaled up to the whole grid.
 struct Counters {
