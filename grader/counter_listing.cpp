@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <utility>
 
 #include "grader/sheet.hpp"
 #include "harness/support/files.hpp"
@@ -60,9 +61,12 @@ std::string render_counters(const std::vector<sim::LaunchProfile>& launches) {
                         "\n");
     text += fmt::format(kRow, "line", "instr.", "div.", "tail", "/access", "passes", "addr.",
                         "collide", "\n");
+    std::string last_file;
     for (const auto& [place, counters] : totals.lines) {
       const auto& [file, line] = place;
       if (counters.instructions == 0) continue;
+      if (std::exchange(last_file, file) != file)
+        text += printable(fs::path(file).filename().string()) + ":\n";
       if (!sources.contains(file))
         sources[file] = split_lines(fs::is_regular_file(file) ? clean_text(read_file(file)) : "");
       const auto index = static_cast<std::size_t>(line - 1);

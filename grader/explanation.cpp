@@ -8,6 +8,7 @@
 #include <functional>
 #include <map>
 
+#include "harness/compile/source_code.hpp"
 #include "simulator/core/card.hpp"
 #include "simulator/cost/constants.hpp"
 
@@ -84,12 +85,12 @@ struct Cause {
   // The figure that shows it, as a clause about one call.
   std::string (*fact)(const Totals& call);
   const char* why;
+  // Null if the launch's shape is to blame.
   int (*line)(const Totals& call);
 };
 
 using T = const Totals&;
 
-int no_line(T /*call*/) { return 0; }
 int busiest_line(T call) { return call.worst_line(&Counters::instructions); }
 
 // Where two explain the whole gap, the earlier one is named.
@@ -130,7 +131,7 @@ constexpr std::array<Cause, 11> kSpecificCauses{{
      },
      "A warp takes as long with one lane as with 32. Rounding the block up will not help: the same "
      "lanes idle.",
-     no_line},
+     nullptr},
     {"uncoalesced",
      "give neighbouring threads neighbouring elements, and step by the size of the grid.",
      [](T y, T r) {
@@ -155,7 +156,7 @@ constexpr std::array<Cause, 11> kSpecificCauses{{
                           count(c.main.blocks), c.main.block_threads,
                           count(c.main.resident_blocks));
      },
-     "Only many warps in flight can hide the wait for memory.", no_line},
+     "Only many warps in flight can hide the wait for memory.", nullptr},
     {"small-blocks", "use 128 to 512 threads a block.",
      [](T y, T r) {
        return y.main.block_threads < 128 ? y.main.start_microseconds - r.microseconds : 0;
@@ -164,7 +165,7 @@ constexpr std::array<Cause, 11> kSpecificCauses{{
        return fmt::format("the card starts {} blocks of {} threads", count(c.main.blocks),
                           c.main.block_threads);
      },
-     "It can start only so many blocks a second, whatever their size.", no_line},
+     "It can start only so many blocks a second, whatever their size.", nullptr},
     {"divergence",
      "change which thread takes which item, so that a warp's lanes take the same path.",
      [](T y, T r) {
@@ -195,7 +196,7 @@ constexpr std::array<Cause, 11> kSpecificCauses{{
        return fmt::format("the blocks' places stand empty {} of the time",
                           percent(c.main.idle_card_share));
      },
-     "Work that is dealt out in advance ends when the unluckiest block does.", no_line},
+     "Work that is dealt out in advance ends when the unluckiest block does.", nullptr},
     {"bank-conflicts", "let neighbouring lanes use neighbouring words of shared memory.",
      [](T y, T r) {
        return card_microseconds(y.all.bank_conflicts - r.all.bank_conflicts, sim::cost::kPass);
@@ -254,7 +255,7 @@ constexpr Cause kInstructions{
     busiest_line};
 
 const Cause& largest_cause(const Totals& yours, const Totals& reference) {
-  // A kernel that does nothing but start threads has no other fault, however its set-up looks.
+  // With many more threads, a table is read more often only because the set-up runs more often.
   const bool has_more_threads = yours.threads > 1.8 * reference.threads;
   const double gap = yours.microseconds - reference.microseconds;
   const Cause* largest = nullptr;
@@ -276,11 +277,13 @@ const Cause& largest_cause(const Totals& yours, const Totals& reference) {
 
 }  // namespace
 
-Explanation explain_gap(const Comparison& profiles) {
+Explanation explain_gap(const Comparison& profiles, std::string_view source) {
   const Totals yours(profiles.yours);
   const Totals reference(profiles.reference);
   const Cause& cause = largest_cause(yours, reference);
-  return {cause.name, cause.line(yours),
+  const int line =
+      cause.line != nullptr ? cause.line(yours) : launch_line(source, yours.main.kernel);
+  return {cause.name, line,
           fmt::format("{}. In the reference, {}. {}", cause.fact(yours), cause.fact(reference),
                       cause.why),
           cause.next};

@@ -9,13 +9,13 @@ namespace warplab {
 
 struct Explanation {
   std::string cause{};  // docs/model.md lists them; empty for praise
-  int line = 0;         // 0: the launch's shape is to blame, not a line of the kernel
+  int line = 0;         // of the kernel or of its launch; 0 if there is none
   std::string text{};
   std::string next{};
 };
 
 // The largest cause of the gap to the reference.
-Explanation explain_gap(const Comparison& profiles);
+Explanation explain_gap(const Comparison& profiles, std::string_view source);
 
 // The largest cause of the naive version's gap, which this kernel avoids.
 Explanation praise(const Comparison& profiles);

@@ -27,35 +27,38 @@ Style style_of(Status status) {
   }
 }
 
-std::string student_path(const Exercise& exercise) {
-  return fmt::format("labs/{}/{}", exercise.lab_folder.filename().string(), exercise.file_name());
-}
-
 std::string next_step(const Result& result) {
   const Exercise& exercise = result.exercise;
-  const std::string then = fmt::format("Then run: ctest -L {}", exercise.lab);
+  // ctest tests the files in labs/, not a submission.
+  const bool is_in_labs = result.record.request.source == exercise.student_file();
+  const std::string file =
+      is_in_labs
+          ? fmt::format("labs/{}/{}", exercise.lab_folder.filename().string(), exercise.file_name())
+          : exercise.file_name();
+  const std::string then =
+      is_in_labs ? "Then run: ctest -L " + exercise.lab : "Then grade it again.";
   switch (result.status) {
     case Status::not_started:
       return fmt::format("read labs/{}/README.md, and start on {}. {}",
                          exercise.lab_folder.filename().string(), exercise.file_name(), then);
     case Status::compile_error:
-      return fmt::format("mend the compiler's first error in {}. {}", student_path(exercise), then);
+      return fmt::format("mend the compiler's first error in {}. {}", file, then);
     case Status::wrong:
       return fmt::format("mend the first error shown for {}. --seed {} replays the same inputs. {}",
-                         student_path(exercise), result.record.request.seed, then);
+                         file, result.record.request.seed, then);
     case Status::slow:
-      return fmt::format("speed up {}. {} {}", student_path(exercise), exercise.hints.back(), then);
+      return fmt::format("speed up {}. {} {}", file, exercise.hints.back(), then);
     default:
       return fmt::format("{} is not fully graded: see the reason above, and run this again.",
                          exercise.id());
   }
 }
 
-// Work that is begun comes before work that is not, and both before what the student cannot mend.
+// Broken work comes first, then slow work, then new work, then what the student cannot mend.
 int urgency(Status status) {
   if (status == Status::passed) return 0;
   if (status == Status::ungraded) return 1;
-  return status == Status::not_started ? 2 : 3;
+  return status == Status::not_started ? 2 : status == Status::slow ? 3 : 4;
 }
 
 class Sheet {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "grader/counter_listing.hpp"
 #include "grader/exit_status.hpp"
@@ -54,9 +53,7 @@ Outcome run_program(const fs::path& program, const fs::path& folder,
   }
   if (ending.signal != 0) {
     fmt::print(stderr, "The program's host code {}.{}\n", ending.describe(),
-               ending.signal == SIGSEGV || ending.signal == SIGBUS
-                   ? " Does it use a device pointer? Only a kernel or cudaMemcpy may."
-                   : "");
+               crash_hint(ending.signal));
   }
   return outcome;
 }

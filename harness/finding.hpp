@@ -1,5 +1,6 @@
 #pragma once
 
+#include <csignal>
 #include <string>
 
 namespace warplab {
@@ -18,6 +19,14 @@ struct Finding {
     return place + ": error: " + kind + ": " + message;
   }
 };
+
+// The usual cause of a signal in a CUDA program's host code, as a sentence to append.
+inline const char* crash_hint(int signal) {
+  if (signal == SIGFPE) return " That usually means an integer division by zero.";
+  return signal == SIGSEGV || signal == SIGBUS
+             ? " Does it use a device pointer? Only a kernel or a CUDA call may."
+             : "";
+}
 
 // The simulator's "unsupported" findings only name the thing.
 inline std::string describe_unsupported(const std::string& thing) {

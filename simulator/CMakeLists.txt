@@ -19,6 +19,7 @@ target_compile_options(warplab_card_model PRIVATE -O2)
 add_library(warplab_simulator SHARED
   checks/happens_before.cpp
   checks/race_checker.cpp
+  checks/skipped_barrier_checker.cpp
   checks/undefined_checker.cpp
   core/access.cpp
   core/barrier.cpp

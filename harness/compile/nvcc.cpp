@@ -35,6 +35,8 @@ std::vector<std::string> nvcc_arguments(int architecture) {
           "-lineinfo",
           "--no-compress",
           "-Wno-deprecated-gpu-targets",
+          "-DNVTX_DISABLE",  // or <cub/cub.cuh> would load a profiler's library
+
           fmt::format("-gencode=arch=compute_{0},code=sm_{0}", architecture),
           fmt::format("-gencode=arch=compute_{0},code=compute_{0}", architecture),
           "-Xcompiler=-fPIC"};

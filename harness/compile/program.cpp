@@ -64,10 +64,12 @@ BuiltProgram build_program(const ProgramSources& sources, const fs::path& folder
       compile.push_back(include_option(included));
     const Completed nvcc = run_build_tool(compile, folder);
     if (!nvcc.ending.succeeded()) {
-      return {.failure = Finding{.kind = "compile-error",
-                                 .file = file,
-                                 .message = "nvcc " + nvcc.ending.describe() + ".",
-                                 .detail = first_lines(nvcc.output, kDiagnosticLines)}};
+      return {.failure =
+                  Finding{.kind = "compile-error",
+                          .file = file,
+                          .message = "nvcc " + nvcc.ending.describe() + ".",
+                          .detail = first_lines(replace_all(nvcc.output, unit, file.string()),
+                                                kDiagnosticLines)}};
     }
     link.push_back(unit + ".o");
   }

@@ -4,6 +4,8 @@
 #include <cctype>
 #include <string>
 
+#include "harness/support/text.hpp"
+
 namespace warplab {
 namespace {
 
@@ -39,5 +41,18 @@ std::string bare_code(std::string_view source) {
 }  // namespace
 
 bool is_same_code(std::string_view a, std::string_view b) { return bare_code(a) == bare_code(b); }
+
+int launch_line(std::string_view source, std::string_view kernel) {
+  std::vector<int> launches;
+  int number = 0;
+  for (const std::string& line : split_lines(source)) {
+    ++number;
+    const std::string code = bare_code(line);
+    if (code.find("<<<") == std::string::npos) continue;
+    if (code.find(std::string(kernel) + '<') != std::string::npos) return number;
+    launches.push_back(number);
+  }
+  return launches.size() == 1 ? launches[0] : 0;
+}
 
 }  // namespace warplab

@@ -58,7 +58,7 @@ void Judge::build() {
       record_.progress = Progress::not_started;
       return;
     }
-    std::string source;
+    std::string& source = record_.source;
     try {
       source = read_user_text(request.source);
     } catch (const UsageError& error) {

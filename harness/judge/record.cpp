@@ -24,7 +24,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, exercise, source, seed, machine, is_
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimate, median, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, size, yours, reference, naive, ratio, samples)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, yours, reference, naive)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, request, progress, library, findings, output,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, request, progress, source, library, findings, output,
                                    sizes_passed, basis, timings, profiles, model_doubt, notes,
                                    fault)
 

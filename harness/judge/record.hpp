@@ -59,6 +59,7 @@ struct Comparison {
 struct Record {
   Request request{};
   Progress progress = Progress::requested;
+  std::string source{};  // the text that was graded
   std::string library{};
   std::vector<Finding> findings{};
   std::string output{};  // what the code printed

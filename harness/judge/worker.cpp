@@ -153,10 +153,7 @@ void Worker::report_death() {
     reject("exit", fmt::format("it ended the program, with exit status {}. Return instead.",
                                ending.exit_status));
   }
-  reject("crash", fmt::format("its host code {}.{}", ending.describe(),
-                              ending.signal == SIGSEGV || ending.signal == SIGBUS
-                                  ? " The pointers are device pointers: only a kernel may use them."
-                                  : ""));
+  reject("crash", fmt::format("its host code {}.{}", ending.describe(), crash_hint(ending.signal)));
 }
 
 }  // namespace warplab

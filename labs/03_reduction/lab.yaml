@@ -55,9 +55,9 @@ exercises:
       - {size: {n: 67108864}, pass: 1.4, zero: 4.0}
     naive: 1_atomics.cu
     lesson: >
-      An atomic for each element queues the whole card at one address: {naive}. With a capped grid,
-      a while loop adds hundreds of elements in a register before any thread has to cooperate. That
-      took {reference}, nearly all of it spent reading the input once.
+      An atomic for each element queues the whole card at one address: {naive}. The reference caps its
+      grid, and a while loop adds hundreds of elements in a register before any thread has to
+      cooperate. That took {reference}, nearly all of it spent reading the input once.
     hints:
       - With at most 1,024 blocks, each thread must loop. Step by the size of the whole grid.
       - Blocks cannot wait for each other, so add up their partial sums in a second launch.

@@ -17,13 +17,13 @@ int distance(ThreadId a, ThreadId b) {
 
 const char* remedy(int distance, bool both_write) {
   if (distance == 2) {
-    return "Blocks run in any order: use an atomic, write to another array, or split the work into "
-           "two launches.";
+    return "Blocks run in any order: use an atomic, another array or a second launch. To hand data "
+           "over with an atomic, call __threadfence() before it.";
   }
   if (both_write) return "Give each thread an element of its own, or use an atomic.";
   if (distance == 1) return "Put a __syncthreads() between the two, or use an atomic.";
-  return "Even the lanes of a warp need not run in step: put a __syncwarp() or a __syncthreads() "
-         "between the two, or use an atomic.";
+  return "Put a __syncthreads() between the two, or use an atomic. Even the lanes of one warp need "
+         "not run in step; if only they share the data, __syncwarp() will do.";
 }
 
 }  // namespace
@@ -188,9 +188,12 @@ void RaceChecker::remember(Cell& cell, const Stamp& stamp, const Visit& visit) {
 
 void RaceChecker::report(const Stamp& earlier, const Visit& visit) {
   const Region& region = visit.access.region;
-  if (!raced_.insert(region.name).second) return;
   const Step& step = visit.access.step;
   const Launch& launch = step.launch();
+  // The toolkit's own kernels pass flag and data in one word, which needs no order.
+  const bool is_toolkits =
+      step.op->source.is_library && launch.program.ops[earlier.pc].source.is_library;
+  if (is_toolkits || !raced_.insert(region.name).second) return;
   constexpr std::array kVerbs{"reads", "reads", "writes", "updates", "updates"};
   Finding finding = finding_at(
       launch.program, *step.op, "race",

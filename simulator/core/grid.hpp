@@ -15,7 +15,7 @@ struct Schedule {
   // Few, so that their state stays in the host's cache. More start if all of them spin.
   unsigned resident_blocks = 4;
 
-  // A launch hangs if this many warp instructions go by and no warp ends.
+  // A launch hangs if this many steps go by and no warp ends.
   std::uint64_t hang_steps = 100'000'000;
 
   // If set, only these operations run: for each, the first from it on that must.

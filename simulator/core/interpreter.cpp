@@ -12,6 +12,7 @@ namespace warplab::sim {
 namespace {
 
 constexpr std::uint64_t kStepsPerTurn = 256;
+constexpr std::uint64_t kStepsPerAccess = 8;  // so that steps follow the time that they take
 constexpr unsigned kPollsBeforeYielding = 16;
 constexpr std::size_t kDeepestCall = 1024;
 constexpr std::size_t kNoPath = ~std::size_t{0};
@@ -93,6 +94,7 @@ void Interpreter::run_segment(Warp& warp, std::size_t path) {
       for (Observer* observer : observers_) observer->on_fence(step);
     } else {
       access_memory(step, memory_, observers_);
+      warp.steps += kStepsPerAccess;
     }
   }
   const auto length = static_cast<std::uint32_t>(step.op - first);

@@ -84,6 +84,7 @@ using Combine = std::uint64_t (*)(std::uint64_t old, std::uint64_t b, std::uint6
 struct SourceLine {
   std::uint32_t file = 0;  // in Program::files
   std::uint32_t line = 0;
+  bool is_library = false;  // no line of the user's leads here
 
   auto operator<=>(const SourceLine&) const = default;
 };

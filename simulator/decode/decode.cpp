@@ -29,11 +29,11 @@ std::vector<SourceLine> user_lines(const ptx::Module& module, Program& program,
   std::vector<SourceLine> lines;
   for (const ptx::Location& location : module.locations) {
     const std::uint32_t file = file_numbers[location.file];
-    const bool goes_to_caller =
-        location.inlined_at >= 0 &&
-        (location.line == 0 || is_library(program.files[file], library_path));
-    lines.push_back(goes_to_caller ? lines[static_cast<std::size_t>(location.inlined_at)]
-                                   : SourceLine{file, static_cast<std::uint32_t>(location.line)});
+    const bool in_library = is_library(program.files[file], library_path);
+    const bool goes_to_caller = location.inlined_at >= 0 && (location.line == 0 || in_library);
+    lines.push_back(goes_to_caller
+                        ? lines[static_cast<std::size_t>(location.inlined_at)]
+                        : SourceLine{file, static_cast<std::uint32_t>(location.line), in_library});
   }
   return lines;
 }

@@ -18,6 +18,7 @@ unsigned KernelResources::most_threads() const {
 Simulator::Simulator()
     : parameters_(memory.allocate("the kernel's arguments", Space::parameter, kParameterBytes)) {
   parameters_.starts_written = true;
+  observe(barriers_);
   observe(races_);
   observe(undefined_);
 }

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "simulator/checks/race_checker.hpp"
+#include "simulator/checks/skipped_barrier_checker.hpp"
 #include "simulator/checks/undefined_checker.hpp"
 #include "simulator/core/card.hpp"
 #include "simulator/core/grid.hpp"
@@ -76,6 +77,7 @@ class Simulator {
   std::deque<Module> modules_;
   std::vector<LoadedModule> retired_;
   Region& parameters_;
+  SkippedBarrierChecker barriers_;
   RaceChecker races_;
   UndefinedChecker undefined_;
   Observers observers_;

@@ -86,6 +86,15 @@ TEST(Grading, TheExampleGetsItsMixedSheet) {
     EXPECT_LE(line.size(), 100U) << line;
 }
 
+TEST(Grading, AllOfCubMayBeIncluded) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "add.cu",
+             "#include <cub/cub.cuh>\n" +
+                 read_file(installation().course / "labs/01_indexing/reference/add.cu"));
+  const Graded graded = run_grader({"--submission", folder.path(), "--exercise", "add"});
+  EXPECT_EQ(graded.only().at("status"), "passed") << graded.completed.output;
+}
+
 TEST(Grading, EndingTheProgramIsNoPass) { expect_wrong(grade_add("exit(0);"), "exit"); }
 
 TEST(Grading, ADevicePointerOnTheHostIsACrash) {
@@ -126,6 +135,7 @@ TEST(Grading, OneThreadForEverythingIsSlowAndNotAHang) {
                                   "for (size_t j = 0; j < n; ++j) sum[j] = a[j] + b[j];");
   EXPECT_EQ(graded.only().at("status"), "slow") << graded.completed.output;
   EXPECT_EQ(graded.only().at("explanation").at("cause"), "small-grid");
+  EXPECT_EQ(graded.only().at("explanation").at("line"), 10);
 }
 
 }  // namespace

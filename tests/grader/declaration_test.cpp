@@ -42,7 +42,10 @@ TEST(Declaration, OfARungFailsOnWrongCode) {
 }
 
 TEST(Declaration, OfAMistakeHoldsOnlyForItsOwnReason) {
-  const Declaration declared{.expect = "wrong", .on_card = "stray-write"};
+  const Declaration declared{.expect = "wrong", .on_card = "crash", .on_simulator = "stray-write"};
+  Result on_card_alone = wrong_result({.kind = "crash"});
+  on_card_alone.record.request.skips_simulator = true;
+  EXPECT_EQ(contradiction(declared, on_card_alone), "");
   EXPECT_EQ(contradiction(declared, wrong_result({.kind = "stray-write"})), "");
   EXPECT_TRUE(has_text(contradiction(declared, wrong_result({.kind = "crash"})),
                        "expected stray-write, but"));

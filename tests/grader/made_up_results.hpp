@@ -23,13 +23,15 @@ inline Exercise made_up_exercise(const std::string& name = "scan", std::size_t t
   return exercise;
 }
 
-inline Record record_at(Progress progress) {
-  return {.request = {.seed = 42, .machine = {.card = Card{.name = "Test Card"}}},
+inline Record record_at(Progress progress, const std::string& name = "scan") {
+  return {.request = {.source = made_up_exercise(name).student_file(),
+                      .seed = 42,
+                      .machine = {.card = Card{.name = "Test Card"}}},
           .progress = progress};
 }
 
 inline Result result_at(Progress progress, const std::string& name = "scan") {
-  return score(made_up_exercise(name), record_at(progress));
+  return score(made_up_exercise(name), record_at(progress, name));
 }
 
 inline Result wrong_result(Finding finding) {

@@ -155,6 +155,31 @@ CASE(return_before_barrier, silent) {
   return v.read()[0] == 39;
 }
 
+template <bool kReturns>
+__global__ void shrinking_tree(int* v) {
+  __shared__ int s[128];
+  s[threadIdx.x] = v[threadIdx.x];
+  __syncthreads();
+  for (unsigned half = blockDim.x / 2; half > 0; half /= 2) {
+    if (kReturns && threadIdx.x >= half) return;
+    if (threadIdx.x < half) {
+      s[threadIdx.x] += s[threadIdx.x + half];
+      __syncthreads();  // <- barrier_skipped_in_loop
+    }
+  }
+  if (threadIdx.x == 0) *v = s[0];
+}
+CASE(return_in_loop, silent) {
+  const Ints v(repeated(128, 1));
+  shrinking_tree<true><<<1, 128>>>(v.data());
+  return v.read()[0] == 128;
+}
+CASE(barrier_skipped_in_loop, barrier_divergence) {
+  const Ints v(repeated(128, 1));
+  shrinking_tree<false><<<1, 128>>>(v.data());
+  return true;
+}
+
 __global__ void shuffle_in_branch(int* v) {
   int value = v[threadIdx.x];
   if (threadIdx.x < 16) value = __shfl_xor_sync(~0U, value, 1);  // <- shuffle_in_branch
