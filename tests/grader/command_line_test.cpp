@@ -46,7 +46,7 @@ TEST_F(CommandLine, ExitsWithTwoOnWrongUsage) {
   expect_exit(2, "nowhere", grader({"--submission", "nowhere"}));
   expect_exit(2, "holds no exercise file", grader({"--submission", "."}));
   expect_exit(2, "excludes", grader({"--submission", ".", "--solutions"}));
-  expect_exit(2, "--json cannot write", grader({"--json", "nowhere/out.json"}));
+  expect_exit(2, "cannot write nowhere/out.json", grader({"--json", "nowhere/out.json"}));
 }
 
 TEST_F(CommandLine, DoesNotWriteJsonOverASource) {
