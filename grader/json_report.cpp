@@ -20,7 +20,8 @@ json timings_of(const Result& result) {
                        {"ratio_low", timing.ratio.low},
                        {"ratio_high", timing.ratio.high},
                        {"pass_ratio", result.exercise.timed[i].pass},
-                       {"samples", timing.samples}});
+                       {"samples", timing.samples},
+                       {"unexplained_us", timing.unexplained}});
     if (result.record.profiles.empty()) continue;
     const Comparison& profiles = result.record.profiles[i];
     timings.back()["modelled_ratio"] =

@@ -22,7 +22,8 @@ void from_json(const json& from, Machine& machine) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, exercise, source, seed, machine, is_course_file,
                                    skips_simulator)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimate, median, low, high)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, size, yours, reference, naive, ratio, samples)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, size, yours, reference, naive, ratio, samples,
+                                   unexplained)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, yours, reference, naive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, request, progress, source, library, findings, output,
                                    sizes_passed, basis, timings, profiles, model_doubt, notes,

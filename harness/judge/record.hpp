@@ -48,6 +48,8 @@ struct Timing {
   double naive = 0;
   Estimate ratio{};  // yours to the reference's
   int samples = 0;
+  double unexplained =
+      0;  // seen by the judge's clock and not by the worker's, beyond the reference's
 };
 
 struct Comparison {

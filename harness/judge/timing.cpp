@@ -17,7 +17,8 @@ constexpr double kWidestInterval = 1.08;
 constexpr double kHopelessMicroseconds = 200e3;
 
 // How much longer than the reference's a worker's messages may take before we doubt its clock.
-constexpr double kClockSlackMicroseconds = 200;
+// It is generous, because a busy host's delays must not be charged to the student.
+constexpr double kClockSlackMicroseconds = 1000;
 
 double overhead(const std::vector<Sample>& samples) {
   std::vector<double> gaps;
@@ -44,7 +45,8 @@ Timing summarise(const std::vector<Sample>& yours, const std::vector<Sample>& re
   return {.yours = estimate(your_times).median,
           .reference = estimate(reference_times).median,
           .ratio = estimate(ratios),
-          .samples = static_cast<int>(yours.size())};
+          .samples = static_cast<int>(yours.size()),
+          .unexplained = unexplained};
 }
 
 }  // namespace

@@ -201,7 +201,8 @@ void access_memory(const Step& step, const Memory& memory, const Observers& obse
     Row is_legal;
     for (unsigned lane = 0; lane < kLanes; ++lane) {
       offsets[lane] = addresses[lane] - target.start;
-      is_legal[lane] = (offsets[lane] < limit) & ((addresses[lane] & (bytes - 1)) == 0);
+      is_legal[lane] = std::uint32_t{offsets[lane] < limit} &
+                       std::uint32_t{(addresses[lane] & (bytes - 1)) == 0};
     }
     const Mask mask = left & nonzero_lanes(is_legal);
     if (!has_lane(mask, first)) reject(step, first, target, addresses[first], bytes);

@@ -57,7 +57,8 @@ std::string plain_name(const std::string& symbol) {
   int depth = 0;
   for (const char c : std::string_view(demangled.get())) {
     if (c == '(' || c == '<') ++depth;
-    if (depth == 0) name = c == ':' || c == ' ' ? "" : name + c;
+    if (depth == 0) name += c;
+    if (depth == 0 && (c == ':' || c == ' ')) name.clear();
     if (c == ')' || c == '>') --depth;
   }
   return name.empty() ? symbol : name;

@@ -20,8 +20,8 @@ class Interpreter {
 
  private:
   void run_segment(Warp& warp, std::size_t path);
-  void finish_segment(const Step& step, std::size_t path);
-  void call(const Step& step, std::size_t path);
+  void finish_segment(const Step& step, std::size_t index);
+  void call(const Step& step, std::size_t index);
 
   Memory& memory_;
   const Observers& observers_;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cfenv>
+#include <cmath>
 #include <type_traits>
 #include <utility>
 
@@ -36,7 +37,7 @@ T from_bits(u64 bits) {
 template <class T>
 auto to_bits(T value) {
   if constexpr (std::is_same_v<T, float>) {
-    return value != value ? kFloatNan : std::bit_cast<u32>(value);
+    return std::isnan(value) ? kFloatNan : std::bit_cast<u32>(value);
   } else if constexpr (sizeof(T) == 8) {
     return std::bit_cast<u64>(value);
   } else {
