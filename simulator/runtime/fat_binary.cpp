@@ -53,11 +53,16 @@ void read_register_counts(const char* cubin, std::map<std::string, unsigned>& re
   const auto section = [&](std::uint64_t index) {
     return read_at<Elf64_Shdr>(cubin, elf.e_shoff + index * elf.e_shentsize);
   };
+  // CUDA 12.0 does not link .nv.info to the symbol table, so that is found by its type.
+  Elf64_Shdr symbols{};
+  for (unsigned index = 0; index < elf.e_shnum; ++index) {
+    if (section(index).sh_type == SHT_SYMTAB) symbols = section(index);
+  }
   for (unsigned index = 0; index < elf.e_shnum; ++index) {
     const Elf64_Shdr info = section(index);
     if (std::string_view(cubin + section(elf.e_shstrndx).sh_offset + info.sh_name) != ".nv.info")
       continue;
-    const Elf64_Shdr symbols = section(info.sh_link);
+
     for (std::uint64_t at = info.sh_offset; at < info.sh_offset + info.sh_size;) {
       const auto attribute = read_at<Attribute>(cubin, at);
       at += sizeof attribute;

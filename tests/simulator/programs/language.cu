@@ -134,5 +134,8 @@ CASE(streams_and_symbols, silent) {
   check(cudaEventSynchronize(stop));
   check(cudaEventElapsedTime(&milliseconds, start, stop));
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, add_table, 256, 0));
-  return pinned[0] == 11 && pinned[1] == 19 && milliseconds >= 0 && blocks > 0;
+  cudaFuncAttributes attributes;
+  check(cudaFuncGetAttributes(&attributes, add_table));
+  return attributes.numRegs > 1 && attributes.numRegs < 32 && pinned[0] == 11 && pinned[1] == 19 &&
+         milliseconds >= 0 && blocks > 0;
 }
