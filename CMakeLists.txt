@@ -8,6 +8,10 @@ endif()
 project(warplab VERSION 0.1.0 LANGUAGES CXX)
 
 option(WARPLAB_WERROR "Treat warnings in the project's own code as errors" OFF)
+# So that it can be set through ./grade.
+if(DEFINED ENV{WARPLAB_NATIVE})
+  set(WARPLAB_NATIVE $ENV{WARPLAB_NATIVE} CACHE BOOL "Tune the simulator for this processor")
+endif()
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
@@ -20,4 +24,7 @@ add_subdirectory(simulator)
 add_subdirectory(harness)
 add_subdirectory(grader)
 warplab_add_labs()
-add_subdirectory(tests)
+# The students' copy has no tests of the project's own.
+if(EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+  add_subdirectory(tests)
+endif()

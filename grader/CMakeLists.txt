@@ -2,6 +2,12 @@ add_library(warplab_grader STATIC
   agreement.cpp
   counter_listing.cpp
   declaration.cpp
+  distribution/course_files.cpp
+  distribution/file_set.cpp
+  distribution/gradescope_results.cpp
+  distribution/gradescope_zip.cpp
+  distribution/handout.cpp
+  distribution/markdown_pruning.cpp
   explanation.cpp
   grade.cpp
   json_report.cpp

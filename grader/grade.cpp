@@ -12,6 +12,7 @@
 #include "grader/sheet.hpp"
 #include "grader/submission.hpp"
 #include "grader/terminal.hpp"
+#include "harness/compile/course_library.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
@@ -21,7 +22,10 @@ namespace {
 
 // Empty if there is no such file.
 fs::path source_of(const Exercise& exercise, const GradeOptions& options) {
-  if (options.solutions) return exercise.reference();
+  if (options.solutions) {
+    require_solutions(exercise, "--solutions");
+    return exercise.reference();
+  }
   if (options.submission.empty()) {
     return fs::exists(exercise.student_file()) ? exercise.student_file() : fs::path();
   }

@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "grader/distribution/gradescope_zip.hpp"
+#include "grader/distribution/handout.hpp"
 #include "grader/exit_status.hpp"
 #include "grader/grade.hpp"
 #include "grader/simulate.hpp"
@@ -22,9 +24,14 @@ std::string to_plain_decimal(std::string& text) {
   return "";
 }
 
+void add_lab_option(CLI::App& command, Selection& selection) {
+  command.add_option("--lab", selection.lab, "Only this lab, such as 3")
+      ->transform(CLI::Validator(to_plain_decimal, ""));
+}
+
 void add_selection_options(CLI::App& command, Selection& selection) {
   const CLI::Validator decimal(to_plain_decimal, "");
-  command.add_option("--lab", selection.lab, "Only this lab, such as 3")->transform(decimal);
+  add_lab_option(command, selection);
   command.add_option("--exercise", selection.exercise, "Only this exercise, such as sum");
   command.add_option("--backend", selection.backend, "Where kernels run; auto prefers a GPU")
       ->check(CLI::IsMember({"auto", "gpu", "sim"}));
@@ -57,6 +64,21 @@ void add_simulate_options(CLI::App& command, SimulateOptions& options) {
                      "Call it a hang after this many with no warp ending (100)");
 }
 
+CLI::App* add_handout_command(CLI::App& app, std::filesystem::path& folder, Selection& selection) {
+  CLI::App* command = app.add_subcommand("handout", "Write the students' copy of the course");
+  command->add_option("folder", folder, "A new or empty folder")->required();
+  add_lab_option(*command, selection);
+  return command;
+}
+
+CLI::App* add_gradescope_command(CLI::App& app, GradescopeOptions& options, Selection& selection) {
+  CLI::App* command = app.add_subcommand("gradescope", "Write an autograder for Gradescope");
+  command->add_option("zip", options.zip, "A new file, such as autograder.zip")->required();
+  command->add_flag("--no-sandbox", options.no_sandbox, "Let it run students' code unconfined");
+  add_lab_option(*command, selection);
+  return command;
+}
+
 int run_command(int argc, char** argv) {
   CLI::App app("Grades the CUDA labs, and explains the score.", "grader");
   app.set_version_flag("--version", WARPLAB_VERSION);
@@ -74,6 +96,10 @@ int run_command(int argc, char** argv) {
   SimulateOptions simulate_options;
   CLI::App* sim_command = app.add_subcommand("sim", "Run any small CUDA program on the simulator");
   add_simulate_options(*sim_command, simulate_options);
+  std::filesystem::path handout_folder;
+  const CLI::App* handout_command = add_handout_command(app, handout_folder, selection);
+  GradescopeOptions gradescope_options;
+  const CLI::App* gradescope_command = add_gradescope_command(app, gradescope_options, selection);
   const CLI::App* ctest_sheet = app.add_subcommand("ctest-sheet")->group("");
 
   // All after -- belongs to the simulated program.
@@ -87,6 +113,8 @@ int run_command(int argc, char** argv) {
   if (*sim_command) return simulate(simulate_options);
   if (dashes != argv + argc) throw UsageError("only `grader sim` takes arguments after --");
   if (*verify_command) return verify(selection, table);
+  if (*handout_command) return write_handout(handout_folder, selection.lab);
+  if (*gradescope_command) return write_gradescope_zip(gradescope_options, selection.lab);
   if (*ctest_sheet) return print_ctest_sheet();
   return grade(selection, grade_options);
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/compile/course_library.hpp"
 #include "harness/support/text.hpp"
 
 namespace warplab {
@@ -38,6 +39,10 @@ std::string next_step(const Result& result) {
   const std::string then =
       is_in_labs ? "Then run: ctest -L " + exercise.lab : "Then grade it again.";
   switch (result.status) {
+    case Status::passed:
+      return is_handed_out(exercise)
+                 ? "all passed. See how far below the reference's time you can get."
+                 : "all passed. See how much further the ladders in solutions/ go.";
     case Status::not_started:
       return fmt::format("read labs/{}/README.md, and start on {}. {}",
                          exercise.lab_folder.filename().string(), exercise.file_name(), then);
@@ -79,6 +84,11 @@ class Sheet {
       }
     }
     ending(report);
+    return text_;
+  }
+
+  std::string render(const Result& result) {
+    exercise(result);
     return text_;
   }
 
@@ -172,10 +182,7 @@ class Sheet {
     const Result& next = *std::max_element(
         report.results.begin(), report.results.end(),
         [](const Result& a, const Result& b) { return urgency(a.status) < urgency(b.status); });
-    paragraph("Next: " + (next.status == Status::passed
-                              ? "all passed. See how much further the ladders in solutions/ go."
-                              : next_step(next)),
-              0);
+    paragraph("Next: " + next_step(next), 0);
   }
 
   bool colour_;
@@ -185,5 +192,7 @@ class Sheet {
 }  // namespace
 
 std::string render_sheet(const Report& report, bool colour) { return Sheet(colour).render(report); }
+
+std::string render_exercise(const Result& result) { return Sheet(false).render(result); }
 
 }  // namespace warplab

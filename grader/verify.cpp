@@ -9,6 +9,7 @@
 #include "grader/exit_status.hpp"
 #include "grader/output_file.hpp"
 #include "grader/runner.hpp"
+#include "harness/compile/course_library.hpp"
 #include "harness/compile/exercise_library.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/support/errors.hpp"
@@ -78,6 +79,7 @@ int verify(const Selection& selection, const fs::path& table) {
   if (!table.empty()) check_output_file(table);
   const std::vector<Exercise> exercises =
       select_exercises(load_course(installation().course), selection);
+  require_solutions(exercises.front(), "`grader verify`");
   const Machine machine = find_machine(parse_backend(selection.backend));
   if (!table.empty() && !machine.card)
     throw UsageError("--table compares the model with a card, so it needs a GPU");

@@ -3,6 +3,8 @@ configure_file(course/installation.cpp.in installation.cpp @ONLY)
 
 add_library(warplab_harness STATIC
   ${CMAKE_CURRENT_BINARY_DIR}/installation.cpp
+  compile/compiled_solution.cpp
+  compile/course_library.cpp
   compile/exercise_library.cpp
   compile/nvcc.cpp
   compile/program.cpp

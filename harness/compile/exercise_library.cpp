@@ -35,6 +35,8 @@ std::vector<std::string> compile_command(const Exercise& exercise, int architect
   return command;
 }
 
+}  // namespace
+
 std::vector<std::string> link_command(const Exercise& exercise) {
   std::vector<std::string> command{installation().host_compiler.string(),
                                    "-shared",
@@ -63,6 +65,8 @@ fs::path cache_path(const Exercise& exercise, const std::string& source, int arc
   return installation().kernel_cache() /
          fmt::format("{}-{:016x}.so", exercise.name, fingerprint(inputs));
 }
+
+namespace {
 
 // nvcc writes "sum.cu(14): error"; editors jump to "sum.cu:14: error".
 Finding compile_failure(const Exercise& exercise, const Completed& nvcc) {
@@ -141,18 +145,6 @@ BuiltLibrary build_library(const Exercise& exercise, const std::string& source, 
   }
   write_file(cached, read_file(folder.path() / "library.so"));
   return {.path = cached};
-}
-
-fs::path build_course_library(const Exercise& exercise, const fs::path& file, int architecture) {
-  const BuiltLibrary built =
-      build_library(exercise, read_user_text(file), architecture, Warnings::allowed);
-  if (built.failure) {
-    throw MachineFault(
-        fmt::format("the course's own {} does not build, so the toolkit or the "
-                    "checkout is damaged: {}\n{}",
-                    file.string(), built.failure->message, built.failure->detail));
-  }
-  return built.path;
 }
 
 }  // namespace warplab

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "harness/course/manifest.hpp"
 #include "harness/finding.hpp"
@@ -22,8 +23,11 @@ struct BuiltLibrary {
 BuiltLibrary build_library(const Exercise& exercise, const std::string& source, int architecture,
                            Warnings warnings);
 
-// For a reference or a rung. Throws MachineFault if it does not build.
-std::filesystem::path build_course_library(const Exercise& exercise,
-                                           const std::filesystem::path& file, int architecture);
+// Makes library.so from object.o.
+std::vector<std::string> link_command(const Exercise& exercise);
+
+// Changes with the source, and with all else that goes into a library.
+std::filesystem::path cache_path(const Exercise& exercise, const std::string& source,
+                                 int architecture);
 
 }  // namespace warplab

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/compile/course_library.hpp"
 #include "harness/compile/exercise_library.hpp"
 #include "harness/compile/source_code.hpp"
 #include "harness/judge/modelling.hpp"

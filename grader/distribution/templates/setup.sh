@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, to make the image. All the slow work belongs here.
+set -euo pipefail
+root=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/course
+
+# Submissions run on other machines than this one.
+export WARPLAB_NATIVE=OFF
+# nproc obeys this. It would count the host's cores, and so many compilers would not fit in memory.
+export OMP_THREAD_LIMIT=2
+bash "$root/grade" --version </dev/null
+
+# Kept results are tied to these files' dates, of which an image keeps only the whole seconds.
+for file in "$root"/build/bin/* "$root"/build/lib/simulator/* "$root/.tools/env/bin/nvcc"; do
+  [[ ! -e $file ]] || touch -d "@$(stat -L -c %Y "$file")" "$file"
+done
+
+# shellcheck source=scripts/install.sh
+source "$root/scripts/install.sh"
+use_environment
+# Keeps the references' results for every submission, and fails the image if they cannot be had.
+"$root/build/bin/grader" --solutions --backend sim
