@@ -23,9 +23,6 @@ class SmallCourse : public testing::Test {
     std::string& manifest = files.at("labs/01_indexing/lab.yaml").contents;
     manifest.resize(manifest.find("  - name:", manifest.find("  - name:") + 1));
     write_new_folder(course(), files);
-    const fs::path templates = "grader/distribution/templates";
-    fs::copy(whole / templates, course() / templates,
-             fs::copy_options::skip_existing | fs::copy_options::recursive);
   }
 
   Completed grader(std::vector<std::string> arguments, const fs::path& of_course) const {
