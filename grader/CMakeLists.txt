@@ -1,5 +1,12 @@
 add_library(warplab_grader STATIC
   agreement.cpp
+  classroom/class_reports.cpp
+  classroom/class_settings.cpp
+  classroom/class_summary.cpp
+  classroom/grade_class.cpp
+  classroom/grades_csv.cpp
+  classroom/result_store.cpp
+  classroom/standing.cpp
   counter_listing.cpp
   declaration.cpp
   explanation.cpp

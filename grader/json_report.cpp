@@ -60,6 +60,7 @@ std::string render_json(const Report& report) {
                       {"seed", request.seed},
                       {"basis", name_of(report.basis())},
                       {"card", request.machine.card ? json(request.machine.card->name) : json()},
+                      {"sandbox", name_of(request.sandbox.kind)},
                       {"exercises", exercises}};
   return document.dump(2, ' ', false, json::error_handler_t::replace) + '\n';
 }

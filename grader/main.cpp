@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "grader/classroom/grade_class.hpp"
 #include "grader/exit_status.hpp"
 #include "grader/grade.hpp"
 #include "grader/simulate.hpp"
@@ -42,6 +43,35 @@ void add_grade_options(CLI::App& command, GradeOptions& options) {
   command.add_option("--fail-under", options.fail_under, "Exit with 1 if the score is lower");
 }
 
+void add_class_options(CLI::App& command, ClassOptions& options) {
+  command
+      .add_option("submissions", options.input, "A folder or archive, or the platform's download")
+      ->required()
+      ->check(CLI::ExistingPath);
+  command.add_option("--out", options.out, "The folder for the results; a rerun resumes there")
+      ->required();
+  CLI::Option* gradebook = command
+                               .add_option("--gradebook", options.gradebook.file,
+                                           "Fill in this export from Canvas or Moodle")
+                               ->check(CLI::ExistingFile);
+  command.add_option("--gradebook-column", options.gradebook.column, "The column to fill in")
+      ->needs(gradebook);
+  CLI::Option* sandbox =
+      command.add_option("--sandbox", options.sandbox, "Which sandbox; auto prefers bubblewrap")
+          ->check(CLI::IsMember({"auto", "bubblewrap", "landlock"}));
+  command
+      .add_flag_callback(
+          "--no-sandbox", [&] { options.sandbox = "none"; },
+          "Let the students' code do all that you can")
+      ->excludes(sandbox);
+  CLI::Option* shard = command.add_option_function<std::string>(
+      "--shard", [&](const std::string& text) { options.shard = parse_shard(text); },
+      "Grade only part I/N, such as 2/8");
+  command
+      .add_flag("--merge", options.only_merges, "Grade nothing; report what the shards have done")
+      ->excludes(shard);
+}
+
 void add_simulate_options(CLI::App& command, SimulateOptions& options) {
   command.add_option("files", options.files, "Its .cu and .cpp files; after --, its arguments")
       ->required()
@@ -71,6 +101,10 @@ int run_command(int argc, char** argv) {
   add_selection_options(*verify_command, selection);
   std::filesystem::path table;
   verify_command->add_option("--table", table, "Write modelled beside measured times, in Markdown");
+  CLI::App* class_command = app.add_subcommand("class", "Grade a whole class, in a sandbox");
+  ClassOptions class_options;
+  add_class_options(*class_command, class_options);
+  add_selection_options(*class_command, selection);
   SimulateOptions simulate_options;
   CLI::App* sim_command = app.add_subcommand("sim", "Run any small CUDA program on the simulator");
   add_simulate_options(*sim_command, simulate_options);
@@ -87,6 +121,7 @@ int run_command(int argc, char** argv) {
   if (*sim_command) return simulate(simulate_options);
   if (dashes != argv + argc) throw UsageError("only `grader sim` takes arguments after --");
   if (*verify_command) return verify(selection, table);
+  if (*class_command) return grade_class(selection, class_options);
   if (*ctest_sheet) return print_ctest_sheet();
   return grade(selection, grade_options);
 }

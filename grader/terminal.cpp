@@ -10,6 +10,8 @@ namespace {
 
 constexpr const char* kClearLine = "\r\x1b[K";
 
+constexpr std::chrono::seconds kLogInterval{20};
+
 std::string_view variable(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
@@ -21,17 +23,40 @@ bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && variable("T
 
 bool wants_colour() { return is_terminal(STDOUT_FILENO) && variable("NO_COLOR").empty(); }
 
-ProgressLine::ProgressLine(std::size_t steps)
-    : steps_(steps), is_shown_(is_terminal(STDERR_FILENO)) {}
-
-ProgressLine::~ProgressLine() {
-  if (is_shown_) std::fputs(kClearLine, stderr);
+std::string describe_progress(std::size_t done, std::size_t steps, double seconds_so_far) {
+  const std::string count = fmt::format("{} of {} graded", done, steps);
+  if (done == 0 || done == steps) return count;
+  const double left =
+      seconds_so_far * static_cast<double>(steps - done) / static_cast<double>(done);
+  return left < 90 ? fmt::format("{}, about {:.0f} s left", count, left)
+                   : fmt::format("{}, about {:.0f} min left", count, left / 60);
 }
 
-void ProgressLine::begin_step(const std::string& what) {
+ProgressLine::ProgressLine(std::size_t steps, InLogs in_logs)
+    : steps_(steps), in_logs_(in_logs), is_terminal_(is_terminal(STDERR_FILENO)) {
+  show();
+}
+
+ProgressLine::~ProgressLine() {
+  if (is_terminal_) std::fputs(kClearLine, stderr);
+}
+
+void ProgressLine::finish_step() {
   const std::lock_guard lock(mutex_);
-  ++begun_;
-  if (is_shown_) fmt::print(stderr, "{}[{}/{}] {}", kClearLine, begun_, steps_, what);
+  ++done_;
+  show();
+}
+
+void ProgressLine::show() {
+  const Clock::time_point now = Clock::now();
+  const std::string line =
+      describe_progress(done_, steps_, std::chrono::duration<double>(now - started_).count());
+  if (is_terminal_) {
+    std::fputs((kClearLine + line).c_str(), stderr);
+  } else if (in_logs_ == InLogs::now_and_then && now - last_logged_ > kLogInterval) {
+    last_logged_ = now;
+    std::fputs((line + '\n').c_str(), stderr);
+  }
 }
 
 }  // namespace warplab

@@ -56,7 +56,7 @@ std::vector<Check> checks_of(const Exercise& exercise) {
 // An untouched skeleton is never compiled when it is graded, so that is checked here.
 std::string skeleton_problem(const Task& task) {
   const BuiltLibrary built = build_library(task.exercise, read_user_text(task.exercise.skeleton()),
-                                           task.request.machine.architecture, Warnings::allowed);
+                                           {task.request.machine.architecture});
   return built.failure ? built.failure->headline() : "";
 }
 

@@ -20,6 +20,8 @@ add_library(warplab_harness STATIC
   judge/statistics.cpp
   judge/timing.cpp
   judge/worker.cpp
+  sandbox/sandbox.cpp
+  sandbox/view.cpp
   support/files.cpp
   support/process.cpp
   support/text.cpp
@@ -35,6 +37,24 @@ target_link_libraries(warplab_exercise_tests PUBLIC warplab_harness GTest::gtest
 add_executable(warplab-worker worker/main.cpp)
 target_link_libraries(warplab-worker PRIVATE warplab_harness ${CMAKE_DL_LIBS})
 
+add_executable(warplab-sandbox
+  sandbox/launcher/descendants.cpp
+  sandbox/launcher/landlock.cpp
+  sandbox/launcher/main.cpp
+  sandbox/launcher/system_calls.cpp
+  sandbox/launcher/user.cpp
+  sandbox/launcher/watchdog.cpp)
+set_target_properties(warplab-sandbox PROPERTIES UNITY_BUILD ON)
+find_path(SECCOMP_INCLUDE_DIR seccomp.h)
+find_library(SECCOMP_LIBRARY seccomp)
+if(SECCOMP_INCLUDE_DIR AND SECCOMP_LIBRARY)
+  target_compile_definitions(warplab-sandbox PRIVATE WARPLAB_HAS_LIBSECCOMP)
+  target_include_directories(warplab-sandbox SYSTEM PRIVATE ${SECCOMP_INCLUDE_DIR})
+  target_link_libraries(warplab-sandbox PRIVATE ${SECCOMP_LIBRARY})
+else()
+  message(STATUS "No libseccomp: the Landlock sandbox is off")
+endif()
+
 add_library(warplab_gpu_device MODULE worker/gpu_device.cu)
 target_compile_options(warplab_gpu_device PRIVATE -arch=all-major)
 
@@ -47,4 +67,5 @@ target_link_libraries(warplab_call_monitor PRIVATE warplab_cuda_headers)
 
 # All that a judge starts or loads while it runs.
 add_custom_target(warplab_workers)
-add_dependencies(warplab_workers warplab-worker warplab_gpu_device warplab_simulated_device)
+add_dependencies(warplab_workers
+  warplab-sandbox warplab-worker warplab_gpu_device warplab_simulated_device)

@@ -18,11 +18,6 @@ namespace {
 
 constexpr std::size_t kDiagnosticLines = 12;
 
-// Built by CMake: the exercise's entry adapter, and the monitor that watches the student's calls.
-fs::path entry_archive(const Exercise& exercise) {
-  return installation().libraries() / fmt::format("lib{}_{}_entry.a", exercise.lab, exercise.name);
-}
-
 std::vector<std::string> compile_command(const Exercise& exercise, int architecture,
                                          Warnings warnings) {
   std::vector<std::string> command = nvcc_arguments(architecture);
@@ -54,14 +49,14 @@ std::vector<std::string> link_command(const Exercise& exercise) {
   return command;
 }
 
-fs::path cache_path(const Exercise& exercise, const std::string& source, int architecture) {
+std::string cache_name(const Exercise& exercise, const std::string& source, int architecture) {
   std::string inputs =
       fmt::format("{}\n{}\n{}\n{}\n{}", source, fmt::join(nvcc_arguments(architecture), " "),
                   fmt::join(link_command(exercise), " "), read_file(entry_archive(exercise)),
                   fs::last_write_time(installation().nvcc).time_since_epoch().count());
   for (const fs::path& header : sorted_entries(exercise.supplied())) inputs += read_file(header);
-  return installation().kernel_cache() /
-         fmt::format("{}-{:016x}.so", exercise.name, fingerprint(inputs));
+  inputs += describe_rules();
+  return fmt::format("{}-{:016x}.so", exercise.name, fingerprint(inputs));
 }
 
 // nvcc writes "sum.cu(14): error"; editors jump to "sum.cu:14: error".
@@ -104,30 +99,43 @@ Finding link_failure(const std::string& output) {
 }
 
 // The folder holds the source under a fixed name, because nvcc passes names through a shell.
-std::optional<Finding> build_in(const fs::path& folder, const Exercise& exercise, int architecture,
-                                Warnings warnings) {
-  const Completed nvcc = run_build_tool(compile_command(exercise, architecture, warnings), folder);
+std::optional<Finding> build_in(const fs::path& folder, const Exercise& exercise,
+                                const BuildOptions& options) {
+  const Sandbox& sandbox = options.sandbox;
+  const Completed nvcc = run_build_tool(
+      compile_command(exercise, options.architecture, options.warnings), folder, sandbox);
+  if (const auto limit = broken_limit(sandbox, nvcc.ending)) {
+    return Finding{.kind = "compile-error",
+                   .message = fmt::format("nvcc needed more than {} for it.", *limit)};
+  }
   if (!nvcc.ending.succeeded()) return compile_failure(exercise, nvcc);
   if (auto broken = check_includes(read_file(folder / "object.d"), folder)) return broken;
 
   const Completed nm =
-      run_build_tool({installation().nm.string(), "--demangle", "object.o"}, folder);
+      run_build_tool({installation().nm.string(), "--demangle", "object.o"}, folder, sandbox);
   if (nm.output.empty()) throw MachineFault("nm " + nm.ending.describe());
   if (auto broken = check_symbols(nm.output)) return broken;
 
-  const Completed linker = run_build_tool(link_command(exercise), folder);
+  const Completed linker = run_build_tool(link_command(exercise), folder, sandbox);
   if (!linker.ending.succeeded()) return link_failure(linker.output);
   return std::nullopt;
 }
 
 }  // namespace
 
-BuiltLibrary build_library(const Exercise& exercise, const std::string& source, int architecture,
-                           Warnings warnings) {
+fs::path entry_archive(const Exercise& exercise) {
+  return installation().libraries() / fmt::format("lib{}_{}_entry.a", exercise.lab, exercise.name);
+}
+
+BuiltLibrary build_library(const Exercise& exercise, const std::string& source,
+                           const BuildOptions& options) {
   // A library that passed the strict build also serves a lenient one, but not the reverse.
-  const fs::path lenient = cache_path(exercise, source, architecture);
+  const fs::path lenient =
+      (options.library_folder.empty() ? installation().kernel_cache() : options.library_folder) /
+      cache_name(exercise, source, options.architecture);
   const fs::path strict = fs::path(lenient).replace_extension(".strict.so");
-  const fs::path cached = warnings == Warnings::are_errors || fs::exists(strict) ? strict : lenient;
+  const fs::path cached =
+      options.warnings == Warnings::are_errors || fs::exists(strict) ? strict : lenient;
   if (fs::exists(cached)) return {.path = cached};
 
   const TemporaryFolder folder;
@@ -135,7 +143,7 @@ BuiltLibrary build_library(const Exercise& exercise, const std::string& source, 
   for (const fs::path& header : sorted_entries(exercise.supplied())) {
     write_file(folder.path() / "supplied" / header.filename(), read_file(header));
   }
-  if (auto failure = build_in(folder.path(), exercise, architecture, warnings)) {
+  if (auto failure = build_in(folder.path(), exercise, options)) {
     failure->file = exercise.file_name();
     return {.failure = std::move(failure)};
   }
@@ -144,8 +152,7 @@ BuiltLibrary build_library(const Exercise& exercise, const std::string& source, 
 }
 
 fs::path build_course_library(const Exercise& exercise, const fs::path& file, int architecture) {
-  const BuiltLibrary built =
-      build_library(exercise, read_user_text(file), architecture, Warnings::allowed);
+  const BuiltLibrary built = build_library(exercise, read_user_text(file), {architecture});
   if (built.failure) {
     throw MachineFault(
         fmt::format("the course's own {} does not build, so the toolkit or the "

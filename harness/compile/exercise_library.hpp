@@ -7,6 +7,7 @@
 
 #include "harness/course/manifest.hpp"
 #include "harness/finding.hpp"
+#include "harness/sandbox/sandbox.hpp"
 
 namespace warplab {
 
@@ -18,9 +19,19 @@ struct BuiltLibrary {
   std::optional<Finding> failure{};
 };
 
+struct BuildOptions {
+  int architecture = 0;
+  Warnings warnings = Warnings::allowed;
+  Sandbox sandbox{};
+  std::filesystem::path library_folder{};  // empty: the kernel cache
+};
+
 // Libraries are cached by content, so neither a file's name nor its date matters.
-BuiltLibrary build_library(const Exercise& exercise, const std::string& source, int architecture,
-                           Warnings warnings);
+BuiltLibrary build_library(const Exercise& exercise, const std::string& source,
+                           const BuildOptions& options);
+
+// Built by CMake: the exercise's entry adapter, and the monitor that watches the student's calls.
+std::filesystem::path entry_archive(const Exercise& exercise);
 
 // For a reference or a rung. Throws MachineFault if it does not build.
 std::filesystem::path build_course_library(const Exercise& exercise,

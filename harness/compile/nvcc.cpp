@@ -11,8 +11,6 @@
 namespace warplab {
 namespace {
 
-constexpr Seconds kCompileLimit{180};
-
 // The compiler quotes the source in indented lines, so only the others are its own words.
 bool blames_the_machine(const std::string& output) {
   const std::vector<std::string> lines = split_lines(output);
@@ -42,11 +40,16 @@ std::vector<std::string> nvcc_arguments(int architecture) {
           "-Xcompiler=-fPIC"};
 }
 
-Completed run_build_tool(std::vector<std::string> arguments, const std::filesystem::path& folder) {
-  Completed completed = run({.arguments = std::move(arguments),
-                             .folder = folder,
-                             .environment = {{"TMPDIR", folder.string()}, {"LC_ALL", "C"}}},
-                            kCompileLimit);
+Completed run_build_tool(std::vector<std::string> arguments, const std::filesystem::path& folder,
+                         const Sandbox& sandbox) {
+  const Command command{.arguments = std::move(arguments),
+                        .folder = folder,
+                        .environment = {{"TMPDIR", folder.string()}, {"LC_ALL", "C"}}};
+  Completed completed =
+      run(confine(command, sandbox, {.writable = folder}), Seconds{sandbox.compile_seconds});
+  if (failed_to_confine(completed))
+    throw MachineFault("the sandbox failed: " + first_lines(completed.output, 5));
+  if (broken_limit(sandbox, completed.ending)) return completed;
   if (!completed.ending.succeeded() && blames_the_machine(completed.output)) {
     throw MachineFault("the compiler ran out of disk or memory. Free some and try again.\n" +
                        first_lines(completed.output, 5));
@@ -64,7 +67,7 @@ std::string first_undefined_symbol(const std::string& linker_output) {
 
 std::vector<int> supported_architectures() {
   const Completed listed =
-      run({.arguments = {installation().nvcc.string(), "--list-gpu-arch"}}, kCompileLimit);
+      run({.arguments = {installation().nvcc.string(), "--list-gpu-arch"}}, Seconds{60});
   constexpr std::string_view kPrefix = "compute_";
   std::vector<int> architectures;
   for (const std::string& line : split_lines(listed.output)) {

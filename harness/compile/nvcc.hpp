@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/support/process.hpp"
+#include "harness/sandbox/sandbox.hpp"
 
 namespace warplab {
 
@@ -17,7 +17,8 @@ std::vector<std::string> nvcc_arguments(int architecture);
 
 // Runs a build tool in `folder`, which also takes its temporary files. Throws MachineFault if it
 // fails for want of memory or disk, since that says nothing about the source.
-Completed run_build_tool(std::vector<std::string> arguments, const std::filesystem::path& folder);
+Completed run_build_tool(std::vector<std::string> arguments, const std::filesystem::path& folder,
+                         const Sandbox& sandbox = {});
 
 // The first name that the linker's output calls undefined, or an empty string.
 std::string first_undefined_symbol(const std::string& linker_output);

@@ -14,6 +14,11 @@ struct Installation {
   std::filesystem::path cuda_runtime;
 
   std::filesystem::path programs() const { return build / "bin"; }
+  std::filesystem::path worker() const { return programs() / "warplab-worker"; }
+  std::filesystem::path sandbox_launcher() const { return programs() / "warplab-sandbox"; }
+  std::filesystem::path judge(const std::string& lab) const {
+    return programs() / (lab + "_judge");
+  }
   std::filesystem::path libraries() const { return build / "lib"; }
   std::filesystem::path simulator_runtime() const { return libraries() / "simulator/libcudart.so"; }
   std::filesystem::path kernel_cache() const { return build / "kernels"; }

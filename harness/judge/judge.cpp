@@ -16,13 +16,13 @@
 namespace warplab {
 namespace {
 
-constexpr Seconds kCallLimit{30};
+constexpr Seconds kCourseCallLimit{30};
 constexpr std::size_t kOutputLines = 20;
 
 // Runs code of the course's own, whose failure is never the student's.
 Sample run_course_code(Worker& worker, const Job& job, const Checker& checker) {
   try {
-    return worker.run(job, checker, kCallLimit);
+    return worker.run(job, checker, kCourseCallLimit);
   } catch (const Rejected& rejected) {
     throw MachineFault(fmt::format("the course's own solution failed with {}: {}",
                                    job.size().describe(), rejected.findings[0].message));
@@ -71,8 +71,10 @@ void Judge::build() {
       return;
     }
     const BuiltLibrary built =
-        build_library(exercise_, source, request.machine.architecture,
-                      request.is_course_file ? Warnings::are_errors : Warnings::allowed);
+        build_library(exercise_, source,
+                      {request.machine.architecture,
+                       request.is_course_file ? Warnings::are_errors : Warnings::allowed,
+                       request.sandbox, request.library_folder});
     if (built.failure && built.failure->kind != "compile-error") throw Rejected{{*built.failure}};
     if (built.failure) record_.findings = {*built.failure};
     record_.library = built.path;
@@ -89,6 +91,7 @@ void Judge::simulate(const JobRecipe& recipe) {
     } catch (const CannotSimulate& limit) {
       if (!record_.request.machine.card) throw;
       record_.model_doubt = "the simulator cannot run it";
+      record_.skipped_race_check = true;
       record_.notes.push_back("Graded on the card alone, with no check for races: " +
                               describe_unsupported(limit.thing));
     }
@@ -110,9 +113,9 @@ void Judge::make_profiles(const JobRecipe& recipe) {
   const fs::path reference = build_course_library(exercise_, exercise_.reference(), architecture);
   const fs::path naive = build_course_library(exercise_, exercise_.naive(), architecture);
   for (const TimedCase& timed : exercise_.timed) {
-    const Comparison profiles{profile_of(record_.library, recipe, timed.size),
-                              profile_of(reference, recipe, timed.size),
-                              profile_of(naive, recipe, timed.size)};
+    const Comparison profiles{
+        profile_of(record_.library, recipe, timed.size, record_.request.sandbox),
+        profile_of(reference, recipe, timed.size), profile_of(naive, recipe, timed.size)};
     const std::vector<sim::LaunchProfile>& launches = profiles.yours.launches;
     const bool is_lower_bound = std::any_of(launches.begin(), launches.end(),
                                             [](const auto& launch) { return launch.is_cut_short; });
@@ -158,16 +161,16 @@ void Judge::model_speed(const JobRecipe& recipe) {
 }
 
 void Judge::check_on_simulator(const JobRecipe& recipe) {
-  Worker worker(simulator_files());
+  Worker worker = start_yours(simulator_files());
   check_sizes(worker, recipe, exercise_.simulator_sizes);
   for (const Size& size : exercise_.card_sizes) {
     const Job job = make_job(recipe, size, record_.request.seed);
-    with_context(worker, job, [&] { worker.call(job, RunMode::edges, kCallLimit); });
+    with_context(worker, job, [&] { worker.call(job, RunMode::edges, call_limit()); });
   }
 }
 
 void Judge::check_on_card(const JobRecipe& recipe) {
-  Worker worker(gpu_files());
+  Worker worker = start_yours(gpu_files());
   std::vector<Size> sizes = exercise_.simulator_sizes;
   for (const Size& size : exercise_.card_sizes) {
     if (make_job(recipe, size, 0).bytes() <= worker.card().memory_bytes / 4 * 3) {
@@ -186,7 +189,7 @@ void Judge::check_sizes(Worker& worker, const JobRecipe& recipe, const std::vect
   // The smallest input that fails is the easiest to think about.
   std::stable_sort(jobs.begin(), jobs.end(),
                    [](const Job& a, const Job& b) { return a.bytes() < b.bytes(); });
-  worker.load(record_.library);
+  worker.load();
   record_.sizes_passed = 0;
   for (const Job& job : jobs) {
     run_yours(worker, job, Checker(job, Coverage::whole, record_.request.seed));
@@ -196,7 +199,7 @@ void Judge::check_sizes(Worker& worker, const JobRecipe& recipe, const std::vect
 
 Sample Judge::run_yours(Worker& worker, const Job& job, const Checker& checker) {
   Sample sample;
-  with_context(worker, job, [&] { sample = worker.run(job, checker, kCallLimit); });
+  with_context(worker, job, [&] { sample = worker.run(job, checker, call_limit()); });
   return sample;
 }
 
@@ -220,12 +223,12 @@ void Judge::measure_speed(const JobRecipe& recipe) {
   const Machine& machine = record_.request.machine;
   if (!machine.card) return;
   attempt(Progress::correct, [&] {
-    Worker yours(gpu_files());
-    Worker reference(gpu_files());
-    Worker naive(gpu_files());
-    yours.load(record_.library);
-    reference.load(build_course_library(exercise_, exercise_.reference(), machine.architecture));
-    naive.load(build_course_library(exercise_, exercise_.naive(), machine.architecture));
+    Worker yours = start_yours(gpu_files());
+    Worker reference(gpu_files(),
+                     build_course_library(exercise_, exercise_.reference(), machine.architecture));
+    Worker naive(gpu_files(),
+                 build_course_library(exercise_, exercise_.naive(), machine.architecture));
+    for (Worker* worker : {&yours, &reference, &naive}) worker->load();
 
     for (const TimedCase& timed : exercise_.timed) {
       const Size size = fit_to_memory(timed.size, recipe, machine.card->memory_bytes);

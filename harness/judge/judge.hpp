@@ -30,6 +30,11 @@ class Judge {
   // Runs a stage if the one before it was passed, and books any failure to whoever caused it.
   void attempt(Progress after, const std::function<void()>& stage);
 
+  Worker start_yours(const DeviceFiles& files) const {
+    return Worker(files, record_.library, record_.request.sandbox);
+  }
+  Seconds call_limit() const { return Seconds{record_.request.sandbox.call_seconds}; }
+
   void simulate(const JobRecipe& recipe);
   void make_profiles(const JobRecipe& recipe);
   void check_on_simulator(const JobRecipe& recipe);

@@ -14,7 +14,8 @@ constexpr std::uint64_t kModelSeed = 1;
 
 }  // namespace
 
-sim::Profile profile_of(const fs::path& library, const JobRecipe& recipe, const Size& size) {
+sim::Profile profile_of(const fs::path& library, const JobRecipe& recipe, const Size& size,
+                        const Sandbox& sandbox) {
   // The judge holds the recipe, and the stand-in the model.
   const auto built_at = [](const fs::path& file) {
     return fs::last_write_time(file).time_since_epoch().count();
@@ -24,8 +25,8 @@ sim::Profile profile_of(const fs::path& library, const JobRecipe& recipe, const 
   const fs::path cached = fmt::format("{}.{:016x}.profile", library.string(), fingerprint(inputs));
   if (fs::exists(cached)) return nlohmann::json::from_cbor(read_file(cached));
 
-  Worker worker(simulator_files());
-  worker.load(library);
+  Worker worker(simulator_files(), library, sandbox);
+  worker.load();
   sim::Profile profile;
   try {
     profile =

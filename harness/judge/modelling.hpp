@@ -9,6 +9,6 @@ namespace warplab {
 
 // The same code gets the same profile on every run, so profiles are kept beside their library.
 sim::Profile profile_of(const std::filesystem::path& library, const JobRecipe& recipe,
-                        const Size& size);
+                        const Size& size, const Sandbox& sandbox = {});
 
 }  // namespace warplab

@@ -19,15 +19,16 @@ void from_json(const json& from, Machine& machine) {
   if (from.contains("card")) machine.card = from["card"].get<Card>();
 }
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sandbox, kind, hidden, compile_seconds, call_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, exercise, source, seed, machine, is_course_file,
-                                   skips_simulator)
+                                   skips_simulator, sandbox, library_folder)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimate, median, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, size, yours, reference, naive, ratio, samples,
                                    unexplained)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, yours, reference, naive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, request, progress, source, library, findings, output,
-                                   sizes_passed, basis, timings, profiles, model_doubt, notes,
-                                   fault)
+                                   sizes_passed, skipped_race_check, basis, timings, profiles,
+                                   model_doubt, notes, fault)
 
 std::uint64_t fresh_seed() { return std::random_device()() % 1'000'000; }
 

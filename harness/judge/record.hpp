@@ -10,6 +10,7 @@
 #include "harness/finding.hpp"
 #include "harness/judge/machine.hpp"
 #include "harness/judge/statistics.hpp"
+#include "harness/sandbox/sandbox.hpp"
 #include "simulator/cost/profile.hpp"
 
 namespace warplab {
@@ -24,6 +25,8 @@ struct Request {
   Machine machine{};
   bool is_course_file = false;   // so that compiler warnings are errors
   bool skips_simulator = false;  // to learn what a card alone would catch
+  Sandbox sandbox{};
+  std::string library_folder{};  // empty: the kernel cache
 };
 
 // The last stage that was passed, or why the next was not.
@@ -66,6 +69,7 @@ struct Record {
   std::vector<Finding> findings{};
   std::string output{};  // what the code printed
   int sizes_passed = 0;
+  bool skipped_race_check = false;  // the simulator cannot run it, but a card can
   Basis basis = Basis::none;
   std::vector<Timing> timings{};       // one for each timed case of lab.yaml
   std::vector<Comparison> profiles{};  // likewise, or none if the model cannot be trusted

@@ -26,7 +26,8 @@ constexpr std::uint64_t kBytesAllowedToHost = 64;
 }  // namespace
 
 DeviceFiles gpu_files() {
-  return {installation().cuda_runtime, installation().libraries() / "libwarplab_gpu_device.so"};
+  return {installation().cuda_runtime, installation().libraries() / "libwarplab_gpu_device.so",
+          true};
 }
 
 DeviceFiles simulator_files() {
@@ -34,16 +35,18 @@ DeviceFiles simulator_files() {
           installation().libraries() / "libwarplab_simulated_device.so"};
 }
 
-Worker::Worker(const DeviceFiles& files) {
+Worker::Worker(const DeviceFiles& files, std::filesystem::path library, Sandbox sandbox)
+    : library_(std::move(library)), sandbox_(std::move(sandbox)) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw MachineFault("cannot create a socket for a worker");
   }
   channel_ = std::make_unique<Channel>(Descriptor(ends[0]));
   const Descriptor workers_end(ends[1]);
-  process_ = std::make_unique<Process>(Command{
-      .arguments = {installation().programs() / "warplab-worker", files.runtime, files.plugin},
-      .channel = workers_end.number()});
+  const Command command{.arguments = {installation().worker(), files.runtime, files.plugin},
+                        .channel = workers_end.number()};
+  process_ = std::make_unique<Process>(
+      confine(command, sandbox_, {.readable = {library_}, .uses_gpu = files.is_gpu}));
   channel_->send({{"do", "open"}});
 }
 
@@ -53,14 +56,15 @@ const Card& Worker::card() {
     return *card_;
   } catch (const Rejected& rejected) {
     // Nothing of the student's has been loaded yet.
-    throw MachineFault("a worker did not start: " + rejected.findings[0].message);
+    throw MachineFault(fmt::format("a worker did not start: {}\n{}", rejected.findings[0].message,
+                                   first_lines(output(), 5)));
   }
 }
 
-void Worker::load(const std::filesystem::path& library) {
+void Worker::load() {
   card();
   try {
-    ask({{"do", "load"}, {"library", library.string()}}, kHousekeepingLimit);
+    ask({{"do", "load"}, {"library", library_.string()}}, kHousekeepingLimit);
   } catch (const MachineFault& fault) {
     // It was linked against the real runtime, so only the stand-in can lack a function.
     constexpr std::string_view kMarker = "undefined symbol: ";
@@ -146,6 +150,9 @@ void Worker::reject(const std::string& kind, const std::string& message) const {
 void Worker::report_death() {
   const Ending ending = process_->wait(Seconds{5});
   if (ending.timed_out) reject("crash", "it broke the test's connection to its process.");
+  if (const auto limit = broken_limit(sandbox_, ending)) {
+    reject("limit", fmt::format("its host code used more than {}.", *limit));
+  }
   if (ending.signal == SIGKILL) {
     throw MachineFault("a worker was killed from outside, perhaps for lack of memory");
   }

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "harness/job/checker.hpp"
+#include "harness/sandbox/sandbox.hpp"
 #include "harness/worker/channel.hpp"
 #include "harness/worker/device.hpp"
 
@@ -29,6 +30,7 @@ struct Sample {
 struct DeviceFiles {
   std::filesystem::path runtime;
   std::filesystem::path plugin;
+  bool is_gpu = false;
 };
 
 DeviceFiles gpu_files();
@@ -38,12 +40,14 @@ DeviceFiles simulator_files();
 class Worker {
  public:
   // Returns at once, so that several workers can start their devices side by side.
-  explicit Worker(const DeviceFiles& files);
+  explicit Worker(const DeviceFiles& files, std::filesystem::path library = {},
+                  Sandbox sandbox = {});
 
   // Waits for the device.
   const Card& card();
 
-  void load(const std::filesystem::path& library);
+  // Loads the library that it was started for.
+  void load();
 
   // Runs the job, and checks what it left behind.
   Sample run(const Job& job, const Checker& checker, Seconds limit);
@@ -61,6 +65,8 @@ class Worker {
   [[noreturn]] void reject(const std::string& kind, const std::string& message) const;
   [[noreturn]] void report_death();
 
+  std::filesystem::path library_;
+  Sandbox sandbox_;
   std::unique_ptr<Channel> channel_;
   std::unique_ptr<Process> process_;
   std::optional<Card> card_;

@@ -106,7 +106,8 @@ class Gpu final : public Device {
 
   Card card() override {
     return {properties_.name, 10 * properties_.major + properties_.minor,
-            properties_.totalGlobalMem};
+            properties_.totalGlobalMem,
+            std::to_string(properties_.pciDomainID) + "-" + std::to_string(properties_.pciBusID)};
   }
 
   std::vector<std::uint8_t*> prepare(const std::vector<Buffer>& buffers) override {

@@ -25,7 +25,7 @@ inline void from_json(const nlohmann::json& json, Contents& contents) {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Buffer, name, role, bytes, element_bytes, misalignment,
                                    guard_byte, contents)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Card, name, architecture, memory_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Card, name, architecture, memory_bytes, id)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, file, line, message, detail)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRun, microseconds, findings, profile)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, argument, offset, bytes)

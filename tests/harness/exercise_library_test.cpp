@@ -20,7 +20,7 @@ std::string sum_source(const std::string& first_lines, const std::string& body) 
 }
 
 BuiltLibrary build_sum(const std::string& source, Warnings warnings = Warnings::allowed) {
-  return build_library(sum_exercise(), source, kDefaultArchitecture, warnings);
+  return build_library(sum_exercise(), source, {kDefaultArchitecture, warnings});
 }
 
 // The failure's headline, or "builds".

@@ -1,0 +1,91 @@
+#include "grader/classroom/class_reports.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "grader/classroom/class_summary.hpp"
+#include "grader/classroom/grades_csv.hpp"
+#include "grader/json_report.hpp"
+#include "grader/sheet.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/text.hpp"
+
+namespace warplab {
+namespace {
+
+Report report_of(const Submission& submission, const GradedClass& graded) {
+  const ClassSettings& settings = graded.store.settings();
+  Report report{.labs = graded.labs, .results = {}};
+  for (const Exercise& exercise : graded.exercises) {
+    const fs::path file = file_of(submission, exercise);
+    const Request request{exercise.id(), file, settings.seed, settings.machine};
+    const std::optional<Record> record =
+        file.empty() && submission.is_unreadable
+            ? Record{.request = request, .notes = {"The submission could not be read."}}
+            : graded.store.find(graded.store.key(exercise, file));
+    report.results.push_back(
+        score(exercise,
+              record.value_or(Record{.request = request, .fault = "no run has reached it yet"})));
+  }
+  return report;
+}
+
+std::string heading_of(const ClassSettings& settings, const std::set<std::string_view>& sandboxes) {
+  const std::optional<Card>& card = settings.machine.card;
+  return fmt::format(
+      "warplab class summary (seed {})\nTimes are {}. Sandbox: {}.\n", settings.seed,
+      card ? "measured on the " + card->name : "modelled for an H100",
+      sandboxes.empty() ? "nothing ran" : fmt::format("{}", fmt::join(sandboxes, ", ")));
+}
+
+std::string write_gradebook(const std::vector<Standing>& standings, const ClassOptions& options) {
+  std::vector<Grade> grades;
+  grades.reserve(standings.size());
+  for (const Standing& standing : standings) {
+    grades.push_back({standing.student, standing.score, standing.max_score});
+  }
+  const FilledGradebook filled = fill_gradebook(options.gradebook, grades);
+  write_file(options.out / "gradebook.csv", filled.bytes);
+  std::string section = "\nGradebook\n";
+  for (const std::string& remark : filled.remarks) section += fmt::format("  {}\n", remark);
+  return printable(section);
+}
+
+}  // namespace
+
+ClassReport write_class_reports(const GradedClass& graded, const ClassOptions& options) {
+  std::vector<Standing> standings;
+  std::set<std::string_view> sandboxes;
+  for (const Submission& submission : graded.submissions) {
+    const Report report = report_of(submission, graded);
+    const Standing& standing = standings.emplace_back(standing_of(submission, report));
+    for (const Result& result : report.results) {
+      if (result.record.progress == Progress::requested) continue;
+      sandboxes.insert(name_of(result.record.request.sandbox.kind));
+    }
+    std::string sheet = submission.student.name + '\n';
+    for (const std::string& flag : submission.flags) sheet += "Note: " + flag + '\n';
+    const fs::path folder = options.out / "students" / standing.folder;
+    write_file(folder / "sheet.txt", printable(sheet) + '\n' + render_sheet(report, false));
+    write_file(folder / "result.json", render_json(report));
+  }
+
+  write_file(options.out / "grades.csv", render_grades_csv(standings));
+  std::string summary =
+      heading_of(graded.store.settings(), sandboxes) + render_class_summary(standings);
+  if (!options.gradebook.file.empty()) summary += write_gradebook(standings, options);
+  write_file(options.out / "summary.txt", summary);
+
+  const bool has_fault = std::any_of(standings.begin(), standings.end(),
+                                     [](const Standing& standing) { return standing.has_fault; });
+  summary +=
+      fmt::format("\nThe grades are in {}, and the score sheets in {}.\n",
+                  (options.out / "grades.csv").string(), (options.out / "students").string());
+  if (has_fault) summary += "Run the same command again to retry what is ungraded.\n";
+  return {summary, has_fault};
+}
+
+}  // namespace warplab

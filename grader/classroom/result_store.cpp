@@ -1,0 +1,87 @@
+#include "grader/classroom/result_store.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/compile/exercise_library.hpp"
+#include "harness/course/installation.hpp"
+#include "harness/judge/worker.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/text.hpp"
+#include "harness/support/user_text.hpp"
+
+namespace warplab {
+namespace {
+
+std::string describe_files(const std::vector<fs::path>& files) {
+  std::string text;
+  for (const fs::path& file : files) {
+    text += fs::is_regular_file(file) ? fmt::format("{:x} ", fingerprint(read_file(file))) : "- ";
+  }
+  return text;
+}
+
+std::string describe_tools() {
+  const Installation& ours = installation();
+  std::string text = describe_files(
+      {ours.worker(), gpu_files().plugin, simulator_files().plugin, simulator_files().runtime});
+  for (const fs::path& compiler : {ours.nvcc, ours.host_compiler}) {
+    text +=
+        run({.arguments = {compiler, "--version"}, .environment = {{"LC_ALL", "C"}}}, Seconds{60})
+            .output;
+  }
+  return text;
+}
+
+std::string describe_exercise(const Exercise& exercise) {
+  std::string text = describe_files({installation().judge(exercise.lab), entry_archive(exercise),
+                                     exercise.skeleton(), exercise.reference(), exercise.naive()}) +
+                     describe_files(sorted_entries(exercise.supplied()));
+  for (const Size& size : exercise.simulator_sizes) text += "simulated " + size.describe();
+  for (const Size& size : exercise.card_sizes) text += "card " + size.describe();
+  for (const TimedCase& timed : exercise.timed) {
+    text += fmt::format("timed {} {} {}", timed.size.describe(), timed.pass, timed.zero);
+  }
+  return text;
+}
+
+}  // namespace
+
+fs::path file_of(const Submission& submission, const Exercise& exercise) {
+  const auto file = submission.files.find(exercise.id());
+  return file == submission.files.end() ? fs::path() : file->second;
+}
+
+ResultStore::ResultStore(const fs::path& out, ClassSettings settings,
+                         const std::vector<Exercise>& exercises)
+    : folder_(out / ".records"), settings_(std::move(settings)) {
+  const std::string shared = fmt::format("{} {}", settings_.seed, describe_tools());
+  for (const Exercise& exercise : exercises) {
+    exercise_fingerprints_[exercise.id()] = fingerprint(shared + describe_exercise(exercise));
+  }
+}
+
+std::string ResultStore::key(const Exercise& exercise, const fs::path& file) const {
+  // The seed goes in first. Students do not know it, so none can aim at another file's key.
+  std::string inputs = fmt::format("{:x}", exercise_fingerprints_.at(exercise.id()));
+  if (!file.empty()) {
+    const std::string bytes = read_file(file);
+    inputs += ' ' + (bytes.size() > kLargestUserFile ? bytes : clean_text(bytes));
+  }
+  return fmt::format("{}-{}-{:016x}", exercise.lab, exercise.name, fingerprint(inputs));
+}
+
+bool ResultStore::has(const std::string& key) const { return fs::exists(folder_ / key); }
+
+std::optional<Record> ResultStore::find(const std::string& key) const {
+  try {
+    return load_record(folder_ / key);
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
+void ResultStore::save(const std::string& key, const Record& record) const {
+  save_record(folder_ / key, record);
+}
+
+}  // namespace warplab

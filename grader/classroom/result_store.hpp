@@ -1,0 +1,39 @@
+// Records that outlive a run. Each is named after all that could change it, so none goes stale.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "grader/classroom/class_settings.hpp"
+#include "grader/intake/submissions.hpp"
+
+namespace warplab {
+
+// Empty if the submission has none.
+std::filesystem::path file_of(const Submission& submission, const Exercise& exercise);
+
+class ResultStore {
+ public:
+  ResultStore(const std::filesystem::path& out, ClassSettings settings,
+              const std::vector<Exercise>& exercises);
+
+  // Follows the file's text, the tests, the sizes and thresholds, the toolkit and the settings.
+  // Points are left out: they are worked out anew from the record.
+  std::string key(const Exercise& exercise, const std::filesystem::path& file) const;
+
+  bool has(const std::string& key) const;
+
+  // A damaged record counts as missing.
+  std::optional<Record> find(const std::string& key) const;
+
+  void save(const std::string& key, const Record& record) const;
+
+  const ClassSettings& settings() const { return settings_; }
+
+ private:
+  std::filesystem::path folder_;
+  ClassSettings settings_;
+  std::map<std::string, std::uint64_t> exercise_fingerprints_;
+};
+
+}  // namespace warplab

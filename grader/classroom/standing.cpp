@@ -1,0 +1,97 @@
+#include "grader/classroom/standing.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "harness/judge/timing.hpp"
+#include "harness/support/text.hpp"
+
+namespace warplab {
+namespace {
+
+// An honest attempt seldom ends in one of these.
+constexpr std::array<std::string_view, 5> kUnusualKinds{"exit", "forbidden-include", "host-work",
+                                                        "library-call", "limit"};
+
+std::vector<std::string> concerns_of(const Result& result) {
+  const Record& record = result.record;
+  std::vector<std::string> concerns;
+  if (!record.fault.empty()) concerns.push_back("ungraded: " + split_lines(record.fault).at(0));
+  if (result.inconclusive) concerns.emplace_back("its time is too near the limit to be sure");
+  for (const Finding& finding : record.findings) {
+    if (std::count(kUnusualKinds.begin(), kUnusualKinds.end(), finding.kind) > 0 ||
+        (finding.kind == "compile-error" && finding.line == 0)) {
+      concerns.push_back(finding.kind + ": " + finding.message);
+    }
+  }
+  if (std::any_of(record.timings.begin(), record.timings.end(), is_clock_in_doubt)) {
+    concerns.emplace_back("it took longer than its own timer showed");
+  }
+  if (record.skipped_race_check) concerns.emplace_back("it could not be checked for races");
+  return concerns;
+}
+
+std::string cause_of(const Result& result) {
+  if (result.status == Status::slow) {
+    const std::string cause = explanation_of(result).cause;
+    return cause.empty() ? "slow" : cause;
+  }
+  const bool has_failed = result.status == Status::wrong || result.status == Status::compile_error;
+  return has_failed && !result.record.findings.empty() ? result.record.findings[0].kind : "";
+}
+
+}  // namespace
+
+Standing standing_of(const Submission& submission, const Report& report) {
+  Standing standing{.student = submission.student,
+                    .folder = folder_name(submission.student.name),
+                    .is_late = submission.is_late,
+                    .max_score = report.max_score(),
+                    .concerns = submission.flags};
+  for (const Result& result : report.results) {
+    const bool has_fault = result.status == Status::ungraded && !result.inconclusive;
+    const bool may_be_unread = submission.is_unreadable && result.record.request.source.empty();
+    standing.has_fault = standing.has_fault || has_fault;
+    standing.exercises.push_back(
+        {result.exercise.id(), result.status,
+         has_fault || may_be_unread ? std::nullopt : std::optional(result.score),
+         result.exercise.points(), cause_of(result)});
+    for (const std::string& concern : concerns_of(result)) {
+      standing.concerns.push_back(result.exercise.id() + ": " + concern);
+    }
+  }
+  if (!standing.has_fault && !submission.is_unreadable) standing.score = report.score();
+  return standing;
+}
+
+std::string folder_name(const std::string& student) {
+  constexpr std::size_t kLongest = 100;
+  std::string name = printable(student.substr(0, kLongest));
+  std::replace_if(
+      name.begin(), name.end(),
+      [](char c) { return std::string_view("/\\:*?\"<>|\n\t~").find(c) != std::string_view::npos; },
+      '_');
+  if (name.empty() || name.starts_with('.') || name.starts_with('-')) name.insert(0, "_");
+  return name == student ? name : fmt::format("{}~{:08x}", name, fingerprint(student) >> 32);
+}
+
+std::vector<Mistake> count_mistakes(const std::vector<Standing>& standings) {
+  std::map<std::pair<std::string, std::string>, int> counts;
+  for (const Standing& standing : standings) {
+    for (const ExerciseStanding& exercise : standing.exercises) {
+      if (!exercise.cause.empty()) ++counts[{exercise.id, exercise.cause}];
+    }
+  }
+  std::vector<Mistake> mistakes;
+  mistakes.reserve(counts.size());
+  for (const auto& [what, students] : counts)
+    mistakes.push_back({what.first, what.second, students});
+  std::stable_sort(mistakes.begin(), mistakes.end(),
+                   [](const Mistake& a, const Mistake& b) { return a.students > b.students; });
+  return mistakes;
+}
+
+}  // namespace warplab

@@ -1,0 +1,40 @@
+// The steps of warplab-sandbox. Each throws std::system_error if the kernel refuses it.
+#pragma once
+
+#include <cerrno>
+#include <filesystem>
+#include <string>
+#include <system_error>
+#include <vector>
+
+namespace warplab {
+
+inline void require_step(bool succeeded, const std::string& step) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category(), "cannot " + step);
+}
+
+[[noreturn]] void execute(char** command);
+
+// Runs the command as a child, and ends it with all its descendants when it breaks a limit, when
+// it ends itself, or when our parent dies. Returns its exit status.
+int watch(char** command, int last_descriptor);
+
+// Root ignores the limit on processes, so it becomes a user that owns nothing but `writable`.
+// Under Landlock that user may still pass through root's closed folders, to a toolkit inside.
+void leave_root(const std::filesystem::path& writable, bool may_pass_closed_folders);
+
+void set_resource_limits(bool has_own_user);
+
+struct FileRules {
+  std::vector<std::string> readable;
+  std::vector<std::string> usable;  // may be read and written, but nothing can be made in them
+  std::string writable;
+};
+
+void restrict_files(const FileRules& rules);
+
+// Refuses the calls that reach the network, other processes, or files' attributes. Returns false if
+// this build has no libseccomp.
+bool restrict_system_calls();
+
+}  // namespace warplab

@@ -1,0 +1,139 @@
+#include "harness/sandbox/sandbox.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "harness/course/installation.hpp"
+#include "harness/sandbox/limits.hpp"
+#include "harness/sandbox/view.hpp"
+#include "harness/support/errors.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/text.hpp"
+
+namespace warplab {
+namespace {
+
+struct Grants {
+  View readable;
+  std::vector<fs::path> devices;
+  fs::path writable;
+};
+
+Grants grants_for(const Sandbox& sandbox, const Access& access) {
+  std::vector<fs::path> shown = system_and_toolkit();
+  Grants grants{{}, {"/dev/null", "/dev/urandom"}, access.writable};
+  if (access.uses_gpu) {
+    shown.emplace_back("/sys");
+    for (const fs::path& device : gpu_devices()) grants.devices.push_back(device);
+  }
+  grants.readable = make_view(shown, {sandbox.hidden.begin(), sandbox.hidden.end()});
+  // These are the command's own, wherever they lie.
+  for (const fs::path& file : access.readable) {
+    if (!file.empty()) grants.readable.places.push_back(file);
+  }
+  return grants;
+}
+
+std::vector<std::string> bubblewrap_arguments(const Grants& grants, const fs::path& folder) {
+  std::vector<std::string> words{"bwrap",         "--die-with-parent", "--unshare-pid",
+                                 "--unshare-net", "--unshare-ipc",     "--unshare-uts"};
+  const auto add = [&](const char* option, const fs::path& source, const fs::path& path) {
+    // Made for a mount alone, a folder would be closed to the user that root changes to.
+    words.insert(words.end(), {"--dir", path.parent_path(), option, source, path});
+  };
+  for (const fs::path& place : grants.readable.places) add("--ro-bind", place, place);
+  for (const fs::path& link : grants.readable.links) add("--symlink", fs::canonical(link), link);
+  for (const fs::path& device : grants.devices) add("--dev-bind", device, device);
+  if (!grants.writable.empty()) add("--bind", grants.writable, grants.writable);
+  words.insert(words.end(), {"--proc", "/proc", "--remount-ro", "/", "--chdir",
+                             folder.empty() ? fs::path("/") : folder, "--"});
+  return words;
+}
+
+std::vector<std::string> entry_arguments(SandboxKind kind, const Grants& grants) {
+  std::vector<std::string> words{installation().sandbox_launcher(), "enter",
+                                 std::string(name_of(kind)), grants.writable};
+  if (kind == SandboxKind::landlock) {
+    for (const fs::path& place : grants.readable.places) words.push_back("read=" + place.string());
+    for (const fs::path& device : grants.devices) words.push_back("use=" + device.string());
+    // CUDA names its threads through the second.
+    words.insert(words.end(), {"read=/proc", "use=/proc/self"});
+  }
+  words.emplace_back("--");
+  return words;
+}
+
+}  // namespace
+
+std::string_view name_of(SandboxKind kind) {
+  constexpr std::array kNames{"none", "bubblewrap", "landlock"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
+
+Command confine(Command command, const Sandbox& sandbox, const Access& access) {
+  if (sandbox.kind == SandboxKind::none) return command;
+  const Grants grants = grants_for(sandbox, access);
+  const int last_descriptor = command.channel >= 0 ? kChannelDescriptor : STDERR_FILENO;
+  std::vector<std::string> words{installation().sandbox_launcher(), "watch",
+                                 std::to_string(last_descriptor)};
+  const auto append = [&](const std::vector<std::string>& more) {
+    words.insert(words.end(), more.begin(), more.end());
+  };
+  if (sandbox.kind == SandboxKind::bubblewrap) append(bubblewrap_arguments(grants, command.folder));
+  append(entry_arguments(sandbox.kind, grants));
+  append(command.arguments);
+  command.arguments = std::move(words);
+  return command;
+}
+
+std::optional<std::string> why_unusable(SandboxKind kind) {
+  const Completed trial =
+      run(confine({.arguments = {installation().nvcc, "--version"}}, {kind}, {}), Seconds{60});
+  if (trial.ending.succeeded()) return std::nullopt;
+  const std::vector<std::string> lines = split_lines(trial.output);
+  return lines.empty() ? "its trial " + trial.ending.describe() : lines.front();
+}
+
+Sandbox choose_sandbox(const std::string& name, const std::vector<fs::path>& hidden) {
+  const Installation& ours = installation();
+  Sandbox sandbox{.hidden = {ours.course / "labs", ours.course / "solutions",
+                             ours.course / "examples", ours.course / ".git", ours.kernel_cache()}};
+  for (const fs::path& path : hidden) {
+    // A class folder that holds the grader itself cannot be hidden whole.
+    if (!path.empty() && !is_inside(ours.build, path)) sandbox.hidden.push_back(fs::absolute(path));
+  }
+  if (name == name_of(SandboxKind::none)) return sandbox;
+
+  std::string reasons;
+  for (const SandboxKind kind : {SandboxKind::bubblewrap, SandboxKind::landlock}) {
+    if (name != "auto" && name != name_of(kind)) continue;
+    const std::optional<std::string> reason = why_unusable(kind);
+    sandbox.kind = kind;
+    if (!reason) return sandbox;
+    reasons += fmt::format("\n  {}: {}", name_of(kind), *reason);
+  }
+  throw MachineFault(fmt::format(
+      "no sandbox works here, and students' code could do all that you can.{}\nInstall bubblewrap, "
+      "or libseccomp-dev and build again. If you trust every file, pass --no-sandbox.",
+      reasons));
+}
+
+std::optional<std::string> broken_limit(const Sandbox& sandbox, const Ending& ending) {
+  if (sandbox.kind == SandboxKind::none) return std::nullopt;
+  if (ending.exit_status == kExitTooMuchMemory) {
+    return fmt::format("{} MiB of memory", kSandboxMemoryBytes >> 20);
+  }
+  if (ending.exit_status == kExitTooManyThreads) {
+    return fmt::format("{} processes and threads", kSandboxThreads);
+  }
+  return std::nullopt;
+}
+
+bool failed_to_confine(const Completed& completed) {
+  return completed.ending.exit_status == kExitCannotConfine ||
+         (!completed.ending.succeeded() && completed.output.starts_with("bwrap: "));
+}
+
+}  // namespace warplab
