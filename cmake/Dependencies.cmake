@@ -6,6 +6,11 @@ find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
+find_package(LibArchive 3.4 QUIET)
+if(NOT LibArchive_FOUND)
+  message(STATUS "No libarchive: the grader will read folders, but not zips or other archives")
+endif()
+
 # The target gained its namespace in yaml-cpp 0.8.
 if(TARGET yaml-cpp::yaml-cpp)
   set(WARPLAB_YAML_TARGET yaml-cpp::yaml-cpp)

@@ -10,10 +10,10 @@ add_library(warplab_grader STATIC
   score.cpp
   sheet.cpp
   simulate.cpp
-  submission.cpp
   terminal.cpp
   verify.cpp)
 target_link_libraries(warplab_grader PUBLIC warplab_harness)
+add_subdirectory(intake)
 
 add_executable(grader main.cpp)
 target_link_libraries(grader PRIVATE warplab_grader CLI11::CLI11)

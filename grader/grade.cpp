@@ -6,26 +6,60 @@
 #include <algorithm>
 
 #include "grader/exit_status.hpp"
+#include "grader/intake/submissions.hpp"
 #include "grader/json_report.hpp"
 #include "grader/output_file.hpp"
 #include "grader/runner.hpp"
 #include "grader/sheet.hpp"
-#include "grader/submission.hpp"
 #include "grader/terminal.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/user_text.hpp"
 
 namespace warplab {
 namespace {
 
+// Whoever grades one folder can settle this at once, so no rule chooses for them.
+void refuse_differing_copies(const fs::path& folder, const Exercise& exercise) {
+  const fs::path lab = exercise.lab_folder.filename();
+  fs::path found;
+  for (const fs::path& place : {folder / "labs" / lab, folder / lab, folder}) {
+    const fs::path file = place / exercise.file_name();
+    std::error_code missing;
+    if (!fs::is_regular_file(fs::symlink_status(file, missing))) continue;
+    if (!found.empty() && read_user_text(found) != read_user_text(file)) {
+      throw UsageError(fmt::format("{} and {} differ. Remove the one that is not to be graded.",
+                                   found.string(), file.string()));
+    }
+    found = file;
+  }
+}
+
+Submission take_submission(const fs::path& path, const Intake& intake) {
+  for (const Exercise& exercise : intake.exercises) {
+    refuse_differing_copies(fs::absolute(path), exercise);
+  }
+  Submission submission = read_submission(path, intake);
+  for (const std::string& flag : submission.flags) fmt::print(stderr, "grader: note: {}\n", flag);
+  if (submission.files.empty()) {
+    const Exercise& first = intake.exercises.front();
+    throw UsageError(fmt::format("{} holds no exercise file. Name the folder that has {} or {}.",
+                                 path.string(), first.file_name(),
+                                 (first.lab_folder.filename() / first.file_name()).string()));
+  }
+  return submission;
+}
+
 // Empty if there is no such file.
-fs::path source_of(const Exercise& exercise, const GradeOptions& options) {
+fs::path source_of(const Exercise& exercise, const GradeOptions& options,
+                   const Submission& submission) {
   if (options.solutions) return exercise.reference();
   if (options.submission.empty()) {
     return fs::exists(exercise.student_file()) ? exercise.student_file() : fs::path();
   }
-  return find_in_submission(fs::absolute(options.submission), exercise).value_or(fs::path());
+  const auto file = submission.files.find(exercise.id());
+  return file == submission.files.end() ? fs::path() : file->second;
 }
 
 }  // namespace
@@ -52,17 +86,18 @@ std::vector<Exercise> select_exercises(const std::vector<Lab>& labs, const Selec
 int grade(const Selection& selection, const GradeOptions& options) {
   if (!options.json.empty()) check_output_file(options.json);
   Report report{.labs = load_course(installation().course), .results = {}};
+  const std::vector<Exercise> exercises = select_exercises(report.labs, selection);
+  const TemporaryFolder staging;
+  const Submission submission =
+      options.submission.empty() ? Submission{}
+                                 : take_submission(options.submission, {.exercises = exercises,
+                                                                        .staging = staging.path()});
   std::vector<Task> tasks;
-  for (const Exercise& exercise : select_exercises(report.labs, selection)) {
+  tasks.reserve(exercises.size());
+  for (const Exercise& exercise : exercises) {
     tasks.push_back(
-        {exercise, {.exercise = exercise.id(), .source = source_of(exercise, options)}});
-  }
-  const auto has_file = [](const Task& task) { return !task.request.source.empty(); };
-  if (!options.submission.empty() && std::none_of(tasks.begin(), tasks.end(), has_file)) {
-    const Exercise& first = tasks.front().exercise;
-    throw UsageError(fmt::format("{} holds no exercise file. Name the folder that has {} or {}.",
-                                 options.submission.string(), first.file_name(),
-                                 (first.lab_folder.filename() / first.file_name()).string()));
+        {exercise,
+         {.exercise = exercise.id(), .source = source_of(exercise, options, submission)}});
   }
 
   const Machine machine = find_machine(parse_backend(selection.backend));

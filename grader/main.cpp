@@ -34,8 +34,10 @@ void add_selection_options(CLI::App& command, Selection& selection) {
 
 void add_grade_options(CLI::App& command, GradeOptions& options) {
   CLI::Option* submission =
-      command.add_option("--submission", options.submission, "Grade this folder instead of labs/")
-          ->check(CLI::ExistingDirectory);
+      command
+          .add_option("--submission", options.submission,
+                      "Grade this folder, archive or .cu file instead of labs/")
+          ->check(CLI::ExistingPath);
   command.add_flag("--solutions", options.solutions, "Grade the reference solutions")
       ->excludes(submission);
   command.add_option("--json", options.json, "Also write the results to this file");

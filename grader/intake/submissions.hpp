@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "grader/intake/limits.hpp"
 #include "grader/intake/student.hpp"
 #include "harness/course/manifest.hpp"
 
@@ -23,12 +24,14 @@ struct Intake {
   std::vector<Exercise> exercises;
   std::filesystem::path staging;    // takes the copies
   std::filesystem::path ignored{};  // a folder that is no student's, such as the results
+  IntakeLimits limits{};
 };
 
 // In order of name. One student's damaged files only flag that student. Throws UsageError if the
 // folder or archive itself cannot be used.
 std::vector<Submission> read_class(const std::filesystem::path& path, const Intake& intake);
 
+// One student's folder, archive or source file. Throws as read_class does.
 Submission read_submission(const std::filesystem::path& path, const Intake& intake);
 
 }  // namespace warplab

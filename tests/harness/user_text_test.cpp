@@ -20,12 +20,23 @@ TEST(CleanText, ConvertsUtf16OfEitherByteOrder) {
   EXPECT_EQ(clean_text("\xfe\xff\0i\0\xe9\0\r\0\n"s), "i\u00e9\n");
 }
 
+TEST(CleanText, ConvertsUtf16WithoutAMarkAndUtf32) {
+  EXPECT_EQ(clean_text("i\0\xe9\0\r\0\n\0"s), "i\u00e9\n");
+  EXPECT_EQ(clean_text("\0i\0\xe9\0\r\0\n"s), "i\u00e9\n");
+  EXPECT_EQ(clean_text("\xff\xfe\0\0i\0\0\0"s), "i");
+}
+
+TEST(CleanText, ReadsALineThatIsNotUtf8AsWindows1252) {
+  EXPECT_EQ(clean_text("int\xa0i; // \xe9\x80\n// \u00e0"), "int i; // \u00e9\u20ac\n// \u00e0");
+  EXPECT_EQ(clean_text("\xef\xbb\xbfint\xa0i;"), "int i;");
+}
+
 TEST(CleanText, MendsSpacesPastedFromAWebPage) {
   EXPECT_EQ(clean_text("int\u00a0i\u200b\u202f= 1;"), "int i = 1;");
 }
 
 TEST(CleanText, LeavesOtherTextAlone) {
-  for (const char* text : {"", "// gr\u00f6\u00dfer \u4e16\n\tint i;", "// Latin-1: \xe9"}) {
+  for (const char* text : {"", "// gr\u00f6\u00dfer \u4e16\n\tint i;"}) {
     EXPECT_EQ(clean_text(text), text);
   }
 }
@@ -39,7 +50,7 @@ TEST(ReadUserText, SaysWhyAFileCannotBeSource) {
     return message_of<UsageError>([&] { read_user_text(folder.path() / name); });
   };
   EXPECT_TRUE(has_text(complaint("binary.cu"), "binary.cu is not plain text"));
-  EXPECT_TRUE(has_text(complaint("huge.cu"), "huge.cu has 262145 bytes"));
+  EXPECT_TRUE(has_text(complaint("huge.cu"), "huge.cu has more than the limit of 262144 bytes"));
   EXPECT_TRUE(has_text(complaint("folder.cu"), "cannot read"));
   EXPECT_TRUE(has_text(complaint("missing.cu"), "cannot read"));
 }
