@@ -4,6 +4,14 @@ add_library(warplab_grader STATIC
   declaration.cpp
   explanation.cpp
   grade.cpp
+  gradebook/column_choice.cpp
+  gradebook/encoding.cpp
+  gradebook/gradebook.cpp
+  gradebook/layout.cpp
+  gradebook/matching.cpp
+  gradebook/names.cpp
+  gradebook/numbers.cpp
+  gradebook/table.cpp
   json_report.cpp
   output_file.cpp
   runner.cpp

@@ -1,0 +1,20 @@
+// Which row is whose. A grade in the wrong row is worse than one left out, so nothing is guessed.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/gradebook/gradebook.hpp"
+#include "grader/gradebook/layout.hpp"
+
+namespace warplab::gradebook {
+
+struct Match {
+  const Person* person = nullptr;
+  std::string obstacle{};  // why there is none
+};
+
+// One for each grade. No two share a person.
+std::vector<Match> match_students(const Layout& layout, const std::vector<Grade>& grades);
+
+}  // namespace warplab::gradebook
