@@ -152,7 +152,7 @@ FilledGradebook fill_text(std::string_view text, std::string_view column,
   throw UsageError(
       "it is not a Canvas gradebook, a Moodle grading worksheet in points or a Moodle grade "
       "export. "
-      "Export it again, and keep its headings.");
+      "Export it again, and keep its headings and their order.");
 }
 
 FilledGradebook fill_export(const GradebookOptions& options, const std::vector<Grade>& grades) {

@@ -22,11 +22,12 @@ std::size_t find_heading(const Row& header, std::initializer_list<std::string_vi
   return kNoColumn;
 }
 
-// "123" of "Lab 3 (123)".
-std::string_view bracketed_end(std::string_view heading) {
-  const std::size_t open = heading.rfind('(');
-  if (open == std::string_view::npos || !heading.ends_with(')')) return "";
-  return heading.substr(open + 1, heading.size() - open - 2);
+// "123" of "Lab 3 (123)". Folding also narrows the brackets of Chinese and Japanese.
+std::string bracketed_end(std::string_view heading) {
+  const std::string text = fold(heading);
+  const std::size_t open = text.rfind('(');
+  if (open == std::string::npos || !text.ends_with(')')) return "";
+  return text.substr(open + 1, text.size() - open - 2);
 }
 
 std::string_view digits_at_end(std::string_view text) {
@@ -43,8 +44,9 @@ std::string joined_name(std::string_view first, std::string_view second) {
   return std::string(first).append(first.empty() || second.empty() ? "" : " ").append(second);
 }
 
-// A spreadsheet may have made 1,234 or 1234.0 of an id.
+// A spreadsheet may have made 1,234 or 1234.0 of an id, or rounded it beyond use to 1.2E+03.
 std::string plain_id(std::string_view text) {
+  if (text.find_first_of("eE") != std::string_view::npos) return "";
   std::string id(text);
   if (id.ends_with(".0") || id.ends_with(",0")) id.resize(id.size() - 2);
   if (id.ends_with(".00") || id.ends_with(",00")) id.resize(id.size() - 3);
@@ -58,6 +60,7 @@ std::optional<Layout> read_canvas(const Row& header, Rows rows) {
   const std::size_t id = find_heading(header, {"id"});
   if (name == kNoColumn || id == kNoColumn) return std::nullopt;
   const std::size_t first_name = find_heading(header, {"firstname"});
+  const std::size_t section = find_heading(header, {"section"});
   std::vector<std::size_t> logins;
   for (const char* heading : {"sisloginid", "sisuserid", "integrationid"}) {
     logins.push_back(find_heading(header, {heading}));
@@ -66,15 +69,19 @@ std::optional<Layout> read_canvas(const Row& header, Rows rows) {
   Layout layout{"Canvas gradebook", Platform::canvas, &header};
   Row points;
   for (const Row& row : rows) {
-    if (squash(row[name]) == "pointspossible") {
+    const bool is_student = !row[id].empty() || !row[section].empty();
+    const bool may_be_points = !is_student && layout.people.empty() &&
+                               std::ranges::any_of(row.cells, [](const Cell& cell) {
+                                 return parse_number(cell.text).has_value();
+                               });
+    if (may_be_points || squash(row[name]) == "pointspossible") {
       points = row;
-    } else if (!row[name].empty() || !row[id].empty()) {
+    } else if (is_student) {
       Person person{&row, joined_name(row[name], row[first_name]), plain_id(row[id])};
       for (const std::size_t login : logins) person.logins.emplace_back(row[login]);
       layout.people.push_back(std::move(person));
     }
   }
-  const std::size_t section = find_heading(header, {"section"});
   for (std::size_t i = 0; i < header.cells.size(); ++i) {
     const bool names_student = i == name || i == first_name || i == id || i == section;
     const bool is_read_only = !bracketed_end(points[i]).empty();
@@ -165,12 +172,11 @@ std::optional<Layout> read_grade_export(const Row& header, Rows rows) {
   std::size_t first_name = find_heading(header, {"firstname"});
   std::size_t last_name = find_heading(header, {"lastname", "surname"});
   if (first_name == kNoColumn || last_name == kNoColumn) {
-    if (rows.empty() || header[2].empty()) return std::nullopt;
-    const auto has_address = [](const Row& row) {
-      return std::ranges::any_of(row.cells, is_address, &Cell::text);
-    };
+    // The last column is the time of the download, in seconds since 1970.
+    const std::size_t last = header.cells.size() - 1;
+    const auto has_time = [&](const Row& row) { return parse_number(row[last]).value_or(0) > 1e9; };
     const auto is_item = [](const Cell& cell) { return !bracketed_end(cell.text).empty(); };
-    if (has_address(header) || !has_address(rows[0]) ||
+    if (has_time(header) || std::ranges::none_of(rows, has_time) ||
         std::ranges::none_of(header.cells, is_item)) {
       return std::nullopt;
     }
@@ -182,7 +188,10 @@ std::optional<Layout> read_grade_export(const Row& header, Rows rows) {
   Layout layout{"Moodle grade export", Platform::moodle, &header};
   for (const Row& row : rows) {
     const std::string name = joined_name(row[first_name], row[last_name]);
-    if (!name.empty()) layout.people.push_back({&row, name});
+    // A row of sums has a label, but only one.
+    const bool is_student = !row[first_name].empty() && !row[last_name].empty();
+    if (is_student || std::ranges::any_of(row.cells, is_address, &Cell::text))
+      layout.people.push_back({&row, name});
   }
   std::size_t first_item = header.cells.size();
   for (std::size_t i = 0; i < header.cells.size(); ++i) {

@@ -8,7 +8,7 @@
 namespace warplab::gradebook {
 
 std::optional<double> parse_number(std::string_view text) {
-  if (text.find_first_not_of("+-0123456789.,' ") != std::string_view::npos) return std::nullopt;
+  if (text.find_first_not_of("+-0123456789.,' eE") != std::string_view::npos) return std::nullopt;
   if (text.starts_with('+')) text.remove_prefix(1);
   const std::size_t mark = text.find_last_of(".,");
   // The same mark twice is a date, an address or a number far too large for a grade.

@@ -80,6 +80,22 @@ TEST(Gradebook, FillsATranslatedGradeExport) {
   EXPECT_EQ(filled(text, {scored("a", 75)}, "tp 3").bytes, replace_all(text, "org:-", "org:75"));
 }
 
+TEST(Gradebook, TakesNoDamagedWorksheetForAGradeExport) {
+  EXPECT_TRUE(has_text(refusal("ID,Name,E-Mail,Bewertung,Bestwertung,Geändert (Bewertung)\n"
+                               "Teilnehmer/in5,Student A,a@example.org,,#REF!,-\n"),
+                       "it is not a Canvas gradebook"));
+}
+
+TEST(Gradebook, ReadsCanvasAsASpreadsheetLeavesIt) {
+  const std::string text =
+      "Student,ID,Section,Lab（1）\nOut "
+      "of,,,2.0E+01\nstudent_a,\"1,234\",One,\nstudent_b,56.0,One,\nTotal,,,0\n";
+  const FilledGradebook result = filled(
+      text, {scored("x", 50, Platform::canvas, "1234"), scored("y", 50, Platform::canvas, "56")});
+  EXPECT_EQ(result.bytes, replace_all(text, "One,", "One,10"));
+  EXPECT_TRUE(has_text(remarks_of(result), "for 2 of 2 students"));
+}
+
 TEST(Gradebook, ChoosesAColumnOnlyWhenOneIsMeant) {
   const std::string text =
       "Student,ID,Section,Lab 1 (7),Lab 1 report (8),Lab 10 (9),New\nstudent_a,11,One,,,,\n";
