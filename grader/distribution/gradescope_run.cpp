@@ -54,7 +54,7 @@ int publish(const Report& report, const Submission& submission, const fs::path& 
 }  // namespace
 
 int run_for_gradescope(const GradescopeRun& run) {
-  const auto deadline = std::chrono::steady_clock::now() + Seconds{run.seconds};
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds{run.seconds};
   const Sandbox sandbox =
       choose_sandbox(run.no_sandbox ? "none" : "auto", {run.submission, run.results.parent_path()});
   fmt::print("Sandbox: {}\n", name_of(sandbox.kind));

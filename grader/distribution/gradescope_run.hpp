@@ -8,7 +8,7 @@ namespace warplab {
 struct GradescopeRun {
   std::filesystem::path submission;
   std::filesystem::path results;
-  double seconds = 0;  // after which what is left stays ungraded
+  int seconds = 0;  // after which what is left stays ungraded
   bool no_sandbox = false;
 };
 

@@ -145,7 +145,8 @@ fs::path link_compiled_solution(const Exercise& exercise, const fs::path& source
   const std::string ptx = read_compiled(
       ptx_file(exercise, source,
                architecture < kDefaultArchitecture ? kOldestArchitecture : kDefaultArchitecture));
-  fs::path cached = cache_path(exercise, assembly + ptx, architecture);
+  fs::path cached =
+      installation().kernel_cache() / cache_name(exercise, assembly + ptx, architecture);
   if (fs::exists(cached)) return cached;
 
   const TemporaryFolder temporary;

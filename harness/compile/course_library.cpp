@@ -26,8 +26,7 @@ void require_solutions(const Exercise& exercise, const std::string& command) {
 
 fs::path build_course_library(const Exercise& exercise, const fs::path& file, int architecture) {
   if (is_handed_out(exercise)) return link_compiled_solution(exercise, file, architecture);
-  const BuiltLibrary built =
-      build_library(exercise, read_user_text(file), architecture, Warnings::allowed);
+  const BuiltLibrary built = build_library(exercise, read_user_text(file), {architecture});
   if (built.failure) {
     throw MachineFault(
         fmt::format("the course's own {} does not build, so the toolkit or the "

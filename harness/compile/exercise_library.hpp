@@ -8,6 +8,7 @@
 
 #include "harness/course/manifest.hpp"
 #include "harness/finding.hpp"
+#include "harness/sandbox/sandbox.hpp"
 
 namespace warplab {
 
@@ -19,15 +20,24 @@ struct BuiltLibrary {
   std::optional<Finding> failure{};
 };
 
+struct BuildOptions {
+  int architecture = 0;
+  Warnings warnings = Warnings::allowed;
+  Sandbox sandbox{};
+  std::filesystem::path library_folder{};  // empty: the kernel cache
+};
+
 // Libraries are cached by content, so neither a file's name nor its date matters.
-BuiltLibrary build_library(const Exercise& exercise, const std::string& source, int architecture,
-                           Warnings warnings);
+BuiltLibrary build_library(const Exercise& exercise, const std::string& source,
+                           const BuildOptions& options);
+
+// Built by CMake: the exercise's entry adapter, and the monitor that watches the student's calls.
+std::filesystem::path entry_archive(const Exercise& exercise);
 
 // Makes library.so from object.o.
 std::vector<std::string> link_command(const Exercise& exercise);
 
 // Changes with the source, and with all else that goes into a library.
-std::filesystem::path cache_path(const Exercise& exercise, const std::string& source,
-                                 int architecture);
+std::string cache_name(const Exercise& exercise, const std::string& source, int architecture);
 
 }  // namespace warplab
