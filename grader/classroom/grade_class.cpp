@@ -12,6 +12,7 @@
 #include "grader/exit_status.hpp"
 #include "grader/runner.hpp"
 #include "grader/terminal.hpp"
+#include "harness/compile/course_library.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
@@ -118,6 +119,7 @@ Shard parse_shard(const std::string& text) {
 int grade_class(const Selection& selection, const ClassOptions& options) {
   const std::vector<Lab> labs = load_course(installation().course);
   const std::vector<Exercise> exercises = select_exercises(labs, selection);
+  require_solutions(exercises.front(), "`grader class`");
   check_results_folder(options);
   const TemporaryFolder staging;
   const std::vector<Submission> submissions =
