@@ -12,12 +12,14 @@ namespace warplab {
 namespace {
 
 nlohmann::json gradescope_test(const Result& result) {
+  const std::string output = render_exercise(result);
   nlohmann::json test{{"name", result.exercise.id()},
                       {"status", result.status == Status::passed ? "passed" : "failed"},
-                      {"output", render_exercise(result)},
+                      {"output", output},
                       {"output_format", "text"}};
   if (result.status == Status::ungraded) {
     test["name"] = result.exercise.id() + " (not fully graded)";
+    test["output"] = output.substr(output.find('\n') + 1);  // without the line of the score
   } else {
     test["score"] = result.score;
     test["max_score"] = result.exercise.points();

@@ -40,6 +40,7 @@ TEST(GradescopeResults, NeverShowOurFaultAsAZero) {
   const nlohmann::json results = gradescope_json({timed_result({exactly(1)}), faulty_result()});
   EXPECT_EQ(results.at("score"), 10);
   EXPECT_FALSE(results["tests"][1].contains("score"));
+  EXPECT_EQ(results["tests"][1].at("output"), "    Not your fault: the disk is full\n");
   EXPECT_TRUE(has_text(results.at("output").get<std::string>(), "INCOMPLETE: lab07/other"));
 
   const Result not_started = result_at(Progress::not_started);
