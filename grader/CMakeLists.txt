@@ -30,6 +30,8 @@ add_library(warplab_grader STATIC
 target_link_libraries(warplab_grader PUBLIC warplab_harness)
 add_subdirectory(intake)
 
+warplab_compile_by_folder(warplab_grader)
+
 add_executable(grader main.cpp)
 target_link_libraries(grader PRIVATE warplab_grader CLI11::CLI11)
 add_dependencies(grader warplab_simulator)

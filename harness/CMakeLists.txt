@@ -27,6 +27,7 @@ add_library(warplab_harness STATIC
   support/text.cpp
   support/user_text.cpp
   worker/channel.cpp)
+warplab_compile_by_folder(warplab_harness)
 target_link_libraries(warplab_harness
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE ${WARPLAB_YAML_TARGET})
@@ -44,7 +45,7 @@ add_executable(warplab-sandbox
   sandbox/launcher/system_calls.cpp
   sandbox/launcher/user.cpp
   sandbox/launcher/watchdog.cpp)
-set_target_properties(warplab-sandbox PROPERTIES UNITY_BUILD ON)
+warplab_compile_by_folder(warplab-sandbox)
 find_path(SECCOMP_INCLUDE_DIR seccomp.h)
 find_library(SECCOMP_LIBRARY seccomp)
 if(SECCOMP_INCLUDE_DIR AND SECCOMP_LIBRARY)

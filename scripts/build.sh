@@ -34,13 +34,17 @@ configure() {
   quietly cmake -S "$root" -B "$root/build" "${options[@]}"
 }
 
+# build_target TARGET [with-extras]
 build_target() {
   mkdir -p "$root/build" || give_up "Cannot write in $root. Copy the folder to where you can."
   use_environment
   # Two builds at once in one folder would damage it.
   {
     flock 9
-    [[ -e $root/build/CTestTestfile.cmake && -z ${WARPLAB_WERROR:-} ]] || configure
+    if { [[ ${2:-} == with-extras ]] && install_extras; } ||
+      [[ ! -e $root/build/CTestTestfile.cmake || -n ${WARPLAB_WERROR:-} ]]; then
+      configure
+    fi
     quietly cmake --build "$root/build" --target "$1" --parallel "$(nproc)"
   } 9>"$root/build/.lock"
 }

@@ -35,14 +35,19 @@ find_cxx() {
 
 has_cmake() { at_least "$(cmake --version 2>/dev/null | sed -n 's/^cmake version //p')" 3.22; }
 
-# Prints the Debian name of each library whose header the compiler cannot find.
+# missing_libraries CXX HEADER:PACKAGE... prints each package whose header cannot be found.
 missing_libraries() {
   local cxx=$1 entry
-  for entry in CLI/CLI.hpp:libcli11-dev fmt/core.h:libfmt-dev gtest/gtest.h:libgtest-dev \
-    nlohmann/json.hpp:nlohmann-json3-dev yaml-cpp/yaml.h:libyaml-cpp-dev; do
+  for entry in "${@:2}"; do
     printf '#if !__has_include(<%s>)\n#error\n#endif\n' "${entry%:*}" |
       "${cxx:-false}" -E -x c++ - &>/dev/null || echo "${entry#*:}"
   done
+}
+
+# Prints what only archives and sandboxes need, and is not there.
+missing_extras() {
+  missing_libraries "${CXX:-g++}" archive.h:libarchive-dev seccomp.h:libseccomp-dev
+  command -v bwrap >/dev/null || echo bubblewrap
 }
 
 # Sets $nvcc and $cxx, and lists in $missing what is not there, by its Debian name.
@@ -57,5 +62,7 @@ detect() {
   fi
   has_cmake || missing+=(cmake)
   command -v ninja >/dev/null || command -v make >/dev/null || missing+=(ninja-build)
-  mapfile -t -O "${#missing[@]}" missing < <(missing_libraries "${cxx:-$(command -v g++)}")
+  mapfile -t -O "${#missing[@]}" missing < <(missing_libraries "${cxx:-$(command -v g++)}" \
+    CLI/CLI.hpp:libcli11-dev fmt/core.h:libfmt-dev gtest/gtest.h:libgtest-dev \
+    nlohmann/json.hpp:nlohmann-json3-dev yaml-cpp/yaml.h:libyaml-cpp-dev)
 }

@@ -100,7 +100,7 @@ conda_install() {
   [[ $(uname -m) == x86_64 ]] || platform=$(uname -m)
   local packages=("cuda-version=${WARPLAB_CUDA_VERSION:-$(cuda_version_to_install)}" cuda-nvcc
     cuda-cudart-dev cuda-cccl "gxx_linux-$platform=12" cmake ninja cli11 fmt gtest nlohmann_json
-    yaml-cpp)
+    yaml-cpp libarchive libseccomp bubblewrap)
   manager=$(PATH="$PATH:$tools" && { command -v micromamba || command -v mamba || command -v conda; }) ||
     manager=
   [[ -n $manager ]] || say "micromamba will be downloaded from its release page into $tools."
@@ -132,4 +132,15 @@ install_what_is_missing() {
   detect
   ((${#missing[@]} == 0)) || explain_by_hand "Something is still missing after the installation."
   say "To use ctest, first run: export PATH=\"$environment/bin:\$PATH\""
+}
+
+# Students need none of these, so they are not asked for them. Succeeds if something was installed.
+install_extras() {
+  local missing
+  mapfile -t missing < <(missing_extras)
+  ((${#missing[@]} > 0)) && can_use_apt || return 1
+  # In a subshell, so that a "no" goes on without them.
+  (apt_install "${missing[@]}") && return 0
+  say "Going on without: ${missing[*]}"
+  return 1
 }

@@ -55,6 +55,7 @@ add_library(warplab_simulator SHARED
   runtime/report_file.cpp
   runtime/simulator.cpp
   runtime/streams.cpp)
+warplab_compile_by_folder(warplab_simulator)
 target_compile_options(warplab_simulator PRIVATE ${options})
 target_link_libraries(warplab_simulator
   PUBLIC warplab_cuda_headers fmt::fmt

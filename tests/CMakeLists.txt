@@ -5,17 +5,12 @@ add_executable(warplab_tests)
 target_link_libraries(warplab_tests PRIVATE warplab_card_model warplab_grader warplab_ptx GTest::gtest GTest::gtest_main)
 target_compile_definitions(warplab_tests PRIVATE WARPLAB_TESTS="${CMAKE_CURRENT_SOURCE_DIR}/simulator")
 target_compile_options(warplab_tests PRIVATE -O0)
-set_target_properties(warplab_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+
 add_dependencies(warplab_tests warplab_course)
 
-# Each folder is one translation unit, because GoogleTest's header costs more than most files do.
-# So the files of a folder share their anonymous namespace.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
-foreach(source ${sources})
-  get_filename_component(folder ${source} DIRECTORY)
-  target_sources(warplab_tests PRIVATE ${source})
-  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
-endforeach()
+target_sources(warplab_tests PRIVATE ${sources})
+warplab_compile_by_folder(warplab_tests)
 
 gtest_discover_tests(warplab_tests DISCOVERY_TIMEOUT 60 PROPERTIES LABELS self TIMEOUT 600)
 

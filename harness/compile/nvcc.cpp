@@ -18,7 +18,8 @@ bool blames_the_machine(const std::string& output) {
     const auto has = [&](const char* text) { return line.find(text) != std::string::npos; };
     return !line.starts_with(' ') && !has("#error") &&
            (has("No space left on device") || has("Disk quota exceeded") ||
-            has("Cannot allocate memory") || has("died due to signal 9"));
+            has("Cannot allocate memory") || has("Resource temporarily unavailable") ||
+            has("Cannot fork") || has("died due to signal 9"));
   });
 }
 
@@ -51,8 +52,9 @@ Completed run_build_tool(std::vector<std::string> arguments, const std::filesyst
     throw MachineFault("the sandbox failed: " + first_lines(completed.output, 5));
   if (broken_limit(sandbox, completed.ending)) return completed;
   if (!completed.ending.succeeded() && blames_the_machine(completed.output)) {
-    throw MachineFault("the compiler ran out of disk or memory. Free some and try again.\n" +
-                       first_lines(completed.output, 5));
+    throw MachineFault(
+        "the compiler ran out of disk, memory or processes. Free some and try again.\n" +
+        first_lines(completed.output, 5));
   }
   return completed;
 }

@@ -12,7 +12,7 @@
 namespace warplab {
 namespace {
 
-constexpr std::size_t kDiagnosticLines = 40;
+constexpr std::size_t kProgramDiagnosticLines = 40;
 
 // nvcc passes its arguments through a shell, so none of the user's text goes into them: definitions
 // and the file's name go into the source, and folders are reached through links.
@@ -28,7 +28,7 @@ std::string staged_source(const fs::path& file, const std::vector<std::string>& 
   return fmt::format("{}#line 1 \"{}\"\n{}\n", text, name, read_user_text(file));
 }
 
-Finding link_failure(const std::string& output) {
+Finding program_link_failure(const std::string& output) {
   const std::string missing = first_undefined_symbol(output);
   const bool is_nvidias =
       missing.starts_with("__cuda") || missing.starts_with("cu") || missing.starts_with("nv");
@@ -37,7 +37,7 @@ Finding link_failure(const std::string& output) {
           .message = missing.empty()
                          ? "it does not link."
                          : "nothing defines " + missing + ". Name all of the program's files.",
-          .detail = missing.empty() ? first_lines(output, kDiagnosticLines) : ""};
+          .detail = missing.empty() ? first_lines(output, kProgramDiagnosticLines) : ""};
 }
 
 }  // namespace
@@ -69,7 +69,7 @@ BuiltProgram build_program(const ProgramSources& sources, const fs::path& folder
                           .file = file,
                           .message = "nvcc " + nvcc.ending.describe() + ".",
                           .detail = first_lines(replace_all(nvcc.output, unit, file.string()),
-                                                kDiagnosticLines)}};
+                                                kProgramDiagnosticLines)}};
     }
     link.push_back(unit + ".o");
   }
@@ -77,7 +77,7 @@ BuiltProgram build_program(const ProgramSources& sources, const fs::path& folder
   link.insert(link.end(), {runtime, "-Xlinker", "-rpath", "-Xlinker", runtime.parent_path(),
                            "-Wl,--allow-shlib-undefined"});
   const Completed linker = run_build_tool(link, folder);
-  if (!linker.ending.succeeded()) return {.failure = link_failure(linker.output)};
+  if (!linker.ending.succeeded()) return {.failure = program_link_failure(linker.output)};
   return {.path = folder / "program"};
 }
 
