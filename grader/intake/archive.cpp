@@ -112,11 +112,12 @@ class ArchiveLister {
     } else if (archive_entry_is_encrypted(entry) != 0) {
       listing_.refuse(path, "needs a password");
     } else {
-      unpack({.path = path, .kind = kind, .location = scratch_ / std::to_string(unpacked_++)});
+      unpack({.path = path, .kind = kind, .location = scratch_ / std::to_string(unpacked_++)},
+             archive_entry_size(entry));
     }
   }
 
-  void unpack(Item item) {
+  void unpack(Item item, std::int64_t declared_size) {
     const bool is_archive = item.kind == Item::Kind::archive;
     const auto most = is_archive ? largest_inner_ : static_cast<std::int64_t>(kLargestUserFile);
     std::ofstream copy(item.location, std::ios::binary);
@@ -135,6 +136,9 @@ class ArchiveLister {
                                      item.location, std::strerror(errno)));
     }
     if (count < 0) return listing_.refuse(item.path, damage());
+    // libarchive takes a packed size of 0 for an empty file, and checks no sum.
+    if (count == 0 && size < declared_size)
+      return listing_.refuse(item.path, "is damaged (it ends early)");
     if (is_archive && size > most) {
       fs::remove(item.location);
       return listing_.refuse(item.path, "has more bytes than the limit allows");

@@ -65,6 +65,7 @@ void make_names_unique(std::vector<HandIn>& hand_ins) {
 void HandIn::add(Item item, const std::optional<PlatformName>& named) {
   if (!named) return uploads.push_back({.item = std::move(item)});
   is_late = is_late || named->is_late;
+  if (is_litter(named->file)) return;
   if (!named->file.empty()) {
     item.path.replace(0, top_of(item).size(), named->file);
   } else if (!is_at_top(item)) {

@@ -17,15 +17,16 @@ constexpr std::size_t kMostFlags = 20;
 
 // Replaces each archive by what it holds, as if it were a folder.
 void open_archives(std::vector<Upload>& uploads, const IntakeLimits& limits, ReadBudget budget,
-                   int nesting, const fs::path& scratch) {
+                   int nesting, std::optional<TemporaryFolder>& scratch) {
   for (std::size_t next = 0; next < uploads.size(); ++nesting) {
     for (const std::size_t end = uploads.size(); next < end; ++next) {
       if (uploads[next].item.kind != Item::Kind::archive) continue;
       const Upload outer = uploads[next];
+      if (!scratch) scratch.emplace();
       try {
         if (nesting >= limits.nesting) throw Unreadable("is nested deeper than the limit allows");
         for (Item& item : list_archive(outer.item.location, budget, limits.student.bytes,
-                                       scratch / std::to_string(next))) {
+                                       scratch->path() / std::to_string(next))) {
           item.path = outer.item.path + '/' + item.path;
           uploads.push_back({std::move(item), outer.attempt, outer.number});
         }
@@ -35,6 +36,14 @@ void open_archives(std::vector<Upload>& uploads, const IntakeLimits& limits, Rea
       }
     }
   }
+}
+
+bool is_for_another_lab(const Item& item, const Intake& intake, const CourseFiles& course) {
+  const auto is_meant = [&](const Exercise& exercise) {
+    return course.match(item.path, exercise) != CourseFiles::Match::none;
+  };
+  return !course.exercise_named_by(last_part(item.path)).empty() &&
+         std::none_of(intake.exercises.begin(), intake.exercises.end(), is_meant);
 }
 
 // Where work that was not found may be.
@@ -66,9 +75,9 @@ void tidy_flags(std::vector<std::string>& flags) {
 
 Submission stage_hand_in(HandIn hand_in, const Intake& intake, const CourseFiles& course,
                          const fs::path& folder, ReadBudget budget, int nesting) {
-  const TemporaryFolder scratch;
+  std::optional<TemporaryFolder> scratch;
   std::vector<Upload>& uploads = hand_in.uploads;
-  open_archives(uploads, intake.limits, budget, nesting, scratch.path());
+  open_archives(uploads, intake.limits, budget, nesting, scratch);
 
   Submission submission{.student = hand_in.student, .is_late = hand_in.is_late};
   std::vector<std::string>& flags = submission.flags;
@@ -84,18 +93,24 @@ Submission stage_hand_in(HandIn hand_in, const Intake& intake, const CourseFiles
   }
 
   const bool lacks_work = edited.size() < intake.exercises.size();
+  const bool lacks_file = submission.files.size() < intake.exercises.size();
   for (const Upload& upload : uploads) {
-    if (upload.item.kind != Item::Kind::refused) continue;
-    flags.push_back(fmt::format("{} {}.", upload.item.path, upload.item.problem));
+    const Item& item = upload.item;
+    if (item.kind != Item::Kind::refused || is_for_another_lab(item, intake, course)) continue;
+    flags.push_back(fmt::format("{} {}.", item.path, item.problem));
     const auto is_older = [&](const Upload* chosen) { return chosen->attempt < upload.attempt; };
-    if (lacks_work || std::any_of(edited.begin(), edited.end(), is_older)) {
+    // A stray link in a checkout, as in a Python environment, must not hold up the score.
+    const bool is_stray = kind_of_file(last_part(item.path)) == Item::Kind::other;
+    if ((is_stray ? lacks_file : lacks_work) ||
+        std::any_of(edited.begin(), edited.end(), is_older)) {
       submission.is_unreadable = true;
     }
   }
+  if (hand_in.is_part_of_one)
+    flags.emplace_back("This is named like a lab or an exercise, not a student.");
   if (submission.files.empty() && !submission.is_unreadable) {
     flags.emplace_back("No exercise file was found.");
   }
-  const bool lacks_file = submission.files.size() < intake.exercises.size();
   if (lacks_work) flag_passed_over(uploads, course, lacks_file, flags);
   tidy_flags(flags);
   return submission;
