@@ -1,9 +1,24 @@
 add_library(warplab_grader STATIC
   agreement.cpp
+  classroom/class_reports.cpp
+  classroom/class_settings.cpp
+  classroom/class_summary.cpp
+  classroom/grade_class.cpp
+  classroom/grades_csv.cpp
+  classroom/result_store.cpp
+  classroom/standing.cpp
   counter_listing.cpp
   declaration.cpp
   explanation.cpp
   grade.cpp
+  gradebook/column_choice.cpp
+  gradebook/encoding.cpp
+  gradebook/gradebook.cpp
+  gradebook/layout.cpp
+  gradebook/matching.cpp
+  gradebook/names.cpp
+  gradebook/numbers.cpp
+  gradebook/table.cpp
   json_report.cpp
   output_file.cpp
   runner.cpp
