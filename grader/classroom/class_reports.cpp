@@ -59,9 +59,11 @@ std::string write_gradebook(const std::vector<Standing>& standings, const ClassO
 ClassReport write_class_reports(const GradedClass& graded, const ClassOptions& options) {
   std::vector<Standing> standings;
   std::set<std::string_view> sandboxes;
+  FolderNames folders;
   for (const Submission& submission : graded.submissions) {
     const Report report = report_of(submission, graded);
-    const Standing& standing = standings.emplace_back(standing_of(submission, report));
+    Standing& standing = standings.emplace_back(standing_of(submission, report));
+    standing.folder = folders.take(submission.student.name);
     for (const Result& result : report.results) {
       if (result.record.progress == Progress::requested) continue;
       sandboxes.insert(name_of(result.record.request.sandbox.kind));

@@ -36,7 +36,7 @@ std::string verdict_section(const std::vector<Standing>& standings) {
     text += fmt::format("\n  {:<19}", standings[0].exercises[i].id);
     for (const Status status : kColumns) {
       const auto count = std::count_if(standings.begin(), standings.end(), [&](const Standing& s) {
-        return (s.exercises[i].score ? s.exercises[i].status : Status::ungraded) == status;
+        return s.exercises[i].status == status;
       });
       text += fmt::format("  {:>{}}", count, name_of(status).size());
     }

@@ -43,22 +43,31 @@ std::string cause_of(const Result& result) {
   return has_failed && !result.record.findings.empty() ? result.record.findings[0].kind : "";
 }
 
+std::string safe_name(const std::string& student) {
+  constexpr std::size_t kLongest = 100;
+  std::string name = printable(student.substr(0, kLongest));
+  std::replace_if(
+      name.begin(), name.end(),
+      [](char c) { return std::string_view("/\\:*?\"<>|\n\t~").find(c) != std::string_view::npos; },
+      '_');
+  if (name.empty() || name.starts_with('.') || name.starts_with('-')) name.insert(0, "_");
+  return name;
+}
+
 }  // namespace
 
 Standing standing_of(const Submission& submission, const Report& report) {
   Standing standing{.student = submission.student,
-                    .folder = folder_name(submission.student.name),
+
                     .is_late = submission.is_late,
                     .max_score = report.max_score(),
                     .concerns = submission.flags};
   for (const Result& result : report.results) {
-    const bool has_fault = result.status == Status::ungraded && !result.inconclusive;
-    const bool may_be_unread = submission.is_unreadable && result.record.request.source.empty();
-    standing.has_fault = standing.has_fault || has_fault;
-    standing.exercises.push_back(
-        {result.exercise.id(), result.status,
-         has_fault || may_be_unread ? std::nullopt : std::optional(result.score),
-         result.exercise.points(), cause_of(result)});
+    const bool is_ungraded = result.status == Status::ungraded && !result.inconclusive;
+    standing.has_fault = standing.has_fault || !result.record.fault.empty();
+    standing.exercises.push_back({result.exercise.id(), result.status,
+                                  is_ungraded ? std::nullopt : std::optional(result.score),
+                                  result.exercise.points(), cause_of(result)});
     for (const std::string& concern : concerns_of(result)) {
       standing.concerns.push_back(result.exercise.id() + ": " + concern);
     }
@@ -67,15 +76,14 @@ Standing standing_of(const Submission& submission, const Report& report) {
   return standing;
 }
 
-std::string folder_name(const std::string& student) {
-  constexpr std::size_t kLongest = 100;
-  std::string name = printable(student.substr(0, kLongest));
-  std::replace_if(
-      name.begin(), name.end(),
-      [](char c) { return std::string_view("/\\:*?\"<>|\n\t~").find(c) != std::string_view::npos; },
-      '_');
-  if (name.empty() || name.starts_with('.') || name.starts_with('-')) name.insert(0, "_");
-  return name == student ? name : fmt::format("{}~{:08x}", name, fingerprint(student) >> 32);
+std::string FolderNames::take(const std::string& student) {
+  std::string name = safe_name(student);
+  std::string folded = name;
+  std::transform(folded.begin(), folded.end(), folded.begin(),
+                 [](unsigned char c) { return std::tolower(c); });
+  const bool is_free = taken_.insert(folded).second;
+  return name == student && is_free ? name
+                                    : fmt::format("{}~{:08x}", name, fingerprint(student) >> 32);
 }
 
 std::vector<Mistake> count_mistakes(const std::vector<Standing>& standings) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,8 +32,14 @@ struct Standing {
 
 Standing standing_of(const Submission& submission, const Report& report);
 
-// A name that is safe on any system, and that no other student's gets.
-std::string folder_name(const std::string& student);
+// Gives each student a name that is safe on any system, and their own even where case is ignored.
+class FolderNames {
+ public:
+  std::string take(const std::string& student);
+
+ private:
+  std::set<std::string> taken_;
+};
 
 struct Mistake {
   std::string exercise;

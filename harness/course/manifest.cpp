@@ -166,6 +166,19 @@ Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_numb
   return exercise;
 }
 
+YAML::Node parse_yaml(const std::string& text) {
+  try {
+    return YAML::Load(text);
+  } catch (const YAML::ParserException& error) {
+    // yaml-cpp only calls such a line illegal.
+    const std::vector<std::string> lines = split_lines(text);
+    const auto line = static_cast<std::size_t>(error.mark.line);
+    if (line >= lines.size() || lines[line].find('\t') > lines[line].find_first_not_of(" \t"))
+      throw;
+    throw YAML::Exception(error.mark, "this line is indented with a tab; YAML needs spaces");
+  }
+}
+
 // The 3 of labs/03_reduction, or -1 for a folder that is no lab.
 int lab_number_of(const fs::path& folder) {
   const std::string name = folder.filename().string();
@@ -180,7 +193,7 @@ int lab_number_of(const fs::path& folder) {
 Lab load_lab(const fs::path& folder) {
   const fs::path file = folder / "lab.yaml";
   try {
-    const YAML::Node root = YAML::Load(read_user_text(file));
+    const YAML::Node root = parse_yaml(read_user_text(file));
     if (root.IsMap() && root["format"] && whole_number(root["format"], 1000) != kFormat) {
       reject(root["format"], fmt::format("this warplab reads format {}; upgrade it", kFormat));
     }

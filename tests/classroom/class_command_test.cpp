@@ -97,7 +97,7 @@ TEST_F(ClassCommand, ShardsThatAreKilledAtRandomMomentsResumeToTheSameGrades) {
   std::mt19937 random(3);
   for (const char* shard : {"1/2", "2/2", "1/2", "2/2"}) {
     run(command(students, {"--shard", shard}),
-        Seconds{std::uniform_real_distribution(0., 3.)(random)});
+        Seconds{std::uniform_real_distribution(0., 5.)(random)});
   }
   grade(students, {"--shard", "1/2"});
   grade(students, {"--shard", "2/2"});

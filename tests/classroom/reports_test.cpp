@@ -42,15 +42,17 @@ TEST(ClassReports, EveryNameGetsASafeFolderOfItsOwn) {
     for (char& letter : name) letter = kLetters[random() % kLetters.size()];
     names.insert(name);
   }
+  FolderNames namer;
   std::set<std::string> folders;
   for (const std::string& name : names) {
-    const std::string folder = folder_name(name);
+    const std::string folder = namer.take(name);
     EXPECT_EQ(folder.find_first_of("/\\:\n\x1b"), std::string::npos) << folder;
     EXPECT_TRUE(!folder.empty() && folder[0] != '.' && folder.size() < 255) << folder;
     folders.insert(folder);
   }
   EXPECT_EQ(folders.size(), names.size());
-  EXPECT_EQ(folder_name("student é"), "student é");
+  EXPECT_EQ(namer.take("student é"), "student é");
+  EXPECT_TRUE(namer.take("Student é").starts_with("Student é~"));
 }
 
 TEST(ClassReports, TheSummaryCountsMistakesAndNamesWhoNeedsALook) {

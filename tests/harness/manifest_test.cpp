@@ -68,6 +68,7 @@ TEST(Manifest, NamesTheLineOfEachMistake) {
       {"name: scan", "name: other", "lab.yaml:4: there is no skeleton/other.cu"},
       {"    task: Add up.\n", "", "lab.yaml:4: the key 'task' is missing"},
       {"Add up.", "Add: up.", "lab.yaml:5: "},
+      {"    points:", "\tpoints:", "lab.yaml:6: this line is indented with a tab"},
       {"fast: 4", "fats: 4", "lab.yaml:6: unknown key 'fats'; the keys here are correct, fast"},
       {"fast: 4", "fast: -4", "lab.yaml:6: expected a whole number"},
       {"fast: 4", "fast: 4.5", "lab.yaml:6: expected a whole number"},
