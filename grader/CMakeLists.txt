@@ -9,6 +9,13 @@ add_library(warplab_grader STATIC
   classroom/standing.cpp
   counter_listing.cpp
   declaration.cpp
+  distribution/course_files.cpp
+  distribution/file_set.cpp
+  distribution/gradescope_results.cpp
+  distribution/gradescope_run.cpp
+  distribution/gradescope_zip.cpp
+  distribution/handout.cpp
+  distribution/markdown_pruning.cpp
   explanation.cpp
   grade.cpp
   gradebook/column_choice.cpp

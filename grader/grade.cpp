@@ -12,6 +12,7 @@
 #include "grader/runner.hpp"
 #include "grader/sheet.hpp"
 #include "grader/terminal.hpp"
+#include "harness/compile/course_library.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
@@ -54,7 +55,10 @@ Submission take_submission(const fs::path& path, const Intake& intake) {
 // Empty if there is no such file.
 fs::path source_of(const Exercise& exercise, const GradeOptions& options,
                    const Submission& submission) {
-  if (options.solutions) return exercise.reference();
+  if (options.solutions) {
+    require_solutions(exercise, "--solutions");
+    return exercise.reference();
+  }
   if (options.submission.empty()) {
     return fs::exists(exercise.student_file()) ? exercise.student_file() : fs::path();
   }
