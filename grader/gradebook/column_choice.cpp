@@ -26,7 +26,8 @@ Fit fit_of(const Column& column, std::string_view wanted) {
   if (words_of(title) == words || words_of(title.substr(title.find(':') + 1)) == words) {
     return Fit::title;
   }
-  return std::ranges::search(heading, words).empty() ? Fit::none : Fit::some_words;
+  const auto found = std::search(heading.begin(), heading.end(), words.begin(), words.end());
+  return found == heading.end() ? Fit::none : Fit::some_words;
 }
 
 std::vector<Column> best_fits(const Layout& layout, std::string_view wanted) {

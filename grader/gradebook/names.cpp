@@ -76,7 +76,7 @@ std::set<std::string> name_keys(std::string_view name) {
   // Any word may start the family name, and Canvas runs the words together from there.
   for (std::size_t turn = 0; turn < std::min(words.size(), kMostTurns); ++turn) {
     keys.insert(fmt::format("{}", fmt::join(words, "")));
-    std::ranges::rotate(words, words.begin() + 1);
+    std::rotate(words.begin(), words.begin() + 1, words.end());
   }
   std::ranges::sort(words);
   if (!words.empty()) keys.insert(fmt::format("{}", fmt::join(words, " ")));
