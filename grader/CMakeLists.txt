@@ -1,5 +1,12 @@
 add_library(warplab_grader STATIC
   agreement.cpp
+  classroom/class_reports.cpp
+  classroom/class_settings.cpp
+  classroom/class_summary.cpp
+  classroom/grade_class.cpp
+  classroom/grades_csv.cpp
+  classroom/result_store.cpp
+  classroom/standing.cpp
   counter_listing.cpp
   declaration.cpp
   explanation.cpp
@@ -18,10 +25,10 @@ add_library(warplab_grader STATIC
   score.cpp
   sheet.cpp
   simulate.cpp
-  submission.cpp
   terminal.cpp
   verify.cpp)
 target_link_libraries(warplab_grader PUBLIC warplab_harness)
+add_subdirectory(intake)
 
 add_executable(grader main.cpp)
 target_link_libraries(grader PRIVATE warplab_grader CLI11::CLI11)
