@@ -6,6 +6,7 @@ add_library(warplab_grader STATIC
   classroom/grade_class.cpp
   classroom/grades_csv.cpp
   classroom/result_store.cpp
+  classroom/slurm.cpp
   classroom/standing.cpp
   counter_listing.cpp
   declaration.cpp

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "grader/classroom/grade_class.hpp"
+#include "grader/classroom/slurm.hpp"
 #include "grader/exit_status.hpp"
 #include "grader/grade.hpp"
 #include "grader/simulate.hpp"
@@ -74,6 +75,17 @@ void add_class_options(CLI::App& command, ClassOptions& options) {
       ->excludes(shard);
 }
 
+const CLI::Option* add_slurm_options(CLI::App& command, SlurmOptions& options) {
+  CLI::Option* slurm = command.add_option_function<std::string>(
+      "--slurm", [&](const std::string& text) { options.shards = parse_shard_count(text); },
+      "Grade on a Slurm cluster, in this many shards or one for ten students");
+  slurm->expected(0, 1)->type_name("[N]")->excludes("--shard")->excludes("--merge");
+  command.add_option("--sbatch", options.sbatch, "Pass one option on, as in --sbatch=--gpus=1")
+      ->allow_extra_args(false)
+      ->needs(slurm);
+  return slurm;
+}
+
 void add_simulate_options(CLI::App& command, SimulateOptions& options) {
   command.add_option("files", options.files, "Its .cu and .cpp files; after --, its arguments")
       ->required()
@@ -106,6 +118,8 @@ int run_command(int argc, char** argv) {
   CLI::App* class_command = app.add_subcommand("class", "Grade a whole class, in a sandbox");
   ClassOptions class_options;
   add_class_options(*class_command, class_options);
+  SlurmOptions slurm_options;
+  const CLI::Option* slurm = add_slurm_options(*class_command, slurm_options);
   add_selection_options(*class_command, selection);
   SimulateOptions simulate_options;
   CLI::App* sim_command = app.add_subcommand("sim", "Run any small CUDA program on the simulator");
@@ -123,6 +137,7 @@ int run_command(int argc, char** argv) {
   if (*sim_command) return simulate(simulate_options);
   if (dashes != argv + argc) throw UsageError("only `grader sim` takes arguments after --");
   if (*verify_command) return verify(selection, table);
+  if (*slurm) return grade_class_on_slurm(selection, class_options, slurm_options);
   if (*class_command) return grade_class(selection, class_options);
   if (*ctest_sheet) return print_ctest_sheet();
   return grade(selection, grade_options);
