@@ -7,7 +7,6 @@
 #include "grader/counter_listing.hpp"
 #include "grader/exit_status.hpp"
 #include "grader/output_file.hpp"
-#include "harness/compile/program.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
@@ -72,9 +71,7 @@ std::string name_as_given(const std::string& recorded, const std::vector<fs::pat
 int simulate(const SimulateOptions& options) {
   if (!options.json.empty()) check_output_file(options.json);
   const TemporaryFolder folder;
-  const BuiltProgram built = build_program(
-      {options.files, options.definitions, options.include_folders, options.architecture},
-      folder.path());
+  const BuiltProgram built = build_program(options.sources, folder.path());
   Outcome outcome;
   if (built.failure) {
     outcome.findings.push_back(*built.failure);
@@ -85,7 +82,7 @@ int simulate(const SimulateOptions& options) {
   if (outcome.findings.empty() && !options.quiet)
     fmt::print(stderr, "{}", render_counters(outcome.launches));
   for (Finding& finding : outcome.findings) {
-    finding.file = name_as_given(finding.file, options.files);
+    finding.file = name_as_given(finding.file, options.sources.files);
     if (finding.kind == "unsupported") finding.message = describe_unsupported(finding.message);
     fmt::print(stderr, "{}", printable(finding.headline() + "\n" + finding.detail));
   }

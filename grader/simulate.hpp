@@ -5,16 +5,16 @@
 #include <string>
 #include <vector>
 
+#include "harness/compile/program.hpp"
+
 namespace warplab {
 
 struct SimulateOptions {
-  std::vector<std::filesystem::path> files;
-  std::vector<std::string> definitions;
-  std::vector<std::filesystem::path> include_folders;
+  ProgramSources sources;
   std::vector<std::string> arguments;  // of the program
   std::filesystem::path json;
   bool quiet = false;
-  int architecture = 0;        // 0: the default
+
   unsigned million_steps = 0;  // before a launch counts as hung; 0: the default
 };
 

@@ -1,0 +1,74 @@
+#include "grader/cli/command_line.hpp"
+
+#include "grader/exit_status.hpp"
+#include "harness/support/errors.hpp"
+
+namespace warplab {
+namespace {
+
+// CLI11 would read "08" as bad octal and "-1" as a huge number.
+std::string to_plain_decimal(std::string& text) {
+  if (text.empty() || text.size() > 18 ||
+      text.find_first_not_of("0123456789") != std::string::npos) {
+    return "expected a whole number";
+  }
+  text = std::to_string(std::stoull(text));
+  return "";
+}
+
+}  // namespace
+
+CommandLine::CommandLine() : app_("Grades the CUDA labs, and explains the score.", "grader") {
+  app_.set_version_flag("--version", WARPLAB_VERSION);
+  app_.require_subcommand(0, 1);
+}
+
+CLI::App& CommandLine::add_command(const std::string& name, const std::string& help,
+                                   std::function<int()> action) {
+  CLI::App* command = app_.add_subcommand(name, help);
+  if (help.empty()) command->group("");
+  actions_[command] = std::move(action);
+  return *command;
+}
+
+CLI::App& CommandLine::add_default_command(std::function<int()> action) {
+  actions_[&app_] = std::move(action);
+  return app_;
+}
+
+void CommandLine::add_lab_option(CLI::App& command) {
+  command.add_option("--lab", selection.lab, "Only this lab, such as 3")
+      ->transform(CLI::Validator(to_plain_decimal, ""));
+}
+
+void CommandLine::add_selection_options(CLI::App& command) {
+  add_lab_option(command);
+  command.add_option("--exercise", selection.exercise, "Only this exercise, such as sum");
+  command.add_option("--backend", selection.backend, "Where kernels run; auto prefers a GPU")
+      ->check(CLI::IsMember({"auto", "gpu", "sim"}));
+  command.add_option("--seed", selection.seed, "Replay the inputs of an earlier run")
+      ->transform(CLI::Validator(to_plain_decimal, ""));
+}
+
+void CommandLine::pass_on_arguments(const CLI::App& command, std::vector<std::string>& arguments) {
+  passed_on_[&command] = &arguments;
+}
+
+int CommandLine::run(int argc, char** argv) {
+  char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
+  try {
+    app_.parse(static_cast<int>(dashes - argv), argv);
+  } catch (const CLI::ParseError& error) {
+    return app_.exit(error) == 0 ? kExitGraded : kExitUsage;
+  }
+  const std::vector<CLI::App*> given = app_.get_subcommands();
+  const CLI::App* command = given.empty() ? &app_ : given.front();
+  if (dashes != argv + argc) {
+    if (!passed_on_.contains(command))
+      throw UsageError("only `grader sim` takes arguments after --");
+    passed_on_[command]->assign(dashes + 1, argv + argc);
+  }
+  return actions_.at(command)();
+}
+
+}  // namespace warplab

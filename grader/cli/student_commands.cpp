@@ -1,0 +1,49 @@
+#include "grader/cli/command_line.hpp"
+#include "grader/simulate.hpp"
+
+namespace warplab {
+namespace {
+
+void add_grade_command(CommandLine& line) {
+  auto& options = line.make_options<GradeOptions>();
+  CLI::App& command = line.add_default_command([&] { return grade(line.selection, options); });
+  line.add_selection_options(command);
+  CLI::Option* submission =
+      command.add_option("--submission", options.submission,
+                         "Grade this folder, archive or .cu file instead of labs/");
+  submission->check(CLI::ExistingPath);
+  command.add_flag("--solutions", options.solutions, "Grade the reference solutions")
+      ->excludes(submission);
+  command.add_option("--json", options.json, "Also write the results to this file");
+  command.add_option("--fail-under", options.fail_under, "Exit with 1 if the score is lower");
+}
+
+void add_simulate_command(CommandLine& line) {
+  auto& options = line.make_options<SimulateOptions>();
+  CLI::App& command = line.add_command("sim", "Run any small CUDA program on the simulator",
+                                       [&] { return simulate(options); });
+  ProgramSources& sources = options.sources;
+  command.add_option("files", sources.files, "Its .cu and .cpp files; after --, its arguments")
+      ->required()
+      ->check(CLI::ExistingFile);
+  command.add_option("-D", sources.definitions, "Define a macro")->allow_extra_args(false);
+  command.add_option("-I", sources.include_folders, "Look for headers here too")
+      ->allow_extra_args(false)
+      ->check(CLI::ExistingDirectory);
+  command.add_option("--json", options.json, "Also write findings and counters to this file");
+  command.add_flag("-q,--quiet", options.quiet, "Do not print the counters");
+  command.add_option("--arch", sources.architecture, "Compile for this architecture, such as 90");
+  command.add_option("--million-steps", options.million_steps,
+                     "Call it a hang after this many with no warp ending (100)");
+  line.pass_on_arguments(command, options.arguments);
+}
+
+}  // namespace
+
+void add_student_commands(CommandLine& line) {
+  add_grade_command(line);
+  add_simulate_command(line);
+  line.add_command("ctest-sheet", "", print_ctest_sheet);
+}
+
+}  // namespace warplab
