@@ -10,6 +10,13 @@ add_library(warplab_grader STATIC
   classroom/standing.cpp
   counter_listing.cpp
   declaration.cpp
+  distribution/course_files.cpp
+  distribution/file_set.cpp
+  distribution/gradescope_results.cpp
+  distribution/gradescope_run.cpp
+  distribution/gradescope_zip.cpp
+  distribution/handout.cpp
+  distribution/markdown_pruning.cpp
   explanation.cpp
   grade.cpp
   gradebook/column_choice.cpp
@@ -30,6 +37,8 @@ add_library(warplab_grader STATIC
   verify.cpp)
 target_link_libraries(warplab_grader PUBLIC warplab_harness)
 add_subdirectory(intake)
+
+warplab_compile_by_folder(warplab_grader)
 
 add_executable(grader main.cpp)
 target_link_libraries(grader PRIVATE warplab_grader CLI11::CLI11)
