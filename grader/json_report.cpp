@@ -16,6 +16,7 @@ json timings_of(const Result& result) {
                        {"yours_us", timing.yours},
                        {"reference_us", timing.reference},
                        {"naive_us", timing.naive},
+                       {"record_us", timing.record > 0 ? json(timing.record) : json()},
                        {"ratio", timing.ratio.median},
                        {"ratio_low", timing.ratio.low},
                        {"ratio_high", timing.ratio.high},

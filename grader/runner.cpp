@@ -19,15 +19,48 @@ constexpr Seconds kJudgeLimit{1800};
 // Enough to keep the cores busy, and few enough that an interrupted run loses little.
 constexpr std::size_t kTasksPerCoreInBatch = 8;
 
-Record run_tests(const Exercise& exercise, Record record, const std::string& tests) {
+// One task between its stages.
+class Attempt {
+ public:
+  explicit Attempt(const Task& task) : exercise_(task.exercise), record_{.request = task.request} {
+    // What is built for a stranger never enters the cache that other runs trust.
+    if (task.request.sandbox.kind != SandboxKind::none) {
+      record_.request.library_folder = library_folder_.emplace().path();
+    }
+    // This test takes all the stages that need no card.
+    record_ = run_judge(exercise_, record_, "fast_in_model");
+  }
+
+  bool needs_card() const {
+    return record_.progress == Progress::simulated && record_.request.machine.card;
+  }
+
+  void run_on_card() {
+    const FileLock turn = take_turn_on(*record_.request.machine.card);
+    record_ = run_judge(exercise_, record_, "fast_on_gpu");
+  }
+
+  const Record& record() const { return record_; }
+
+ private:
+  const Exercise& exercise_;
+  Record record_;
+  std::optional<TemporaryFolder> library_folder_;
+};
+
+}  // namespace
+
+Record run_judge(const Exercise& exercise, Record record, const std::string& tests,
+                 std::map<std::string, std::string> environment) {
   try {
     const TemporaryFolder folder;
     const fs::path file = folder.path() / "record";
     save_record(file, record);
+    environment[kRecordVariable] = file;
     const Completed judge =
         run({.arguments = {installation().judge(exercise.lab),
                            fmt::format("--gtest_filter={}.{}", exercise.name, tests)},
-             .environment = {{kRecordVariable, file}}},
+             .environment = environment},
             kJudgeLimit);
     const Progress before = record.progress;
     record = load_record(file);
@@ -43,37 +76,10 @@ Record run_tests(const Exercise& exercise, Record record, const std::string& tes
   return record;
 }
 
-// One task between its stages.
-class Attempt {
- public:
-  explicit Attempt(const Task& task) : exercise_(task.exercise), record_{.request = task.request} {
-    // What is built for a stranger never enters the cache that other runs trust.
-    if (task.request.sandbox.kind != SandboxKind::none) {
-      record_.request.library_folder = library_folder_.emplace().path();
-    }
-    // This test takes all the stages that need no card.
-    record_ = run_tests(exercise_, record_, "fast_in_model");
-  }
-
-  bool needs_card() const {
-    return record_.progress == Progress::simulated && record_.request.machine.card;
-  }
-
-  void run_on_card() {
-    // Other runs on this machine take their turns too, whatever their TMPDIR.
-    const FileLock turn(fmt::format("/tmp/warplab-card-{}", record_.request.machine.card->id));
-    record_ = run_tests(exercise_, record_, "fast_on_gpu");
-  }
-
-  const Record& record() const { return record_; }
-
- private:
-  const Exercise& exercise_;
-  Record record_;
-  std::optional<TemporaryFolder> library_folder_;
-};
-
-}  // namespace
+FileLock take_turn_on(const Card& card) {
+  // Not under TMPDIR, which differs from run to run.
+  return FileLock(fmt::format("/tmp/warplab-card-{}", card.id));
+}
 
 void run_tasks(const std::vector<Task>& tasks,
                const std::function<void(std::size_t task, const Record& record)>& finish) {

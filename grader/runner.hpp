@@ -2,9 +2,11 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "grader/score.hpp"
+#include "harness/support/file_lock.hpp"
 
 namespace warplab {
 
@@ -12,6 +14,13 @@ struct Task {
   Exercise exercise;
   Request request;
 };
+
+// Runs one of the exercise's tests on the record. A failure to do so becomes the record's fault.
+Record run_judge(const Exercise& exercise, Record record, const std::string& tests,
+                 std::map<std::string, std::string> environment = {});
+
+// Waits until no other run on this machine is timing on the card.
+FileLock take_turn_on(const Card& card);
 
 // Work for the CPU runs on all cores. The card gets one task at a time, while the cores rest.
 // `finish` is called once for each task, from any thread; if it throws, no further task starts.

@@ -11,6 +11,7 @@ namespace warplab {
 namespace {
 
 constexpr std::size_t kIndent = 4;
+constexpr double kLevelWithRecord = 1.02;
 
 enum class Style { bold = 1, dim = 2, red = 31, green = 32, yellow = 33 };
 
@@ -64,6 +65,23 @@ int urgency(Status status) {
   if (status == Status::passed) return 0;
   if (status == Status::ungraded) return 1;
   return status == Status::not_started ? 2 : status == Status::slow ? 3 : 4;
+}
+
+// For the timed case in which it is largest.
+std::string distance_to_record(const Result& result) {
+  const Timing* furthest = nullptr;
+  for (const Timing& timing : result.record.timings) {
+    if (timing.record == 0) continue;
+    if (furthest == nullptr || timing.yours * furthest->record > furthest->yours * timing.record)
+      furthest = &timing;
+  }
+  if (furthest == nullptr) return "";
+  const double ratio = furthest->yours / furthest->record;
+  return fmt::format("The record takes {} ({}){}. {}", format_duration(furthest->record),
+                     name_of(result.record.basis),
+                     result.record.timings.size() > 1 ? " with " + furthest->size : "",
+                     ratio < kLevelWithRecord ? "Yours is level with it, or faster."
+                                              : fmt::format("Yours takes {:.2f}x as long.", ratio));
 }
 
 class Sheet {
@@ -174,6 +192,7 @@ class Sheet {
     const Timing& telling = record.timings[telling_case(result)];
     paragraph(fill_lesson(result.exercise.lesson, telling.yours, telling.reference, telling.naive,
                           telling.size));
+    if (result.status == Status::passed) paragraph(distance_to_record(result));
   }
 
   void ending(const Report& report) {

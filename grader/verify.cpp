@@ -47,6 +47,10 @@ std::vector<Check> checks_of(const Exercise& exercise) {
     throw UsageError(fmt::format("{} needs {}, declared slow, and {} or more files in wrong/",
                                  exercise.ladder().string(), exercise.naive_rung, kFewestMistakes));
   }
+  if (!exercise.record_rung.empty() && rungs.back().file != exercise.record()) {
+    throw UsageError(fmt::format("the record of {} must be the last rung, {}", exercise.id(),
+                                 rungs.back().file.filename().string()));
+  }
   std::vector<Check> checks{{exercise.skeleton(), {.expect = "not-started"}},
                             {exercise.reference(), {.expect = "passed"}}};
   checks.insert(checks.end(), rungs.begin(), rungs.end());

@@ -15,6 +15,8 @@ add_library(warplab_harness STATIC
   job/board_picture.cpp
   job/checker.cpp
   job/job.cpp
+  judge/benchmark.cpp
+  judge/benchmark_json.cpp
   judge/judge.cpp
   judge/machine.cpp
   judge/modelling.cpp

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/compile/course_library.hpp"
 #include "harness/compile/exercise_library.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/judge/worker.hpp"
@@ -34,7 +35,8 @@ std::string describe_tools() {
 
 std::string describe_exercise(const Exercise& exercise) {
   std::string text = describe_files({installation().judge(exercise.lab), entry_archive(exercise),
-                                     exercise.skeleton(), exercise.reference(), exercise.naive()}) +
+                                     exercise.skeleton()}) +
+                     describe_files(compared_solutions(exercise)) +
                      describe_files(sorted_entries(exercise.supplied()));
   for (const Size& size : exercise.simulator_sizes) text += "simulated " + size.describe();
   for (const Size& size : exercise.card_sizes) text += "card " + size.describe();

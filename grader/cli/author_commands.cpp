@@ -1,3 +1,4 @@
+#include "grader/bench/bench.hpp"
 #include "grader/cli/command_line.hpp"
 #include "grader/verify.hpp"
 
@@ -13,8 +14,23 @@ void add_verify_command(CommandLine& line) {
   command.add_option("--table", table, "Write modelled beside measured times, in Markdown");
 }
 
+void add_bench_command(CommandLine& line) {
+  auto& options = line.make_options<BenchOptions>();
+  CLI::App& command =
+      line.add_command("bench", "Time every ladder beside its peer and the GPU's limit",
+                       [&] { return bench(line.selection, options); });
+  line.add_selection_options(command);
+  command.add_option("--json", options.json, "Also write the figures to this file");
+  command.add_option("--from", options.from, "Show the figures of an earlier --json instead")
+      ->check(CLI::ExistingFile);
+  command.add_flag("--publish", options.publishes, "Rewrite the course's tables and charts");
+}
+
 }  // namespace
 
-void add_author_commands(CommandLine& line) { add_verify_command(line); }
+void add_author_commands(CommandLine& line) {
+  add_verify_command(line);
+  add_bench_command(line);
+}
 
 }  // namespace warplab

@@ -11,7 +11,9 @@
 namespace warplab {
 
 std::vector<fs::path> compared_solutions(const Exercise& exercise) {
-  return {exercise.reference(), exercise.naive()};
+  std::vector<fs::path> files{exercise.reference(), exercise.naive()};
+  if (!exercise.record_rung.empty()) files.push_back(exercise.record());
+  return files;
 }
 
 bool is_handed_out(const Exercise& exercise) { return fs::is_directory(compiled_folder(exercise)); }

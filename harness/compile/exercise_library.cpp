@@ -102,6 +102,14 @@ Finding link_failure(const std::string& output) {
                                  missing)};
 }
 
+std::optional<Finding> check_rules(const fs::path& folder, const Sandbox& sandbox) {
+  if (auto broken = check_includes(read_file(folder / "object.d"), folder)) return broken;
+  const Completed nm =
+      run_build_tool({installation().nm.string(), "--demangle", "object.o"}, folder, sandbox);
+  if (nm.output.empty()) throw MachineFault("nm " + nm.ending.describe());
+  return check_symbols(nm.output);
+}
+
 // The folder holds the source under a fixed name, because nvcc passes names through a shell.
 std::optional<Finding> build_in(const fs::path& folder, const Exercise& exercise,
                                 const BuildOptions& options) {
@@ -113,12 +121,8 @@ std::optional<Finding> build_in(const fs::path& folder, const Exercise& exercise
                    .message = fmt::format("nvcc needed more than {} for it.", *limit)};
   }
   if (!nvcc.ending.succeeded()) return compile_failure(exercise, nvcc);
-  if (auto broken = check_includes(read_file(folder / "object.d"), folder)) return broken;
-
-  const Completed nm =
-      run_build_tool({installation().nm.string(), "--demangle", "object.o"}, folder, sandbox);
-  if (nm.output.empty()) throw MachineFault("nm " + nm.ending.describe());
-  if (auto broken = check_symbols(nm.output)) return broken;
+  if (auto broken = options.checks_rules ? check_rules(folder, sandbox) : std::nullopt)
+    return broken;
 
   const Completed linker = run_build_tool(link_command(exercise), folder, sandbox);
   if (!linker.ending.succeeded()) return link_failure(linker.output);
@@ -133,10 +137,12 @@ fs::path entry_archive(const Exercise& exercise) {
 
 BuiltLibrary build_library(const Exercise& exercise, const std::string& source,
                            const BuildOptions& options) {
+  std::string inputs = source + (options.checks_rules ? "" : "\nunchecked");
+  for (const fs::path& header : options.headers) inputs += read_file(header);
   // A library that passed the strict build also serves a lenient one, but not the reverse.
   const fs::path lenient =
       (options.library_folder.empty() ? installation().kernel_cache() : options.library_folder) /
-      cache_name(exercise, source, options.architecture);
+      cache_name(exercise, inputs, options.architecture);
   const fs::path strict = fs::path(lenient).replace_extension(".strict.so");
   const fs::path cached =
       options.warnings == Warnings::are_errors || fs::exists(strict) ? strict : lenient;
@@ -147,6 +153,8 @@ BuiltLibrary build_library(const Exercise& exercise, const std::string& source,
   for (const fs::path& header : sorted_entries(exercise.supplied())) {
     write_file(folder.path() / "supplied" / header.filename(), read_file(header));
   }
+  for (const fs::path& header : options.headers)
+    write_file(folder.path() / header.filename(), read_file(header));
   if (auto failure = build_in(folder.path(), exercise, options)) {
     failure->file = exercise.file_name();
     return {.failure = std::move(failure)};

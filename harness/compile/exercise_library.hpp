@@ -25,6 +25,8 @@ struct BuildOptions {
   Warnings warnings = Warnings::allowed;
   Sandbox sandbox{};
   std::filesystem::path library_folder{};  // empty: the kernel cache
+  bool checks_rules = true;
+  std::vector<std::filesystem::path> headers{};  // to lie beside the source
 };
 
 // Libraries are cached by content, so neither a file's name nor its date matters.

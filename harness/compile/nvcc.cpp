@@ -67,6 +67,16 @@ std::string first_undefined_symbol(const std::string& linker_output) {
   return linker_output.substr(start, linker_output.find('\'', start) - start);
 }
 
+std::string toolkit_version() {
+  const std::string output =
+      run({.arguments = {installation().nvcc, "--version"}}, Seconds{60}).output;
+  constexpr std::string_view kMarker = "release ";
+  const std::size_t at = output.find(kMarker);
+  if (at == std::string::npos) throw MachineFault("nvcc does not work: " + output);
+  const std::size_t start = at + kMarker.size();
+  return output.substr(start, output.find(',', start) - start);
+}
+
 std::vector<int> supported_architectures() {
   const Completed listed =
       run({.arguments = {installation().nvcc.string(), "--list-gpu-arch"}}, Seconds{60});

@@ -23,6 +23,9 @@ Completed run_build_tool(std::vector<std::string> arguments, const std::filesyst
 // The first name that the linker's output calls undefined, or an empty string.
 std::string first_undefined_symbol(const std::string& linker_output);
 
+// Such as "12.9". Throws MachineFault if nvcc does not run.
+std::string toolkit_version();
+
 // The architectures that nvcc can compile for, such as 75 and 90, in rising order.
 std::vector<int> supported_architectures();
 

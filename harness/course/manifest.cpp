@@ -31,7 +31,10 @@ void note_key(const YAML::Node& key, std::set<std::string>& seen) {
 }
 
 // A misspelt key must not fall back to a default in silence.
-void require_keys(const YAML::Node& map, const std::vector<std::string>& keys) {
+void require_keys(const YAML::Node& map, const std::vector<std::string>& required,
+                  const std::vector<std::string>& optional = {}) {
+  std::vector<std::string> keys = required;
+  keys.insert(keys.end(), optional.begin(), optional.end());
   const std::string expected = fmt::format("{}", fmt::join(keys, ", "));
   if (!map.IsMap()) reject(map, "expected the keys " + expected);
   std::set<std::string> seen;
@@ -43,7 +46,7 @@ void require_keys(const YAML::Node& map, const std::vector<std::string>& keys) {
     note_key(entry.first, seen);
     if (entry.second.IsNull()) reject(entry.first, fmt::format("'{}' needs a value", key));
   }
-  for (const std::string& key : keys) {
+  for (const std::string& key : required) {
     if (!seen.contains(key)) reject(map, fmt::format("the key '{}' is missing", key));
   }
 }
@@ -138,7 +141,8 @@ std::string lesson_of(const YAML::Node& node) {
 }
 
 Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_number) {
-  require_keys(map, {"name", "task", "points", "sizes", "timed", "naive", "lesson", "hints"});
+  require_keys(map, {"name", "task", "points", "sizes", "timed", "naive", "lesson", "hints"},
+               {"record", "record_sizes", "counts"});
   require_keys(map["points"], {"correct", "fast"});
   require_keys(map["sizes"], {"simulator", "card"});
   Exercise exercise;
@@ -161,6 +165,9 @@ Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_numb
     exercise.timed.push_back(timed_case_of(timed));
   }
   exercise.naive_rung = text_of(map["naive"]);
+  if (map["record"]) exercise.record_rung = text_of(map["record"]);
+  if (map["record_sizes"]) exercise.record_sizes = sizes_of(map["record_sizes"]);
+  if (map["counts"]) exercise.counts = text_of(map["counts"]);
   exercise.lesson = lesson_of(map["lesson"]);
   for (const YAML::Node& hint : list_of(map["hints"])) exercise.hints.push_back(text_of(hint));
   return exercise;

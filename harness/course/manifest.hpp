@@ -26,8 +26,11 @@ struct Exercise {
   std::vector<Size> simulator_sizes;  // a card runs these too
   std::vector<Size> card_sizes;
   std::vector<TimedCase> timed;
-  std::string naive_rung;  // a file of the ladder
-  std::string lesson;      // with {placeholders} for this run's figures
+  std::string naive_rung;          // a file of the ladder
+  std::string record_rung;         // its fastest; empty if none beats the reference
+  std::vector<Size> record_sizes;  // for `grader bench`, beyond the timed ones
+  std::string counts;              // what the product of a size's numbers counts, if anything
+  std::string lesson;              // with {placeholders} for this run's figures
   std::vector<std::string> hints;
 
   std::string id() const { return lab + "/" + name; }
@@ -39,6 +42,9 @@ struct Exercise {
   std::filesystem::path reference() const { return lab_folder / "reference" / file_name(); }
   std::filesystem::path supplied() const { return lab_folder / "supplied"; }
   std::filesystem::path naive() const { return ladder() / naive_rung; }
+  std::filesystem::path record() const {
+    return record_rung.empty() ? reference() : ladder() / record_rung;
+  }
   std::filesystem::path ladder() const {
     return lab_folder.parent_path().parent_path() / "solutions" / lab_folder.filename() / name;
   }

@@ -4,10 +4,13 @@
 
 #include <charconv>
 #include <cstdlib>
+#include <nlohmann/json.hpp>
 
 #include "harness/course/installation.hpp"
+#include "harness/judge/benchmark.hpp"
 #include "harness/judge/judge.hpp"
 #include "harness/support/errors.hpp"
+#include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
 
 namespace warplab {
@@ -107,6 +110,14 @@ void expect_correct(const JobRecipe& recipe) {
 }
 
 void expect_fast_on_gpu(const JobRecipe& recipe) {
+  if (const char* output = std::getenv(kBenchmarkVariable)) {
+    run_stage(Start::from_last_test, [&](const Judge& judge) {
+      write_file(
+          output,
+          nlohmann::json(run_benchmark(judge.exercise(), recipe, judge.record().request)).dump());
+    });
+    return;
+  }
   bool was_correct = false;
   const Judge judge = run_stage(Start::from_last_test, [&](Judge& judge) {
     judge.check_correctness(recipe);

@@ -18,6 +18,7 @@ namespace warplab {
 namespace {
 
 constexpr Seconds kCourseCallLimit{30};
+constexpr std::size_t kRecordRounds = 7;
 constexpr std::size_t kOutputLines = 20;
 
 // Runs code of the course's own, whose failure is never the student's.
@@ -156,9 +157,29 @@ void Judge::model_speed(const JobRecipe& recipe) {
                                  profiles.naive.microseconds,
                                  {ratio, ratio, ratio}});
     }
+    time_record([&](const fs::path& library, std::size_t i) {
+      const sim::Profile profile = profile_of(library, recipe, exercise_.timed[i].size);
+      return profile.doubt.empty() ? profile.microseconds : 0;
+    });
     record_.basis = Basis::modelled;
     record_.progress = Progress::timed;
   });
+}
+
+// Only a student who has passed is shown the record, so nobody else waits for it.
+void Judge::time_record(const std::function<double(const fs::path&, std::size_t)>& microseconds) {
+  for (std::size_t i = 0; i < exercise_.timed.size(); ++i) {
+    if (record_.timings[i].ratio.high > exercise_.timed[i].pass) return;
+  }
+  if (record_.request.is_course_file) return;
+  for (std::size_t i = 0; i < exercise_.timed.size(); ++i) {
+    Timing& timing = record_.timings[i];
+    timing.record = exercise_.record_rung.empty()
+                        ? timing.reference
+                        : microseconds(build_course_library(exercise_, exercise_.record(),
+                                                            record_.request.machine.architecture),
+                                       i);
+  }
 }
 
 void Judge::check_on_simulator(const JobRecipe& recipe) {
@@ -248,6 +269,17 @@ void Judge::measure_speed(const JobRecipe& recipe) {
       record_.timings.push_back(compare_times(sample, timed));
       record_.timings.back().size = size.describe();
     }
+    std::optional<Worker> fastest;
+    time_record([&](const fs::path& library, std::size_t i) {
+      if (!fastest) fastest.emplace(gpu_files(), library).load();
+      const Size size = fit_to_memory(exercise_.timed[i].size, recipe, machine.card->memory_bytes);
+      const Job job = make_job(recipe, size, record_.request.seed);
+      const Checker checker(job, Coverage::spots, record_.request.seed);
+      std::vector<double> times(kRecordRounds);
+      for (double& time : times)
+        time = run_course_code(*fastest, job, checker).reported_microseconds;
+      return estimate(times).median;
+    });
     record_.basis = Basis::measured;
     record_.progress = Progress::timed;
   });

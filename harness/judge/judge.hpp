@@ -37,6 +37,8 @@ class Judge {
 
   void simulate(const JobRecipe& recipe);
   void make_profiles(const JobRecipe& recipe);
+  void time_record(const std::function<double(const std::filesystem::path& library,
+                                              std::size_t timed_case)>& microseconds);
   void check_on_simulator(const JobRecipe& recipe);
   void check_on_card(const JobRecipe& recipe);
   void check_sizes(Worker& worker, const JobRecipe& recipe, const std::vector<Size>& sizes);

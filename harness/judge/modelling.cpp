@@ -25,12 +25,18 @@ sim::Profile profile_of(const fs::path& library, const JobRecipe& recipe, const 
   const fs::path cached = fmt::format("{}.{:016x}.profile", library.string(), fingerprint(inputs));
   if (fs::exists(cached)) return nlohmann::json::from_cbor(read_file(cached));
 
-  Worker worker(simulator_files(), library, sandbox);
-  worker.load();
+  // A worker for each try, since a sample leaves junk in the code's own variables.
+  const auto sample = [&](const Job& job, RunMode mode) {
+    Worker worker(simulator_files(), library, sandbox);
+    worker.load();
+    return worker.call(job, mode, kModelLimit).profile;
+  };
   sim::Profile profile;
   try {
-    profile =
-        worker.call(make_job(recipe, size, kModelSeed), RunMode::sampled, kModelLimit).profile;
+    const Job job = make_job(recipe, size, kModelSeed);
+    profile = sample(job, RunMode::sampled);
+    if (!profile.doubt.empty() && profile.launches.size() > 1)
+      profile = sample(job, RunMode::sampled_after_set_up);
   } catch (const Rejected& rejected) {
     // A sample is no proof of a mistake: it may only lack what the other blocks would have done.
     const Finding& finding = rejected.findings.front();

@@ -52,7 +52,8 @@ struct Timing {
   Estimate ratio{};  // yours to the reference's
   int samples = 0;
   double unexplained =
-      0;  // seen by the judge's clock and not by the worker's, beyond the reference's
+      0;              // seen by the judge's clock and not by the worker's, beyond the reference's
+  double record = 0;  // the ladder's fastest, if it was timed
 };
 
 struct Comparison {

@@ -109,6 +109,10 @@ Sample Worker::run(const Job& job, const Checker& checker, Seconds limit) {
   return {run.microseconds, waited_.count() * 1e6};
 }
 
+double Worker::time_copy(std::uint64_t bytes) {
+  return ask({{"do", "copy"}, {"bytes", bytes}}, kHousekeepingLimit).at("microseconds");
+}
+
 std::vector<Bytes> Worker::read(const std::vector<Range>& ranges) {
   json reply = ask({{"do", "read"}, {"ranges", ranges}}, kHousekeepingLimit);
   std::vector<Bytes> pieces;

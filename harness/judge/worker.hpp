@@ -55,6 +55,8 @@ class Worker {
   // Runs the job, or a part of it, and checks only how it behaved.
   DeviceRun call(const Job& job, RunMode mode, Seconds limit);
 
+  double time_copy(std::uint64_t bytes);
+
   // What the loaded code has printed.
   std::string output() const { return process_->output(); }
 

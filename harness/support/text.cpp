@@ -83,6 +83,15 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
   return text;
 }
 
+std::string escape_markup(std::string_view text) {
+  std::string escaped;
+  for (const char c : printable(text)) {
+    const bool is_markup = std::string_view("&<>\"'").find(c) != std::string_view::npos;
+    escaped += is_markup ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
+  }
+  return escaped;
+}
+
 std::string format_duration(double microseconds) {
   const auto three_digits = [](double value, const char* unit) {
     return fmt::format("{:.{}f} {}", value, value < 10 ? 2 : value < 100 ? 1 : 0, unit);

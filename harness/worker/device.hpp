@@ -15,8 +15,9 @@ namespace warplab {
 // A card always runs the whole call.
 enum class RunMode {
   whole,
-  edges,    // only the last block of the first launch, to see where its indices go
-  sampled,  // some blocks of each launch, for the cost model
+  edges,                 // only the last block of the first launch, to see where its indices go
+  sampled,               // some blocks of each launch, for the cost model
+  sampled_after_set_up,  // the same, but small launches run whole, since others need their results
 };
 
 struct DeviceRun {
@@ -37,6 +38,9 @@ class Device {
 
   // Makes the call, and waits for all the work that it started.
   virtual DeviceRun run(const std::function<void()>& call, RunMode mode) = 0;
+
+  // Of a plain copy within the device, timed as a call is.
+  virtual double copy_microseconds(std::uint64_t bytes) = 0;
 
   virtual void read(const std::uint8_t* from, std::size_t bytes, std::uint8_t* to) = 0;
 };

@@ -140,6 +140,18 @@ class Gpu final : public Device {
     return {0, {finding}};
   }
 
+  double copy_microseconds(std::uint64_t bytes) override {
+    // Random, and filled anew, so that the copy meets the card as a call does.
+    Buffer buffer;
+    buffer.bytes = bytes;
+    buffer.contents.pattern = kRandomBits;
+    const std::vector<std::uint8_t*> ends = prepare({buffer, buffer});
+    const auto copy = [&] {
+      check(cudaMemcpyAsync(ends[1], ends[0], bytes, cudaMemcpyDeviceToDevice), "copying");
+    };
+    return run(copy, RunMode::whole).microseconds;
+  }
+
   void read(const std::uint8_t* from, std::size_t bytes, std::uint8_t* to) override {
     check(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost), "reading the result");
   }

@@ -39,6 +39,8 @@ class Server {
     if (action == "load") return load(request.at("library"));
     if (action == "prepare") return prepare(request);
     if (action == "call") return call(request.at("mode"));
+    if (action == "copy")
+      return {{"microseconds", device_->copy_microseconds(request.at("bytes"))}};
     return read(request.at("ranges"));
   }
 

@@ -47,8 +47,8 @@ class SimulatedDevice final : public Device {
   }
 
   DeviceRun run(const std::function<void()>& call, RunMode mode) override {
-    sim::Sampler sampler(simulator_.memory);
-    if (mode == RunMode::sampled) {
+    sim::Sampler sampler(simulator_.memory, mode == RunMode::sampled_after_set_up);
+    if (mode == RunMode::sampled || mode == RunMode::sampled_after_set_up) {
       simulator_.runner = [&](const sim::Launch& launch) { sampler.run(launch); };
       simulator_.on_transfer = [&](std::uint64_t bytes) { sampler.note_transfer(bytes); };
     } else if (mode == RunMode::edges) {
@@ -61,6 +61,10 @@ class SimulatedDevice final : public Device {
     simulator_.runner = nullptr;
     simulator_.on_transfer = nullptr;
     return {0, std::exchange(findings_, {}), sampler.profile()};
+  }
+
+  double copy_microseconds(std::uint64_t /*bytes*/) override {
+    throw std::logic_error("the simulator measures nothing");
   }
 
   void read(const std::uint8_t* from, std::size_t bytes, std::uint8_t* to) override {

@@ -12,6 +12,8 @@ exercises:
     timed:
       - {size: {n: 33554432}, pass: 1.5, zero: 3.5}
     naive: 1_small_blocks.cu
+    record: 5_float4.cu
+    record_sizes: [{n: 67108864}]
     lesson: >
       One addition costs nothing next to moving 12 bytes, so all that matters is keeping memory
       busy. Blocks of 32 threads cannot, and took {naive_ratio} the reference's {reference}. An if
@@ -35,6 +37,7 @@ exercises:
     timed:
       - {size: {n: 33554432}, pass: 1.5, zero: 3.0}
     naive: 1_thread_per_word.cu
+    record: 4_four_loads.cu
     lesson: >
       Every thread pays for its set-up, however little it does afterwards. With a thread for each
       word that took {naive}, against {reference} when a loop spreads one key over many words. The
@@ -56,6 +59,7 @@ exercises:
     timed:
       - {size: {n: 268435456, offset: 3}, pass: 1.6, zero: 3.0}
     naive: 1_byte_per_thread.cu
+    record: 4_whole_lines.cu
     lesson: >
       With one byte a thread, the card spends its time starting threads and waiting for tiny loads:
       {naive}. Sixteen bytes a thread move the same data in {reference}. The price is a head and a

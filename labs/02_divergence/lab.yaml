@@ -12,6 +12,7 @@ exercises:
     timed:
       - {size: {n: 4194304}, pass: 1.3, zero: 1.7}
     naive: 1_by_lane.cu
+    record: 3_pair_per_thread.cu
     lesson: >
       A warp runs one instruction at a time, so when its lanes disagree it runs both sides of the
       branch in turn. That took {naive}, {naive_ratio} the time of the same branch with whole warps
@@ -56,6 +57,7 @@ exercises:
     timed:
       - {size: {n: 4194304}, pass: 1.4, zero: 2.0}
     naive: 1_block_per_page.cu
+    record: 3_shared_out.cu
     lesson: >
       A block holds its place on the card until its slowest warp ends. Blocks of 1024 took {naive},
       mostly with one warp in 32 at work; smaller blocks free the places sooner, and took
@@ -78,6 +80,7 @@ exercises:
       - {size: {jobs: 32768, longest: 8192, regular: 0}, pass: 1.33, zero: 1.55}
       - {size: {jobs: 32768, longest: 8192, regular: 1}, pass: 1.4, zero: 4.0}
     naive: 1_static_stride.cu
+    record: 3_longest_first.cu
     lesson: >
       A fixed stride deals out the jobs before anyone knows how long they are, so the kernel waits
       for the unluckiest block: {naive} with {size}. The card's block scheduler starts each block

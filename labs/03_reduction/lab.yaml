@@ -12,6 +12,7 @@ exercises:
     timed:
       - {size: {n: 33554432}, pass: 1.14, zero: 1.9}
     naive: 1_interleaved.cu
+    record: 5_one_warp.cu
     lesson: >
       Every tree makes 255 additions; what differs is how many warps it takes to make them. Pairing
       neighbours keeps all the warps running with few lanes in use, and took {naive}. Adding the
@@ -34,6 +35,7 @@ exercises:
       - {size: {n: 33554432, loads: 2}, pass: 1.35, zero: 1.8}
       - {size: {n: 33554432, loads: 4}, pass: 1.35, zero: 3.0}
     naive: 1_one_load.cu
+    record: 3_warp_per_segment.cu
     lesson: >
       A tree costs the same however many elements feed it, so add while loading. With {size}, that
       took {reference}, against {naive} for one load a thread. Two loads halve the grid and four
@@ -54,6 +56,8 @@ exercises:
     timed:
       - {size: {n: 67108864}, pass: 1.4, zero: 4.0}
     naive: 1_atomics.cu
+    record: 5_one_launch.cu
+    record_sizes: [{n: [65536, 262144, 1048576, 4194304, 268435456, 1073741824]}]
     lesson: >
       An atomic for each element queues the whole card at one address: {naive}. The reference caps its
       grid, and a while loop adds hundreds of elements in a register before any thread has to

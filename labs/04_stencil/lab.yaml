@@ -14,6 +14,7 @@ exercises:
     timed:
       - {size: {height: 8192, width: 8192}, pass: 1.22, zero: 1.5}
     naive: 1_global_offsets.cu
+    record: 7_sixteen_cells.cu
     lesson: >
       A loop over tables of offsets took {naive}: it loads each offset, then checks and indexes
       each neighbour afresh. Constant memory alone does not help, because the loop's overhead
@@ -36,6 +37,8 @@ exercises:
     timed:
       - {size: {height: 4096, width: 8192}, pass: 1.25, zero: 1.6}
     naive: 1_global_weights.cu
+    record: 6_two_columns.cu
+    record_sizes: [{height: 8192, width: 8192}]
     lesson: >
       Here constant memory pays. All lanes want the same weight, so in an unrolled loop it needs no
       load at all: {reference}, against {naive} with the weights in global memory. If the lanes
@@ -58,6 +61,9 @@ exercises:
     timed:
       - {size: {height: 16384, width: 16384, generations: 8}, pass: 2.0, zero: 12.0}
     naive: 1_bit_by_bit.cu
+    record: 4_nine_gates.cu
+    record_sizes: [{height: 65536, width: 65536, generations: 1024}]
+    counts: cell updates
     lesson: >
       With a bit for each cell, one logic instruction updates 32 cells and one load fetches as
       many. Counting cell by cell took {naive_ratio} as long as adding whole words, which took

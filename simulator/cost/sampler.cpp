@@ -16,6 +16,8 @@ constexpr std::uint64_t kBlockWork = 4'000'000;
 constexpr std::uint64_t kWholeGridWork = 60'000'000;
 constexpr std::uint64_t kMostSampledBlocks = 512;
 
+constexpr std::uint64_t kSmallLaunchThreads = 1 << 17;
+
 struct OutOfWork {};
 
 // Steps of about 0.618 of the grid spread a sample evenly over it. Since the step shares no factor
@@ -28,8 +30,10 @@ std::uint64_t sample_step(std::uint64_t blocks) {
 
 }  // namespace
 
-Sampler::Sampler(Memory& memory)
-    : memory_(memory), profiler_([this](LaunchProfile launch) {
+Sampler::Sampler(Memory& memory, bool computes_small_launches)
+    : memory_(memory),
+      computes_small_launches_(computes_small_launches),
+      profiler_([this](LaunchProfile launch) {
         profile_.microseconds += launch.microseconds + cost::kFurtherLaunch / 1e3;
         launch.first_blocks.clear();
         profile_.launches.push_back(std::move(launch));
@@ -46,16 +50,19 @@ void Sampler::run(const Launch& launch) {
   if (!profile_.doubt.empty()) return;
   slice_.emplace(launch.program, launch.kernel);
   started_ = work_ = 0;
+  is_exact_ =
+      computes_small_launches_ && launch.grid.count() * launch.block.count() <= kSmallLaunchThreads;
   Schedule schedule{
       .next_block = [&] { return next_block(launch); },
       .resident_blocks =
           slice_->has_work_queue ? card::kMultiprocessors * launch.blocks_per_multiprocessor : 1,
       .hang_steps = ~std::uint64_t{0},
-      .next_needed = slice_->next_needed.data()};
+      .next_needed = is_exact_ ? nullptr : slice_->next_needed.data()};
   profiler_.on_launch(launch);
   try {
     run_grid(launch, schedule, memory_, {&profiler_, this});
   } catch (const OutOfWork&) {
+    if (is_exact_) profile_.doubt = "its set-up is too long to play through";
     if (slice_->has_work_queue) profile_.doubt = "its work queue is too long to play through";
   } catch (const Fault&) {
     if (profile_.doubt.empty()) throw;  // otherwise junk led it astray
@@ -66,9 +73,9 @@ void Sampler::run(const Launch& launch) {
 
 std::optional<std::uint64_t> Sampler::next_block(const Launch& launch) {
   const std::uint64_t blocks = launch.grid.count();
-  limit_ = slice_->has_work_queue ? kWholeGridWork : work_ + kBlockWork;
+  limit_ = slice_->has_work_queue || is_exact_ ? kWholeGridWork : work_ + kBlockWork;
   // Where data steers the loops, one block in thousands may decide the time, so all must run.
-  const bool is_enough = slice_->loops_depend_on_data || slice_->has_work_queue
+  const bool is_enough = slice_->loops_depend_on_data || slice_->has_work_queue || is_exact_
                              ? work_ > kWholeGridWork
                              : started_ >= kMostSampledBlocks ||
                                    (work_ > kSampleWork && std::has_single_bit(started_));
@@ -85,6 +92,12 @@ void Sampler::on_access(const Access& access) {
   if (access.region.space != Space::global) return;
   const Kind kind = access.step.op->kind;
   const bool is_needed = slice_->value_is_needed[access.step.pc()];
+  if (is_exact_) {
+    if (kind != Kind::store && junk_.contains(&access.region))
+      profile_.doubt =
+          "a small launch reads what a sample of a large one left in " + access.region.name;
+    return;
+  }
   if (kind == Kind::store || (kind == Kind::atomic && !is_needed)) junk_.insert(&access.region);
   // Junk is as good as random data for a short branch, but not for a loop or an address.
   const bool steers =

@@ -11,7 +11,9 @@ namespace warplab::sim {
 // The results in memory are junk afterwards, and nothing is checked.
 class Sampler final : private Observer {
  public:
-  explicit Sampler(Memory& memory);
+  // A small launch often prepares a table for a large one. Computing it costs time, so it is a
+  // choice.
+  Sampler(Memory& memory, bool computes_small_launches);
 
   void run(const Launch& launch);
 
@@ -26,6 +28,8 @@ class Sampler final : private Observer {
   std::optional<std::uint64_t> next_block(const Launch& launch);
 
   Memory& memory_;
+  bool computes_small_launches_;
+  bool is_exact_ = false;  // this launch runs whole, and computes every value
   Profile profile_;
   Profiler profiler_;
   std::optional<Slice> slice_;

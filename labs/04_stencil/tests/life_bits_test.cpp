@@ -23,7 +23,8 @@ void life_bits_job(Job& job) {
   job.output<uint32_t>("result", words, life_oracle(start, board, job.size()["generations"]));
   job.scratch<uint32_t>("scratch", words);
   job.board = board;
-  job.spot_checks = {.windows = 32, .elements = 4};
+  // The oracle's work for one window grows with the cube of the generations.
+  job.spot_checks = {.windows = job.size()["generations"] > 100 ? 1U : 32U, .elements = 4};
 }
 
 TEST(life_bits, builds) { expect_builds(); }
