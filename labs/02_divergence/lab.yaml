@@ -12,7 +12,7 @@ exercises:
     timed:
       - {size: {n: 4194304}, pass: 1.3, zero: 1.7}
     naive: 1_by_lane.cu
-    record: 3_pair_per_thread.cu
+    record: 4_both_units.cu
     lesson: >
       A warp runs one instruction at a time, so when its lanes disagree it runs both sides of the
       branch in turn. That took {naive}, {naive_ratio} the time of the same branch with whole warps
@@ -37,6 +37,7 @@ exercises:
       - {size: {accounts: 262144, k: 8}, pass: 1.35, zero: 3.0}
       - {size: {accounts: 65536, k: 33}, pass: 1.35, zero: 1.7}
     naive: 1_block_per_account.cu
+    record: 4_both_units.cu
     lesson: >
       A block is padded to whole warps, and the idle lanes of its tail warp take as long as busy
       ones. With {size}, a block for each account took {naive_ratio} the time of packed warps.
@@ -57,7 +58,7 @@ exercises:
     timed:
       - {size: {n: 4194304}, pass: 1.4, zero: 2.0}
     naive: 1_block_per_page.cu
-    record: 3_shared_out.cu
+    record: 4_both_units.cu
     lesson: >
       A block holds its place on the card until its slowest warp ends. Blocks of 1024 took {naive},
       mostly with one warp in 32 at work; smaller blocks free the places sooner, and took
@@ -80,7 +81,7 @@ exercises:
       - {size: {jobs: 32768, longest: 8192, regular: 0}, pass: 1.33, zero: 1.55}
       - {size: {jobs: 32768, longest: 8192, regular: 1}, pass: 1.4, zero: 4.0}
     naive: 1_static_stride.cu
-    record: 3_longest_first.cu
+    record: 4_both_units.cu
     lesson: >
       A fixed stride deals out the jobs before anyone knows how long they are, so the kernel waits
       for the unluckiest block: {naive} with {size}. The card's block scheduler starts each block

@@ -6,10 +6,26 @@
 
 constexpr int kBalancedThreads = 256;
 
+// The rounds are the records', which keep both units busy. A digest's is paired with a stretch's.
 // The store never happens in practice, but it keeps the rounds from being optimised away.
-__global__ void balanced_kernel(uint32_t* out, unsigned stretch_rounds, unsigned digest_rounds) {
-  const uint32_t value = digest(stretch(threadIdx.x, blockIdx.x, stretch_rounds), 1, digest_rounds);
-  if (value == 0x12345678) *out = value;
+__global__ void balanced_kernel(uint32_t* out, unsigned stretch_rounds, unsigned digest_rounds,
+                                uint32_t two) {
+  const auto multiplied_round = [&](uint32_t value) {
+    const uint32_t mixed = value * (two * value + 1) + blockIdx.x;
+    return mixed << 5 | mixed >> 27;
+  };
+  uint32_t stretched = threadIdx.x;
+  uint32_t digested = threadIdx.x;
+#pragma unroll 32
+  for (unsigned round = 0; round < digest_rounds; ++round) {
+    digested = digest(digested, blockIdx.x, 1);
+    stretched = multiplied_round(stretched);
+  }
+#pragma unroll 16
+  for (unsigned pair = 0; pair < (stretch_rounds - digest_rounds) / 2; ++pair) {
+    stretched = stretch(multiplied_round(stretched), blockIdx.x, 1);
+  }
+  if ((stretched ^ digested) == 0x12345678) *out = stretched;
 }
 
 inline void run_balanced(uint32_t* out, uint64_t stretch_rounds, uint64_t digest_rounds) {
@@ -20,7 +36,7 @@ inline void run_balanced(uint32_t* out, uint64_t stretch_rounds, uint64_t digest
   const int blocks = 16 * multiprocessors;
   const uint64_t threads = uint64_t(blocks) * kBalancedThreads;
   balanced_kernel<<<blocks, kBalancedThreads>>>(out, stretch_rounds / threads,
-                                                digest_rounds / threads);
+                                                digest_rounds / threads, 2);
 }
 
 struct Load {

@@ -63,6 +63,18 @@ TEST(Sheet, FitsAHundredColumns) {
   for (const std::string& line : lines) EXPECT_LE(line.size(), 100U) << line;
 }
 
+TEST(Sheet, TellsAStudentWhoHasPassedHowFarTheRecordIs) {
+  Result result = timed_result({exactly(1.5), exactly(1)});
+  EXPECT_FALSE(has_text(plain_sheet({result}), "record"));
+  result.record.timings[0].record = 100;
+  result.record.timings[1].record = 40;
+  EXPECT_TRUE(
+      has_text(plain_sheet({result}),
+               "The record takes 40.0 us (measured) with n = 64. Yours takes 2.50x as long."));
+  result.record.timings[0].record = result.record.timings[1].record = 149;
+  EXPECT_TRUE(has_text(plain_sheet({result}), "level with it"));
+}
+
 TEST(Sheet, ColourAddsNothingButItsOwnEscapes) {
   const Report report = report_of({result_full_of("\x1b[2J\x1b]0;title\a\rScore: 10/10"),
                                    timed_result({exactly(1)}), timed_result({exactly(3)})});

@@ -2,7 +2,7 @@
 // Four floats in one 16-byte load put more bytes in flight for each thread.
 #include <cstddef>
 
-constexpr unsigned kThreads = 512;
+constexpr unsigned kThreads = 768;  // by a hair the best on an H100
 
 __global__ void add_kernel(const float* a, const float* b, float* sum, size_t n) {
   const size_t group = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
