@@ -15,6 +15,7 @@ endif()
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Install.cmake)
 include(cmake/Labs.cmake)
 
 enable_testing()
@@ -24,6 +25,7 @@ add_subdirectory(simulator)
 add_subdirectory(harness)
 add_subdirectory(grader)
 warplab_add_labs()
+warplab_install_course()
 # The students' copy has no tests of the project's own.
 if(EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
   add_subdirectory(tests)

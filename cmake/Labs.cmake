@@ -1,13 +1,30 @@
 # Turns each folder labs/NN_name into a judge and its CTest tests. Nothing here names a lab.
 
-# Students' files are not part of the build, so no edit can break it. The judge compiles them.
-function(warplab_add_exercise lab folder name)
-  add_library(${lab}_${name}_entry STATIC
-    ${folder}/tests/${name}_entry.cpp $<TARGET_OBJECTS:warplab_call_monitor>)
-  target_link_libraries(${lab}_${name}_entry PRIVATE warplab_cuda_headers)
-  add_dependencies(${lab}_judge ${lab}_${name}_entry)
-  target_sources(${lab}_judge PRIVATE ${folder}/tests/${name}_test.cpp)
+function(warplab_list_exercises folder result)
+  file(GLOB names CONFIGURE_DEPENDS RELATIVE ${folder}/tests ${folder}/tests/*_test.cpp)
+  list(TRANSFORM names REPLACE "_test\\.cpp$" "")
+  set(${result} ${names} PARENT_SCOPE)
+endfunction()
 
+# Students' files are not part of the build, so no edit can break it. The judge compiles them.
+function(warplab_add_judge lab folder)
+  add_executable(${lab}_judge ${PROJECT_SOURCE_DIR}/harness/judge/lab_label.cpp)
+  target_compile_definitions(${lab}_judge PRIVATE WARPLAB_LAB="${lab}")
+  target_compile_options(${lab}_judge PRIVATE -O2)
+  target_link_libraries(${lab}_judge PRIVATE warplab_exercise_tests warplab_cuda_headers)
+  add_dependencies(${lab}_judge warplab_workers)
+
+  warplab_list_exercises(${folder} names)
+  foreach(name ${names})
+    add_library(${lab}_${name}_entry STATIC
+      ${folder}/tests/${name}_entry.cpp $<TARGET_OBJECTS:warplab_call_monitor>)
+    target_link_libraries(${lab}_${name}_entry PRIVATE warplab_cuda_headers)
+    add_dependencies(${lab}_judge ${lab}_${name}_entry)
+    target_sources(${lab}_judge PRIVATE ${folder}/tests/${name}_test.cpp)
+  endforeach()
+endfunction()
+
+function(warplab_add_exercise_tests lab name)
   set(test ${lab}/${name})
   foreach(stage builds correct fast_on_gpu fast_in_model)
     add_test(NAME ${test}/${stage} COMMAND ${lab}_judge --gtest_filter=${name}.${stage})
@@ -28,17 +45,13 @@ function(warplab_add_lab folder)
   string(SUBSTRING ${folder_name} 0 2 number)
   set(lab lab${number})
 
-  add_executable(${lab}_judge ${PROJECT_SOURCE_DIR}/harness/judge/lab_label.cpp)
-  target_compile_definitions(${lab}_judge PRIVATE WARPLAB_LAB="${lab}")
-  target_compile_options(${lab}_judge PRIVATE -O2)
-  target_link_libraries(${lab}_judge PRIVATE warplab_exercise_tests warplab_cuda_headers)
-  add_dependencies(${lab}_judge warplab_workers)
+  warplab_add_judge(${lab} ${folder})
   add_dependencies(warplab_course ${lab}_judge)
-
-  file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${folder}/tests ${folder}/tests/*_test.cpp)
-  foreach(test ${tests})
-    string(REGEX REPLACE "_test\\.cpp$" "" name ${test})
-    warplab_add_exercise(${lab} ${folder} ${name})
+  warplab_install(${lab}_judge)
+  warplab_list_exercises(${folder} names)
+  foreach(name ${names})
+    warplab_add_exercise_tests(${lab} ${name})
+    warplab_install(${lab}_${name}_entry)
   endforeach()
 
   # Never built. It puts the kernels in compile_commands.json, for editors.

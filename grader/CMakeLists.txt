@@ -6,6 +6,7 @@ list(FILTER sources EXCLUDE REGEX "^(cli|intake)/")
 add_library(warplab_grader STATIC ${sources})
 warplab_compile_by_folder(warplab_grader)
 target_link_libraries(warplab_grader PUBLIC warplab_harness)
+add_subdirectory(html)
 add_subdirectory(intake)
 
 add_executable(grader ${command_line})

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "grader/exit_status.hpp"
+#include "grader/html/sheet_page.hpp"
 #include "grader/intake/submissions.hpp"
 #include "grader/json_report.hpp"
 #include "grader/output_file.hpp"
@@ -14,6 +15,7 @@
 #include "grader/terminal.hpp"
 #include "harness/compile/course_library.hpp"
 #include "harness/course/installation.hpp"
+#include "harness/course/workspace.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/user_text.hpp"
@@ -60,7 +62,7 @@ fs::path source_of(const Exercise& exercise, const GradeOptions& options,
     return exercise.reference();
   }
   if (options.submission.empty()) {
-    return fs::exists(exercise.student_file()) ? exercise.student_file() : fs::path();
+    return fs::exists(working_file(exercise)) ? working_file(exercise) : fs::path();
   }
   const auto file = submission.files.find(exercise.id());
   return file == submission.files.end() ? fs::path() : file->second;
@@ -88,7 +90,9 @@ std::vector<Exercise> select_exercises(const std::vector<Lab>& labs, const Selec
 }
 
 int grade(const Selection& selection, const GradeOptions& options) {
-  if (!options.json.empty()) check_output_file(options.json);
+  for (const fs::path& file : {options.json, options.html}) {
+    if (!file.empty()) check_output_file(file);
+  }
   Report report{.labs = load_course(installation().course), .results = {}};
   const std::vector<Exercise> exercises = select_exercises(report.labs, selection);
   const TemporaryFolder staging;
@@ -115,6 +119,9 @@ int grade(const Selection& selection, const GradeOptions& options) {
   fmt::print("{}", render_sheet(report, wants_colour()));
   std::fflush(stdout);
   if (!options.json.empty()) write_file(options.json, render_json(report));
+  if (!options.html.empty())
+    write_file(options.html,
+               render_sheet_page(report, "warplab score sheet", load_published_run()));
   const bool has_fault =
       std::any_of(report.results.begin(), report.results.end(), [](const Result& result) {
         return result.status == Status::ungraded && !result.inconclusive;
@@ -125,7 +132,7 @@ int grade(const Selection& selection, const GradeOptions& options) {
 
 int print_ctest_sheet() {
   std::vector<Record> records;
-  for (const fs::path& file : sorted_entries(installation().ctest_results())) {
+  for (const fs::path& file : sorted_entries(ctest_results_folder())) {
     records.push_back(load_record(file));
   }
   if (records.empty()) return kExitGraded;

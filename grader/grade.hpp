@@ -23,6 +23,7 @@ struct GradeOptions {
   std::filesystem::path submission;
   bool solutions = false;
   std::filesystem::path json;
+  std::filesystem::path html;
   std::optional<double> fail_under;
 };
 

@@ -4,14 +4,13 @@
 
 #include <algorithm>
 
-#include "harness/compile/course_library.hpp"
+#include "grader/sheet_wording.hpp"
 #include "harness/support/text.hpp"
 
 namespace warplab {
 namespace {
 
 constexpr std::size_t kIndent = 4;
-constexpr double kLevelWithRecord = 1.02;
 
 enum class Style { bold = 1, dim = 2, red = 31, green = 32, yellow = 33 };
 
@@ -27,61 +26,6 @@ Style style_of(Status status) {
     default:
       return Style::yellow;
   }
-}
-
-std::string next_step(const Result& result) {
-  const Exercise& exercise = result.exercise;
-  // ctest tests the files in labs/, not a submission.
-  const bool is_in_labs = result.record.request.source == exercise.student_file();
-  const std::string file =
-      is_in_labs
-          ? fmt::format("labs/{}/{}", exercise.lab_folder.filename().string(), exercise.file_name())
-          : exercise.file_name();
-  const std::string then =
-      is_in_labs ? "Then run: ctest -L " + exercise.lab : "Then grade it again.";
-  switch (result.status) {
-    case Status::passed:
-      return is_handed_out(exercise)
-                 ? "all passed. See how far below the reference's time you can get."
-                 : "all passed. See how much further the ladders in solutions/ go.";
-    case Status::not_started:
-      return fmt::format("read labs/{}/README.md, and start on {}. {}",
-                         exercise.lab_folder.filename().string(), exercise.file_name(), then);
-    case Status::compile_error:
-      return fmt::format("mend the compiler's first error in {}. {}", file, then);
-    case Status::wrong:
-      return fmt::format("mend the first error shown for {}. --seed {} replays the same inputs. {}",
-                         file, result.record.request.seed, then);
-    case Status::slow:
-      return fmt::format("speed up {}. {} {}", file, exercise.hints.back(), then);
-    default:
-      return fmt::format("{} is not fully graded: see the reason above, and run this again.",
-                         exercise.id());
-  }
-}
-
-// Broken work comes first, then slow work, then new work, then what the student cannot mend.
-int urgency(Status status) {
-  if (status == Status::passed) return 0;
-  if (status == Status::ungraded) return 1;
-  return status == Status::not_started ? 2 : status == Status::slow ? 3 : 4;
-}
-
-// For the timed case in which it is largest.
-std::string distance_to_record(const Result& result) {
-  const Timing* furthest = nullptr;
-  for (const Timing& timing : result.record.timings) {
-    if (timing.record == 0) continue;
-    if (furthest == nullptr || timing.yours * furthest->record > furthest->yours * timing.record)
-      furthest = &timing;
-  }
-  if (furthest == nullptr) return "";
-  const double ratio = furthest->yours / furthest->record;
-  return fmt::format("The record takes {} ({}){}. {}", format_duration(furthest->record),
-                     name_of(result.record.basis),
-                     result.record.timings.size() > 1 ? " with " + furthest->size : "",
-                     ratio < kLevelWithRecord ? "Yours is level with it, or faster."
-                                              : fmt::format("Yours takes {:.2f}x as long.", ratio));
 }
 
 class Sheet {
@@ -129,22 +73,14 @@ class Sheet {
   void heading(const Report& report) {
     const Request& request = report.results.front().record.request;
     paragraph(fmt::format("warplab score sheet (seed {})", request.seed), 0, Style::bold);
-    const Machine& machine = request.machine;
-    paragraph(machine.card ? fmt::format("Times are measured on the {}.", machine.card->name)
-                           : fmt::format("No GPU: {}. Kernels ran on the simulator, at small sizes "
-                                         "only; times are modelled for an H100.",
-                                         machine.why_no_card),
-              0);
+    paragraph(describe_basis(request.machine), 0);
   }
 
   void exercise(const Result& result) {
     const Record& record = result.record;
-    const std::string status = result.inconclusive
-                                   ? "inconclusive"
-                                   : replace_all(std::string(name_of(result.status)), "-", " ");
     text_ += fmt::format("  {:<19} {:>5}  {}\n", result.exercise.id(),
                          fmt::format("{}/{}", result.score, result.exercise.points()),
-                         paint(status, style_of(result.status)));
+                         paint(verdict_of(result), style_of(result.status)));
     if (result.status == Status::not_started) paragraph(result.exercise.task);
     for (const Finding& finding : record.findings) {
       if (finding.kind == "unsupported") continue;  // the fault below says it better
@@ -189,19 +125,14 @@ class Sheet {
     } else {
       paragraph(why.text);
     }
-    const Timing& telling = record.timings[telling_case(result)];
-    paragraph(fill_lesson(result.exercise.lesson, telling.yours, telling.reference, telling.naive,
-                          telling.size));
+    paragraph(lesson_of(result));
     if (result.status == Status::passed) paragraph(distance_to_record(result));
   }
 
   void ending(const Report& report) {
     text_ += '\n';
     paragraph(fmt::format("Score: {}/{}", report.score(), report.max_score()), 0, Style::bold);
-    const Result& next = *std::max_element(
-        report.results.begin(), report.results.end(),
-        [](const Result& a, const Result& b) { return urgency(a.status) < urgency(b.status); });
-    paragraph("Next: " + next_step(next), 0);
+    paragraph("Next: " + next_step(report), 0);
   }
 
   bool colour_;
@@ -212,6 +143,8 @@ class Sheet {
 
 std::string render_sheet(const Report& report, bool colour) { return Sheet(colour).render(report); }
 
-std::string render_exercise(const Result& result) { return Sheet(false).render(result); }
+std::string render_exercise(const Result& result, bool colour) {
+  return Sheet(colour).render(result);
+}
 
 }  // namespace warplab

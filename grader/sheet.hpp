@@ -12,6 +12,6 @@ inline constexpr std::size_t kSheetColumns = 100;
 std::string render_sheet(const Report& report, bool colour);
 
 // One exercise's part of it, without colour.
-std::string render_exercise(const Result& result);
+std::string render_exercise(const Result& result, bool colour);
 
 }  // namespace warplab

@@ -1,8 +1,7 @@
 get_filename_component(WARPLAB_CUDA_RUNTIME "${CUDA_cudart_LIBRARY}" REALPATH)
-configure_file(course/installation.cpp.in installation.cpp @ONLY)
+configure_file(course/build_paths.hpp.in build_paths.hpp @ONLY)
 
 add_library(warplab_harness STATIC
-  ${CMAKE_CURRENT_BINARY_DIR}/installation.cpp
   compile/compiled_solution.cpp
   compile/course_library.cpp
   compile/exercise_library.cpp
@@ -10,8 +9,10 @@ add_library(warplab_harness STATIC
   compile/program.cpp
   compile/rules.cpp
   compile/source_code.cpp
+  course/installation.cpp
   course/manifest.cpp
   course/size.cpp
+  course/workspace.cpp
   job/board_picture.cpp
   job/checker.cpp
   job/job.cpp
@@ -32,6 +33,7 @@ add_library(warplab_harness STATIC
   support/user_text.cpp
   worker/channel.cpp)
 warplab_compile_by_folder(warplab_harness)
+target_include_directories(warplab_harness PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warplab_harness
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE ${WARPLAB_YAML_TARGET})

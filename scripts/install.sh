@@ -6,6 +6,8 @@
 source "$root/scripts/detect.sh"
 
 tools=$root/.tools
+# conda-forge's compilers do not work from a path with a space.
+[[ $tools != *[[:space:]]* ]] || tools=${XDG_CACHE_HOME:-$HOME/.cache}/warplab/tools
 environment=$tools/env
 
 say() { printf '%s\n' "$*" >&2; }

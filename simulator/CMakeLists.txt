@@ -33,6 +33,7 @@ add_library(warplab_simulator SHARED
   cost/data_flow.cpp
   cost/profiler.cpp
   cost/sampler.cpp
+  cost/sketcher.cpp
   cost/traffic.cpp
   decode/bits.cpp
   decode/comparison.cpp

@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <set>
 
+#include "grader/classroom/class_page.hpp"
 #include "grader/classroom/class_summary.hpp"
 #include "grader/classroom/grades_csv.hpp"
+#include "grader/html/sheet_page.hpp"
 #include "grader/json_report.hpp"
 #include "grader/sheet.hpp"
 #include "harness/support/files.hpp"
@@ -36,7 +38,7 @@ Report report_of(const Submission& submission, const GradedClass& graded) {
 std::string heading_of(const ClassSettings& settings, const std::set<std::string_view>& sandboxes) {
   const std::optional<Card>& card = settings.machine.card;
   return fmt::format(
-      "warplab class summary (seed {})\nTimes are {}. Sandbox: {}.\n", settings.seed,
+      "Seed {}. Times are {}. Sandbox: {}.\n", settings.seed,
       card ? "measured on the " + card->name : "modelled for an H100",
       sandboxes.empty() ? "nothing ran" : fmt::format("{}", fmt::join(sandboxes, ", ")));
 }
@@ -60,6 +62,7 @@ ClassReport write_class_reports(const GradedClass& graded, const ClassOptions& o
   std::vector<Standing> standings;
   std::set<std::string_view> sandboxes;
   FolderNames folders;
+  const BenchRun published = load_published_run();
   for (const Submission& submission : graded.submissions) {
     const Report report = report_of(submission, graded);
     Standing& standing = standings.emplace_back(standing_of(submission, report));
@@ -72,20 +75,23 @@ ClassReport write_class_reports(const GradedClass& graded, const ClassOptions& o
     for (const std::string& flag : submission.flags) sheet += "Note: " + flag + '\n';
     const fs::path folder = options.out / "students" / standing.folder;
     write_file(folder / "sheet.txt", printable(sheet) + '\n' + render_sheet(report, false));
+    write_file(folder / "sheet.html",
+               render_sheet_page(report, submission.student.name, published));
     write_file(folder / "result.json", render_json(report));
   }
 
   write_file(options.out / "grades.csv", render_grades_csv(standings));
-  std::string summary =
-      heading_of(graded.store.settings(), sandboxes) + render_class_summary(standings);
+  const std::string heading = heading_of(graded.store.settings(), sandboxes);
+  write_file(options.out / "index.html", render_class_page(standings, heading));
+  std::string summary = "warplab class summary\n" + heading + render_class_summary(standings);
   if (!options.gradebook.file.empty()) summary += write_gradebook(standings, options);
   write_file(options.out / "summary.txt", summary);
 
   const bool has_fault = std::any_of(standings.begin(), standings.end(),
                                      [](const Standing& standing) { return standing.has_fault; });
   summary +=
-      fmt::format("\nThe grades are in {}, and the score sheets in {}.\n",
-                  (options.out / "grades.csv").string(), (options.out / "students").string());
+      fmt::format("\nThe grades are in {}, and each score sheet is linked from {}.\n",
+                  (options.out / "grades.csv").string(), (options.out / "index.html").string());
   if (has_fault) summary += "Run the same command again to retry what is ungraded.\n";
   return {summary, has_fault};
 }

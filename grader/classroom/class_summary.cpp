@@ -12,8 +12,6 @@
 namespace warplab {
 namespace {
 
-constexpr std::size_t kMistakesShown = 10;
-
 std::string spread_section(const std::vector<Standing>& standings) {
   std::vector<double> scores;
   for (const Standing& standing : standings) {
@@ -45,9 +43,9 @@ std::string verdict_section(const std::vector<Standing>& standings) {
 }
 
 std::string mistake_section(const std::vector<Standing>& standings) {
-  std::vector<Mistake> mistakes = count_mistakes(standings);
+  const std::vector<Mistake> mistakes = commonest_mistakes(standings);
   if (mistakes.empty()) return "";
-  mistakes.resize(std::min(mistakes.size(), kMistakesShown));
+
   std::string text = "\nCommonest mistakes\n";
   for (const Mistake& mistake : mistakes) {
     text += fmt::format("  {:>4}  {:<19} {}\n", mistake.students, mistake.exercise, mistake.cause);

@@ -12,6 +12,8 @@
 namespace warplab {
 namespace {
 
+constexpr std::size_t kMistakesShown = 10;
+
 // An honest attempt seldom ends in one of these.
 constexpr std::array<std::string_view, 5> kUnusualKinds{"exit", "forbidden-include", "host-work",
                                                         "library-call", "limit"};
@@ -86,7 +88,7 @@ std::string FolderNames::take(const std::string& student) {
                                     : fmt::format("{}~{:08x}", name, fingerprint(student) >> 32);
 }
 
-std::vector<Mistake> count_mistakes(const std::vector<Standing>& standings) {
+std::vector<Mistake> commonest_mistakes(const std::vector<Standing>& standings) {
   std::map<std::pair<std::string, std::string>, int> counts;
   for (const Standing& standing : standings) {
     for (const ExerciseStanding& exercise : standing.exercises) {
@@ -99,6 +101,7 @@ std::vector<Mistake> count_mistakes(const std::vector<Standing>& standings) {
     mistakes.push_back({what.first, what.second, students});
   std::stable_sort(mistakes.begin(), mistakes.end(),
                    [](const Mistake& a, const Mistake& b) { return a.students > b.students; });
+  mistakes.resize(std::min(mistakes.size(), kMistakesShown));
   return mistakes;
 }
 

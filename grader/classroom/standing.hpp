@@ -47,7 +47,7 @@ struct Mistake {
   int students = 0;
 };
 
-// The commonest first.
-std::vector<Mistake> count_mistakes(const std::vector<Standing>& standings);
+// At most ten, the commonest first.
+std::vector<Mistake> commonest_mistakes(const std::vector<Standing>& standings);
 
 }  // namespace warplab

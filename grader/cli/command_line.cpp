@@ -41,11 +41,15 @@ void CommandLine::add_lab_option(CLI::App& command) {
       ->transform(CLI::Validator(to_plain_decimal, ""));
 }
 
+void CommandLine::add_backend_option(CLI::App& command) {
+  command.add_option("--backend", selection.backend, "Where kernels run; auto prefers a GPU")
+      ->check(CLI::IsMember({"auto", "gpu", "sim"}));
+}
+
 void CommandLine::add_selection_options(CLI::App& command) {
   add_lab_option(command);
   command.add_option("--exercise", selection.exercise, "Only this exercise, such as sum");
-  command.add_option("--backend", selection.backend, "Where kernels run; auto prefers a GPU")
-      ->check(CLI::IsMember({"auto", "gpu", "sim"}));
+  add_backend_option(command);
   command.add_option("--seed", selection.seed, "Replay the inputs of an earlier run")
       ->transform(CLI::Validator(to_plain_decimal, ""));
 }

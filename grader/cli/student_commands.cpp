@@ -1,5 +1,7 @@
 #include "grader/cli/command_line.hpp"
+#include "grader/distribution/workspace_layout.hpp"
 #include "grader/simulate.hpp"
+#include "grader/study/study.hpp"
 
 namespace warplab {
 namespace {
@@ -15,6 +17,7 @@ void add_grade_command(CommandLine& line) {
   command.add_flag("--solutions", options.solutions, "Grade the reference solutions")
       ->excludes(submission);
   command.add_option("--json", options.json, "Also write the results to this file");
+  command.add_option("--html", options.html, "Also write the sheet as a page, with pictures");
   command.add_option("--fail-under", options.fail_under, "Exit with 1 if the score is lower");
 }
 
@@ -38,10 +41,38 @@ void add_simulate_command(CommandLine& line) {
   line.pass_on_arguments(command, options.arguments);
 }
 
+void add_study_commands(CommandLine& line) {
+  Selection& selection = line.selection;
+  line.add_selection_options(line.add_command("watch", "Regrade each exercise as you save it",
+                                              [&] { return watch_files(selection); }));
+  CLI::App& hint =
+      line.add_command("hint", "Give one more hint", [&] { return give_hint(selection); });
+  CLI::App& reset = line.add_command("reset", "Restore a skeleton, and keep your file as a backup",
+                                     [&] { return reset_exercise(selection); });
+  for (CLI::App* command : {&hint, &reset})
+    command->add_option("exercise", selection.exercise, "Its name, such as sum")->required();
+  line.add_backend_option(hint);
+  line.add_command("doctor", "Check the toolkit, driver, card and sandbox", examine_machine);
+}
+
+void add_workspace_commands(CommandLine& line) {
+  auto& folder = line.make_options<std::filesystem::path>();
+  line.add_command("init", "Lay out a workspace for a student",
+                   [&] { return write_workspace(folder); })
+      .add_option("folder", folder, "A new or empty folder")
+      ->required();
+  line.add_command("ctest-exercise", "",
+                   [&] { return run_workspace_tests(line.selection.exercise); })
+      .add_option("exercise", line.selection.exercise)
+      ->required();
+}
+
 }  // namespace
 
 void add_student_commands(CommandLine& line) {
   add_grade_command(line);
+  add_study_commands(line);
+  add_workspace_commands(line);
   add_simulate_command(line);
   line.add_command("ctest-sheet", "", print_ctest_sheet);
 }

@@ -4,6 +4,7 @@
 #include <initializer_list>
 
 #include "harness/compile/course_library.hpp"
+#include "harness/course/workspace.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/user_text.hpp"
 
@@ -47,7 +48,7 @@ FileSet tool_files(const fs::path& course) {
                            "CTestTestfile.cmake", "LICENSE", "grade"}) {
     add_file(files, course, course / name);
   }
-  for (const char* name : {".clang-format", ".gitignore"}) {
+  for (const char* name : {".clang-format", ".devcontainer/devcontainer.json", ".gitignore"}) {
     if (fs::exists(course / name)) add_file(files, course, course / name);
   }
   for (const char* name : {"cmake", "grader", "harness", "scripts", "simulator"}) {
@@ -70,8 +71,15 @@ FileSet lab_files(const Lab& lab) {
   for (const Exercise& exercise : lab.exercises) {
     const PackedFile skeleton{read_user_text(exercise.skeleton())};
     files[exercise.skeleton().lexically_relative(root)] = skeleton;
-    files[exercise.student_file().lexically_relative(root)] = skeleton;
+    files[relative_working_file(exercise)] = skeleton;
   }
+  return files;
+}
+
+FileSet chart_files(const Lab& lab) {
+  FileSet files;
+  const Exercise& first = lab.exercises.front();
+  add_folder(files, root_of(first), first.lab_folder / "charts", {".svg"});
   return files;
 }
 
@@ -86,7 +94,8 @@ FileSet solution_files(const Exercise& exercise) {
 // measurements.md is not among them: the names of the rungs that it lists are answers.
 FileSet student_docs(const fs::path& course) {
   FileSet files;
-  for (const char* name : {"findings.md", "grader.md", "model.md", "setup.md", "simulator.md"}) {
+  for (const char* name :
+       {"findings.md", "grader.md", "model.md", "setup.md", "simulator.md", "studying.md"}) {
     add_file(files, course, course / "docs" / name);
   }
   return files;

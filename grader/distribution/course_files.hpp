@@ -15,6 +15,9 @@ FileSet tool_files(const std::filesystem::path& course);
 // A lab as a student first sees it. The files to edit are copies of the skeletons.
 FileSet lab_files(const Lab& lab);
 
+// They name the rungs, so a handout goes without them.
+FileSet chart_files(const Lab& lab);
+
 // The sources of the solutions that grading compares with.
 FileSet solution_files(const Exercise& exercise);
 

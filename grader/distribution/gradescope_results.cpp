@@ -12,7 +12,7 @@ namespace warplab {
 namespace {
 
 nlohmann::json gradescope_test(const Result& result) {
-  const std::string output = render_exercise(result);
+  const std::string output = render_exercise(result, false);
   nlohmann::json test{{"name", result.exercise.id()},
                       {"status", result.status == Status::passed ? "passed" : "failed"},
                       {"output", output},

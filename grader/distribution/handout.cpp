@@ -2,12 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
 #include <mutex>
 
 #include "grader/distribution/course_files.hpp"
-#include "grader/distribution/markdown_pruning.hpp"
+#include "grader/distribution/page_fitting.hpp"
 #include "grader/exit_status.hpp"
 #include "grader/grade.hpp"
 #include "harness/compile/compiled_solution.hpp"
@@ -16,53 +14,9 @@
 #include "harness/support/files.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
-#include "harness/support/user_text.hpp"
 
 namespace warplab {
 namespace {
-
-// How the docs name the files and commands that only the instructor has.
-constexpr std::array kWithheld{"solutions/",       "reference/",   "examples/",    "benchmarks/",
-                               "tests/simulator",  "./selftest",   ".ci/",         "--solutions",
-                               "grader verify",    "grader bench", "grader class", "grader handout",
-                               "grader gradescope"};
-
-bool names_withheld(std::string_view code) {
-  return std::any_of(kWithheld.begin(), kWithheld.end(),
-                     [&](const char* name) { return code.find(name) != std::string_view::npos; });
-}
-
-bool holds_path(const FileSet& files, const fs::path& path) {
-  const std::string folder = (path / "").string();
-  return std::any_of(files.begin(), files.end(), [&](const auto& file) {
-    return file.first == path || file.first.string().starts_with(folder);
-  });
-}
-
-void prune_pages(FileSet& files) {
-  for (auto& [path, file] : files) {
-    if (path.extension() != ".md") continue;
-    const fs::path folder = path.parent_path();
-    const auto is_missing = [&](std::string_view target) {
-      return !holds_path(files, (folder / target).lexically_normal());
-    };
-    file.contents = prune_markdown(clean_text(file.contents),
-                                   {.of_link = is_missing, .of_code = names_withheld});
-  }
-}
-
-std::string front_page(const fs::path& course, const std::vector<Lab>& labs) {
-  std::string list;
-  for (const Lab& lab : labs) {
-    list += fmt::format("- [Lab {:02}: {}](labs/{}/README.md)\n", lab.number, lab.title,
-                        lab.exercises.front().lab_folder.filename().string());
-  }
-  const Exercise& first = labs.front().exercises.front();
-  std::string page = template_text(course, "students_readme.md.in");
-  page = replace_all(std::move(page), "@FIRST_LAB@", first.lab);
-  page = replace_all(std::move(page), "@FIRST_EXERCISE@", first.name);
-  return replace_all(std::move(page), "@LABS@\n", list);
-}
 
 FileSet compiled_files(const fs::path& course, const std::vector<Exercise>& exercises) {
   std::vector<std::pair<const Exercise*, fs::path>> solutions;
@@ -100,7 +54,7 @@ FileSet handout_sources(const fs::path& course, const std::vector<Lab>& labs) {
   FileSet files = tool_files(course);
   files.merge(student_docs(course));
   for (const Lab& lab : labs) files.merge(lab_files(lab));
-  files["README.md"] = {front_page(course, labs)};
+  files["README.md"] = {front_page(template_text(course, "students_readme.md.in"), labs)};
   prune_pages(files);
   return files;
 }

@@ -106,6 +106,10 @@ std::string prune_markdown(std::string_view page, const Absence& is_absent) {
       block = prune_table(block, is_absent);
     } else if (block.starts_with('#')) {
       drop_empty_sections(block);
+    } else if (block == "</details>\n" && kept.size() >= 2 &&
+               kept[kept.size() - 2].starts_with("<details>") && kept.back() == "\n") {
+      kept.resize(kept.size() - 2);
+      continue;
     } else if (!block.starts_with("```")) {
       block = prune_prose(block, is_absent);
     }

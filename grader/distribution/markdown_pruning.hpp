@@ -13,8 +13,8 @@ struct Absence {
   std::function<bool(std::string_view)> of_code;
 };
 
-// Drops each sentence and table row that points at something absent, and then each table and
-// heading that is left empty. Fenced code stays as it is.
+// Drops each sentence and table row that points at something absent, and then each table,
+// fold and heading that is left empty. Fenced code stays as it is.
 std::string prune_markdown(std::string_view page, const Absence& is_absent);
 
 }  // namespace warplab

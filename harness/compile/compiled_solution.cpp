@@ -146,7 +146,7 @@ fs::path link_compiled_solution(const Exercise& exercise, const fs::path& source
       ptx_file(exercise, source,
                architecture < kDefaultArchitecture ? kOldestArchitecture : kDefaultArchitecture));
   fs::path cached =
-      installation().kernel_cache() / cache_name(exercise, assembly + ptx, architecture);
+      installation().kernel_cache / cache_name(exercise, assembly + ptx, architecture);
   if (fs::exists(cached)) return cached;
 
   const TemporaryFolder temporary;

@@ -141,7 +141,7 @@ BuiltLibrary build_library(const Exercise& exercise, const std::string& source,
   for (const fs::path& header : options.headers) inputs += read_file(header);
   // A library that passed the strict build also serves a lenient one, but not the reverse.
   const fs::path lenient =
-      (options.library_folder.empty() ? installation().kernel_cache() : options.library_folder) /
+      (options.library_folder.empty() ? installation().kernel_cache : options.library_folder) /
       cache_name(exercise, inputs, options.architecture);
   const fs::path strict = fs::path(lenient).replace_extension(".strict.so");
   const fs::path cached =

@@ -7,7 +7,10 @@ namespace warplab {
 
 struct Installation {
   std::filesystem::path course;  // holds labs/ and solutions/
-  std::filesystem::path build;
+  std::filesystem::path build;   // holds bin/ and lib/
+  std::filesystem::path kernel_cache;
+  bool is_installed = false;  // by `cmake --install`, so with no checkout and not ours to write in
+  int cuda_major = 0;         // of the runtime that our programs need
   std::filesystem::path nvcc;
   std::filesystem::path host_compiler;
   std::filesystem::path nm;
@@ -21,11 +24,9 @@ struct Installation {
   }
   std::filesystem::path libraries() const { return build / "lib"; }
   std::filesystem::path simulator_runtime() const { return libraries() / "simulator/libcudart.so"; }
-  std::filesystem::path kernel_cache() const { return build / "kernels"; }
-  std::filesystem::path ctest_results() const { return build / "ctest-results"; }
 };
 
-// The paths found at build time. WARPLAB_COURSE names another copy of labs/ and solutions/.
+// Found from this program's own place. WARPLAB_COURSE names another copy of labs/ and solutions/.
 const Installation& installation();
 
 }  // namespace warplab

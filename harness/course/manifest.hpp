@@ -37,7 +37,6 @@ struct Exercise {
   std::string file_name() const { return name + ".cu"; }
   int points() const { return correctness_points + speed_points; }
 
-  std::filesystem::path student_file() const { return lab_folder / file_name(); }
   std::filesystem::path skeleton() const { return lab_folder / "skeleton" / file_name(); }
   std::filesystem::path reference() const { return lab_folder / "reference" / file_name(); }
   std::filesystem::path supplied() const { return lab_folder / "supplied"; }

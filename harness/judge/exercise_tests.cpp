@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/course/installation.hpp"
+#include "harness/course/workspace.hpp"
 #include "harness/judge/benchmark.hpp"
 #include "harness/judge/judge.hpp"
 #include "harness/support/errors.hpp"
@@ -39,7 +40,7 @@ std::uint64_t seed_from_environment() {
 
 // Under ctest there is no grader to say what to test: it is the student's file in labs/.
 Request request_for(const Exercise& exercise) {
-  const fs::path shared = installation().ctest_results() / kSharedRequestFile;
+  const fs::path shared = ctest_results_folder() / kSharedRequestFile;
   if (!fs::exists(shared)) {
     const char* backend = std::getenv("WARPLAB_BACKEND");
     save_record(shared, {.request = {.seed = seed_from_environment(),
@@ -48,7 +49,7 @@ Request request_for(const Exercise& exercise) {
   }
   Request request = load_record(shared).request;
   request.exercise = exercise.id();
-  if (fs::exists(exercise.student_file())) request.source = exercise.student_file();
+  if (fs::exists(working_file(exercise))) request.source = working_file(exercise);
   return request;
 }
 
@@ -61,7 +62,7 @@ Judge run_stage(Start start, const std::function<void(Judge&)>& stage) {
   const char* from_grader = std::getenv(kRecordVariable);
   const fs::path file = from_grader != nullptr
                             ? fs::path(from_grader)
-                            : installation().ctest_results() / fmt::format("{}-{}", kLab, name);
+                            : ctest_results_folder() / fmt::format("{}-{}", kLab, name);
   const bool resumes = from_grader != nullptr || (start != Start::afresh && fs::exists(file));
   Judge judge(exercise, resumes ? load_record(file) : Record{.request = request_for(exercise)});
   stage(judge);

@@ -115,9 +115,10 @@ void Judge::make_profiles(const JobRecipe& recipe) {
   const fs::path reference = build_course_library(exercise_, exercise_.reference(), architecture);
   const fs::path naive = build_course_library(exercise_, exercise_.naive(), architecture);
   for (const TimedCase& timed : exercise_.timed) {
-    const Comparison profiles{
-        profile_of(record_.library, recipe, timed.size, record_.request.sandbox),
-        profile_of(reference, recipe, timed.size), profile_of(naive, recipe, timed.size)};
+    Comparison profiles{profile_of(record_.library, recipe, timed.size, record_.request.sandbox),
+                        profile_of(reference, recipe, timed.size),
+                        profile_of(naive, recipe, timed.size)};
+    profiles.reference.sketch = profiles.naive.sketch = {};  // only yours is drawn
     const std::vector<sim::LaunchProfile>& launches = profiles.yours.launches;
     const bool is_lower_bound = std::any_of(launches.begin(), launches.end(),
                                             [](const auto& launch) { return launch.is_cut_short; });
@@ -135,7 +136,18 @@ void Judge::make_profiles(const JobRecipe& recipe) {
   }
 }
 
+void Judge::prepare_comparisons(const JobRecipe& recipe) {
+  attempt(Progress::requested, [&] {
+    for (const fs::path& file : compared_solutions(exercise_)) {
+      const fs::path library =
+          build_course_library(exercise_, file, record_.request.machine.architecture);
+      for (const TimedCase& timed : exercise_.timed) profile_of(library, recipe, timed.size);
+    }
+  });
+}
+
 void Judge::model_speed(const JobRecipe& recipe) {
+  if (record_.request.only_prepares) return prepare_comparisons(recipe);
   if (record_.request.machine.card) {
     simulate(recipe);
     if (record_.progress < Progress::simulated || record_.request.skips_simulator) return;

@@ -36,6 +36,7 @@ class Judge {
   Seconds call_limit() const { return Seconds{record_.request.sandbox.call_seconds}; }
 
   void simulate(const JobRecipe& recipe);
+  void prepare_comparisons(const JobRecipe& recipe);
   void make_profiles(const JobRecipe& recipe);
   void time_record(const std::function<double(const std::filesystem::path& library,
                                               std::size_t timed_case)>& microseconds);

@@ -21,7 +21,7 @@ void from_json(const json& from, Machine& machine) {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sandbox, kind, hidden, compile_seconds, call_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, exercise, source, seed, machine, is_course_file,
-                                   skips_simulator, sandbox, library_folder)
+                                   skips_simulator, sandbox, library_folder, only_prepares)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimate, median, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, size, yours, reference, naive, ratio, samples,
                                    unexplained, record)

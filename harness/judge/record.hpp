@@ -27,6 +27,7 @@ struct Request {
   bool skips_simulator = false;  // to learn what a card alone would catch
   Sandbox sandbox{};
   std::string library_folder{};  // empty: the kernel cache
+  bool only_prepares = false;    // fills the cache with the course's side of the comparison
 };
 
 // The last stage that was passed, or why the next was not.

@@ -99,7 +99,7 @@ std::optional<std::string> why_unusable(SandboxKind kind) {
 Sandbox choose_sandbox(const std::string& name, const std::vector<fs::path>& hidden) {
   const Installation& ours = installation();
   Sandbox sandbox{.hidden = {ours.course / "labs", ours.course / "solutions",
-                             ours.course / "examples", ours.course / ".git", ours.kernel_cache()}};
+                             ours.course / "examples", ours.course / ".git", ours.kernel_cache}};
   for (const fs::path& path : hidden) {
     // A class folder that holds the grader itself cannot be hidden whole.
     if (!path.empty() && !is_inside(ours.build, path)) sandbox.hidden.push_back(fs::absolute(path));

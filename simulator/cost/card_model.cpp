@@ -85,7 +85,8 @@ CardRun run_on_model(const std::vector<BlockCost>& costs, std::uint64_t blocks,
     if (may_start() && unit.now >= unit.next_start) {
       const BlockCost& cost = costs[run.spans.size() % costs.size()];
       unit.blocks.push_back({run.spans.size(), &cost, cost.latency});
-      run.spans.push_back({unit.now, unit.now});
+      run.spans.push_back({unit.now, unit.now, static_cast<unsigned>(&unit - card.data()),
+                           cost.mean_warp_end / cost.latency});
       unit.next_start = unit.now + cost::kBlockStart;
     }
     unit.plan(bytes_per_ns, may_start());

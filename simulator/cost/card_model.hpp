@@ -29,6 +29,8 @@ struct CardRun {
   struct Span {
     double start = 0;
     double end = 0;
+    unsigned multiprocessor = 0;
+    double working_share = 1;  // of that time, until its warps' mean end
   };
 
   double nanoseconds = 0;

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "simulator/cost/sketch.hpp"
+
 namespace warplab::sim {
 
 // Every counter, so that sums and JSON need no second list.
@@ -66,6 +68,7 @@ struct Profile {
   std::vector<LaunchProfile> launches{};
   double microseconds = 0;
   std::string doubt{};  // why the model cannot be trusted here; empty if it can
+  Sketch sketch{};      // of the longest launch
 };
 
 }  // namespace warplab::sim

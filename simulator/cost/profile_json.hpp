@@ -24,6 +24,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchProfile, kernel, blocks, block_threads,
                                    counters, lines, first_blocks, microseconds, start_microseconds,
                                    atomic_microseconds, idle_warp_share, idle_card_share,
                                    longest_block, is_cut_short)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, launches, microseconds, doubt)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaneRun, working, instructions, line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarpTrace, warp, lanes, runs, is_cut_short)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessSample, array, line, is_load, bytes, passes, lanes,
+                                   addresses)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MultiprocessorTimeline, number, blocks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sketch, kernel, warps, global, shared, timelines, places,
+                                   multiprocessors, timelines_are_whole)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, launches, microseconds, doubt, sketch)
 
 }  // namespace warplab::sim

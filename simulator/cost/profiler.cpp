@@ -238,8 +238,8 @@ void Profiler::model_time(LaunchProfile& profile, double scale) {
   if (is_whole)
     std::sort(costs_.begin(), costs_.end(),
               [](const BlockCost& a, const BlockCost& b) { return a.index < b.index; });
-  const CardRun run =
-      run_on_model(costs_, launch_->grid.count(), launch_->blocks_per_multiprocessor);
+  card_run_ = run_on_model(costs_, launch_->grid.count(), launch_->blocks_per_multiprocessor);
+  const CardRun& run = card_run_;
   for (const auto& [address, count] : atomics_at_) {
     // An address that the sample met once is one block's own.
     if (count > 1)
@@ -251,7 +251,8 @@ void Profiler::model_time(LaunchProfile& profile, double scale) {
   profile.idle_card_share = run.idle_share;
 
   for (std::size_t i = 0; is_whole && i < std::min(costs_.size(), kDetailedBlocks); ++i) {
-    const auto [start, end] = run.spans[i];
+    const double start = run.spans[i].start;
+    const double end = run.spans[i].end;
     const double stretch = (end - start) / costs_[i].latency;
     BlockTimes times{static_cast<double>(i),
                      start / 1e3,

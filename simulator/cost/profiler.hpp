@@ -25,6 +25,10 @@ class Profiler final : public Observer {
   void on_barrier(const Block& block) override;
   void on_launch_end(std::vector<Finding>& findings) override;
 
+  // Of the launch that is running, and of the one that ended last.
+  const CodeCost& code() const { return *code_; }
+  const CardRun& card_run() const { return card_run_; }
+
  private:
   // Remembers recent sectors, as a cache does: a newer one can push out an older.
   template <std::size_t kSize>
@@ -72,6 +76,7 @@ class Profiler final : public Observer {
   std::vector<WarpState> warps_;
   std::vector<BlockState> blocks_;
   std::vector<BlockCost> costs_;
+  CardRun card_run_;
   std::unordered_map<std::uint64_t, double> atomics_at_;
 
   struct Moved {

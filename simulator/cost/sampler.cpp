@@ -1,5 +1,6 @@
 #include "simulator/cost/sampler.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "simulator/core/card.hpp"
@@ -59,8 +60,9 @@ void Sampler::run(const Launch& launch) {
       .hang_steps = ~std::uint64_t{0},
       .next_needed = is_exact_ ? nullptr : slice_->next_needed.data()};
   profiler_.on_launch(launch);
+  sketcher_.on_launch(launch);
   try {
-    run_grid(launch, schedule, memory_, {&profiler_, this});
+    run_grid(launch, schedule, memory_, {&profiler_, &sketcher_, this});
   } catch (const OutOfWork&) {
     if (is_exact_) profile_.doubt = "its set-up is too long to play through";
     if (slice_->has_work_queue) profile_.doubt = "its work queue is too long to play through";
@@ -69,6 +71,12 @@ void Sampler::run(const Launch& launch) {
   }
   std::vector<Finding> none;
   profiler_.on_launch_end(none);
+  const std::vector<LaunchProfile>& launches = profile_.launches;
+  const auto is_longer = [&](const LaunchProfile& other) {
+    return other.microseconds > launches.back().microseconds;
+  };
+  if (std::none_of(launches.begin(), launches.end(), is_longer))
+    profile_.sketch = sketcher_.finish(launch);
 }
 
 std::optional<std::uint64_t> Sampler::next_block(const Launch& launch) {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "simulator/cost/data_flow.hpp"
-#include "simulator/cost/profiler.hpp"
+#include "simulator/cost/sketcher.hpp"
 
 namespace warplab::sim {
 
@@ -32,6 +32,7 @@ class Sampler final : private Observer {
   bool is_exact_ = false;  // this launch runs whole, and computes every value
   Profile profile_;
   Profiler profiler_;
+  Sketcher sketcher_{profiler_};
   std::optional<Slice> slice_;
   std::set<const Region*> junk_;  // written with values that were not computed
   std::uint64_t started_ = 0;

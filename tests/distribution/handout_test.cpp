@@ -59,7 +59,7 @@ TEST_F(Handout, LeavesTheInstructorsAnswersBehind) {
   const std::string answer = std::string("the instructor's") + " answer";
   const fs::path lab = exercise().lab_folder;
   for (const fs::path& file :
-       {exercise().student_file(), exercise().reference(), exercise().naive(), lab / "try.cu",
+       {lab / exercise().file_name(), exercise().reference(), exercise().naive(), lab / "try.cu",
         lab / "notes.md", lab / "skeleton/add.cu.bak", lab / "tests/mine.cu", course() / "add.cu",
         course() / "docs/answers.md", course() / "examples/add.cu"}) {
     write_file(file, answer);

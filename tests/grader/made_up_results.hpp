@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "grader/score.hpp"
+#include "harness/course/workspace.hpp"
 
 namespace warplab {
 
@@ -24,7 +25,7 @@ inline Exercise made_up_exercise(const std::string& name = "scan", std::size_t t
 }
 
 inline Record record_at(Progress progress, const std::string& name = "scan") {
-  return {.request = {.source = made_up_exercise(name).student_file(),
+  return {.request = {.source = working_file(made_up_exercise(name)),
                       .seed = 42,
                       .machine = {.card = Card{.name = "Test Card"}}},
           .progress = progress};

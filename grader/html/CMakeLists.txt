@@ -1,0 +1,15 @@
+# The templates go into the program, so that it needs no file beside it to write a page.
+function(warplab_embed_text name)
+  set(text "")
+  foreach(file ${ARGN})
+    file(READ ${file} part)
+    string(APPEND text "${part}")
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  file(CONFIGURE OUTPUT ${name}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+endfunction()
+
+file(GLOB fragments CONFIGURE_DEPENDS templates/*.html)
+warplab_embed_text(fragments ${fragments})
+warplab_embed_text(style ${CMAKE_CURRENT_SOURCE_DIR}/templates/style.css)
+target_include_directories(warplab_grader PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

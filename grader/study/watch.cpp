@@ -1,0 +1,114 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "grader/runner.hpp"
+#include "grader/sheet.hpp"
+#include "grader/sheet_wording.hpp"
+#include "grader/study/study.hpp"
+#include "grader/study/working_copy.hpp"
+#include "grader/terminal.hpp"
+#include "harness/course/installation.hpp"
+#include "harness/course/workspace.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/user_text.hpp"
+
+namespace warplab {
+namespace {
+
+// Polled, because WSL drops file events. Contents are compared, because its dates can be coarse.
+constexpr std::chrono::milliseconds kPollInterval{100};
+
+// Nothing while an editor has the file half replaced.
+std::optional<std::string> look_at(const Exercise& exercise) {
+  const fs::path file = working_file(exercise);
+  std::error_code missing;
+  const std::uintmax_t size = fs::file_size(file, missing);
+  if (missing || size == 0) return std::nullopt;
+  try {
+    return size > kLargestUserFile ? std::to_string(size) : read_file(file);
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
+struct Watched {
+  Exercise exercise;
+  std::optional<std::string> graded;
+  std::optional<std::string> last_seen;
+  bool is_open;  // not started, or last seen to fail
+
+  // Only once it has stayed the same for a poll, since a save can come in pieces.
+  bool was_saved() {
+    const std::optional<std::string> before = std::exchange(last_seen, look_at(exercise));
+    if (!last_seen || last_seen != before || last_seen == graded) return false;
+    graded = last_seen;
+    return true;
+  }
+};
+
+void point_to_next(const std::vector<Watched>& files, std::size_t first) {
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const Watched& file = files[(first + i) % files.size()];
+    if (!file.is_open) continue;
+    const fs::path path = relative_working_file(file.exercise);
+    return print_paragraph(fmt::format("Next: {}. {} Its lesson is {}.", path.string(),
+                                       file.exercise.task,
+                                       (path.parent_path() / "README.md").string()));
+  }
+  print_paragraph("Next: every exercise here has been started. Run ./grade for your whole score.");
+}
+
+// Builds and models what the sheet compares with, so that a save waits for its own file only.
+void prepare_comparisons(const std::stop_token& stop, const std::vector<Exercise>& exercises,
+                         const Machine& machine) {
+  for (const Exercise& exercise : exercises) {
+    if (stop.stop_requested()) return;
+    run_judge(exercise,
+              {.request = {.exercise = exercise.id(), .machine = machine, .only_prepares = true}},
+              "fast_in_model");
+  }
+}
+
+}  // namespace
+
+int watch_files(const Selection& selection) {
+  std::vector<Exercise> exercises = select_exercises(load_course(installation().course), selection);
+  std::vector<Watched> files;
+  for (const Exercise& exercise : exercises) {
+    const std::optional<std::string> text = look_at(exercise);
+    files.push_back({exercise, text, text, is_untouched(exercise)});
+  }
+  const Machine machine = find_machine(parse_backend(selection.backend));
+  print_paragraph(describe_basis(machine));
+  print_paragraph("Watching: save a file in labs/ to grade it. Ctrl-C ends this.");
+  point_to_next(files, 0);
+
+  // The student is most likely at the exercise before the first that is not started.
+  const auto open =
+      std::find_if(files.begin(), files.end(), [](const Watched& file) { return file.is_open; });
+  std::rotate(exercises.begin(),
+              exercises.begin() + std::max<std::ptrdiff_t>(open - files.begin() - 1, 0),
+              exercises.end());
+  const std::jthread preparation(prepare_comparisons, exercises, machine);
+
+  while (true) {
+    std::this_thread::sleep_for(kPollInterval);
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      if (!files[i].was_saved()) continue;
+      const Exercise& exercise = files[i].exercise;
+      fmt::print("\n");
+      print_paragraph(fmt::format("Grading {}", relative_working_file(exercise).string()));
+      const Result result =
+          grade_working_copy(exercise, machine, selection.seed.value_or(fresh_seed()));
+      fmt::print("{}", render_exercise(result, wants_colour()));
+      files[i].is_open = result.status != Status::passed;
+      files[i].is_open ? print_paragraph(fmt::format(
+                             "Save it again, or for a hint run: ./grade hint {}", exercise.name))
+                       : point_to_next(files, i + 1);
+    }
+  }
+}
+
+}  // namespace warplab

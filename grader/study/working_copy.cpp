@@ -1,0 +1,47 @@
+#include "grader/study/working_copy.hpp"
+
+#include <fmt/format.h>
+
+#include "grader/runner.hpp"
+#include "grader/sheet.hpp"
+#include "harness/compile/source_code.hpp"
+#include "harness/course/workspace.hpp"
+#include "harness/support/errors.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/text.hpp"
+#include "harness/support/user_text.hpp"
+
+namespace warplab {
+
+Exercise named_exercise(const std::vector<Lab>& labs, Selection selection) {
+  const fs::path given = selection.exercise;
+  if (given.extension() == ".cu") selection.exercise = given.stem();
+  const std::vector<Exercise> exercises = select_exercises(labs, selection);
+  if (exercises.size() == 1) return exercises.front();
+  throw UsageError(fmt::format("'{}' could be several exercises. Name one in full, as in {}.",
+                               given.string(), exercises.front().id()));
+}
+
+bool is_untouched(const Exercise& exercise) {
+  const fs::path file = working_file(exercise);
+  try {
+    return !fs::exists(file) ||
+           is_same_code(read_user_text(file), read_user_text(exercise.skeleton()));
+  } catch (const UsageError&) {
+    return false;  // grading it will say what is wrong with it
+  }
+}
+
+Result grade_working_copy(const Exercise& exercise, const Machine& machine, std::uint64_t seed) {
+  const fs::path file = working_file(exercise);
+  return run_tasks(
+             {{exercise, {exercise.id(), fs::exists(file) ? file : fs::path(), seed, machine}}})
+      .front();
+}
+
+void print_paragraph(const std::string& text) {
+  for (const std::string& line : wrap(printable(text), kSheetColumns)) fmt::print("{}\n", line);
+  std::fflush(stdout);
+}
+
+}  // namespace warplab

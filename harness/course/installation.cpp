@@ -1,0 +1,74 @@
+#include "harness/course/installation.hpp"
+
+#include <cstdlib>
+#include <sstream>
+
+#include "build_paths.hpp"
+#include "harness/support/files.hpp"
+
+namespace warplab {
+namespace {
+
+std::string environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+// The one that the build used, or on another machine the first that has one of the names.
+fs::path find_tool(const fs::path& at_build, std::initializer_list<fs::path> names) {
+  if (fs::exists(at_build)) return at_build;
+  std::istringstream folders(environment_variable("PATH") + ":/usr/local/cuda/bin");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    for (const fs::path& name : names) {
+      std::error_code closed;
+      if (folder.starts_with('/') && fs::exists(folder / name, closed)) return folder / name;
+    }
+  }
+  return at_build;
+}
+
+// Our programs need the runtime of the major version that they were built with.
+fs::path find_cuda_runtime(const fs::path& nvcc) {
+  if (fs::exists(build_paths::kCudaRuntime)) return build_paths::kCudaRuntime;
+  const fs::path toolkit = fs::weakly_canonical(nvcc).parent_path().parent_path();
+  for (const char* folder : {"lib64", "lib", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"}) {
+    const fs::path runtime =
+        toolkit / folder / ("libcudart.so." + std::to_string(build_paths::kCudaMajor));
+    if (fs::exists(runtime)) return runtime;
+  }
+  return build_paths::kCudaRuntime;
+}
+
+fs::path users_cache() {
+  if (const fs::path cache = environment_variable("XDG_CACHE_HOME"); cache.is_absolute())
+    return cache;
+  const fs::path home = environment_variable("HOME");
+  return (home.is_absolute() ? home : fs::current_path()) / ".cache";
+}
+
+// An installed copy is laid out as a build folder is, with the course inside it.
+Installation find_installation() {
+  Installation found;
+  found.build = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+  found.is_installed = fs::exists(found.build / "course/labs");
+  found.course = found.is_installed ? found.build / "course" : build_paths::kCheckout;
+  if (const std::string other = environment_variable("WARPLAB_COURSE"); !other.empty())
+    found.course = fs::absolute(other);
+  found.kernel_cache = (found.is_installed ? users_cache() / "warplab" : found.build) / "kernels";
+  found.nvcc = find_tool(build_paths::kNvcc, {"nvcc"});
+  found.host_compiler = find_tool(build_paths::kHostCompiler,
+                                  {fs::path(build_paths::kHostCompiler).filename(), "g++"});
+  found.nm = find_tool(build_paths::kNm, {fs::path(build_paths::kNm).filename(), "nm"});
+  found.cuda_major = build_paths::kCudaMajor;
+  found.cuda_runtime = find_cuda_runtime(found.nvcc);
+  return found;
+}
+
+}  // namespace
+
+const Installation& installation() {
+  static const Installation found = find_installation();
+  return found;
+}
+
+}  // namespace warplab

@@ -1,0 +1,28 @@
+// Where the student's own files are: in a checkout's labs/, or in a folder from `grader init`.
+#pragma once
+
+#include <optional>
+
+#include "harness/course/manifest.hpp"
+
+namespace warplab {
+
+// Relative to a workspace. The folder also holds hints' progress and backups, in a checkout too.
+inline constexpr const char* kStateFolder = ".warplab";
+inline constexpr const char* kWorkspaceMark = ".warplab/workspace";
+
+// The workspace that holds the current folder, or else the checkout. An installed course has none.
+const std::optional<std::filesystem::path>& find_work_root();
+
+// Throws UsageError if there is none.
+const std::filesystem::path& work_root();
+
+// "labs/03_reduction/sum.cu"
+std::filesystem::path relative_working_file(const Exercise& exercise);
+
+std::filesystem::path working_file(const Exercise& exercise);
+
+// Where the tests of one ctest run leave their records.
+std::filesystem::path ctest_results_folder();
+
+}  // namespace warplab
