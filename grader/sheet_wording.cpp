@@ -35,7 +35,10 @@ std::string next_step_for(const Result& result) {
       return fmt::format("mend the first error shown for {}. --seed {} replays the same inputs. {}",
                          file, result.record.request.seed, then);
     case Status::slow:
-      return fmt::format("speed up {}. {} {}", file, exercise.hints.back(), then);
+      // Where hints can be had one by one, the last must not be given away.
+      return is_in_labs
+                 ? fmt::format("speed up {}. For a hint: ./grade hint {}", file, exercise.name)
+                 : fmt::format("speed up {}. {} {}", file, exercise.hints.back(), then);
     default:
       return fmt::format("{} is not fully graded: see the reason above, and run this again.",
                          exercise.id());
@@ -78,12 +81,15 @@ std::string distance_to_record(const Result& result) {
       furthest = &timing;
   }
   if (furthest == nullptr) return "";
+  const char* level = result.record.basis == Basis::measured
+                          ? "Yours is level with it, or faster."
+                          : "The model sees no gap to yours, though a card may.";
   const double ratio = furthest->yours / furthest->record;
-  return fmt::format("The record takes {} ({}){}. {}", format_duration(furthest->record),
-                     name_of(result.record.basis),
-                     result.record.timings.size() > 1 ? " with " + furthest->size : "",
-                     ratio < kLevelWithRecord ? "Yours is level with it, or faster."
-                                              : fmt::format("Yours takes {:.2f}x as long.", ratio));
+  return fmt::format(
+      "The record takes {} ({}){}. {}", format_duration(furthest->record),
+      name_of(result.record.basis),
+      result.record.timings.size() > 1 ? " with " + furthest->size : "",
+      ratio < kLevelWithRecord ? level : fmt::format("Yours takes {:.2f}x as long.", ratio));
 }
 
 std::string next_step(const Report& report) {

@@ -3,7 +3,11 @@ include(GoogleTest)
 
 add_executable(warplab_tests)
 target_link_libraries(warplab_tests PRIVATE warplab_card_model warplab_grader warplab_ptx GTest::gtest GTest::gtest_main)
-target_compile_definitions(warplab_tests PRIVATE WARPLAB_TESTS="${CMAKE_CURRENT_SOURCE_DIR}/simulator")
+target_compile_definitions(warplab_tests PRIVATE
+  WARPLAB_TESTS="${CMAKE_CURRENT_SOURCE_DIR}/simulator"
+  WARPLAB_CMAKE="${CMAKE_COMMAND}"
+  WARPLAB_CPACK="${CMAKE_CPACK_COMMAND}"
+  WARPLAB_CTEST="${CMAKE_CTEST_COMMAND}")
 target_compile_options(warplab_tests PRIVATE -O0)
 
 add_dependencies(warplab_tests warplab_course)
@@ -11,6 +15,18 @@ add_dependencies(warplab_tests warplab_course)
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 target_sources(warplab_tests PRIVATE ${sources})
 warplab_compile_by_folder(warplab_tests)
+
+# For the tests that add examples/new_lab to a copy of the course. An instructor may have done so.
+if(NOT TARGET lab99_judge)
+  warplab_add_judge(lab99 ${PROJECT_SOURCE_DIR}/examples/new_lab/labs/99_scaling)
+  add_dependencies(warplab_tests lab99_judge)
+endif()
+file(CONFIGURE OUTPUT same_tools.cmake CONTENT [[
+set(CMAKE_GENERATOR "@CMAKE_GENERATOR@" CACHE INTERNAL "")
+set(CMAKE_CXX_COMPILER "@CMAKE_CXX_COMPILER@" CACHE FILEPATH "")
+set(CMAKE_CUDA_COMPILER "@CMAKE_CUDA_COMPILER@" CACHE FILEPATH "")
+set(CMAKE_PREFIX_PATH "@CMAKE_PREFIX_PATH@" CACHE PATH "")
+]] @ONLY)
 
 gtest_discover_tests(warplab_tests DISCOVERY_TIMEOUT 60 PROPERTIES LABELS self TIMEOUT 600)
 

@@ -30,15 +30,13 @@ const BenchmarkCase* published_case(const BenchRun& published, const Exercise& e
 
 // Those that this run has not timed itself.
 void add_published_bars(std::vector<SpeedBar>& bars, const BenchmarkCase& timed,
-                        const Exercise& exercise, bool has_record) {
+                        const Exercise& exercise) {
   const auto reference =
       std::find_if(timed.figures.begin(), timed.figures.end(),
                    [](const Figure& figure) { return figure.part == Part::reference; });
   if (reference == timed.figures.end()) return;
   for (const Figure& figure : in_chart_order(timed)) {
-    if (figure.part == Part::reference || figure.name + ".cu" == exercise.naive_rung ||
-        (figure.is_record && has_record))
-      continue;
+    if (figure.part == Part::reference || figure.name + ".cu" == exercise.naive_rung) continue;
     bars.push_back({label_of(figure), figure.part == Part::limit ? "limit" : "published",
                     figure.microseconds.median / reference->microseconds.median, "published"});
   }
@@ -62,7 +60,7 @@ Markup draw_ladder_bars(const Result& result, std::size_t timed_case, const Benc
       "with {}, {}. Longer is faster, and the figures are times against the reference's.",
       timing.size, name_of(result.record.basis));
   if (const BenchmarkCase* timed = published_case(published, result.exercise, timed_case)) {
-    add_published_bars(bars, *timed, result.exercise, timing.record > 0);
+    add_published_bars(bars, *timed, result.exercise);
     caption += fmt::format(" Published ones were measured on the {}.", published.card);
   }
   std::stable_sort(bars.begin(), bars.end(),

@@ -8,7 +8,7 @@
 namespace warplab {
 namespace {
 
-constexpr double kLaneHeight = 1.5;
+constexpr double kLaneHeight = 2.5;
 constexpr double kStripGap = 8;
 constexpr double kTimelineHeight = 64;
 constexpr double kAxisHeight = 14;
@@ -17,6 +17,10 @@ double length_of(const sim::WarpTrace& trace) {
   double instructions = 0;
   for (const sim::LaneRun& run : trace.runs) instructions += run.instructions;
   return instructions;
+}
+
+bool looks_alike(const sim::LaneRun& a, const sim::LaneRun& b) {
+  return a.working == b.working && a.instructions == b.instructions;
 }
 
 // A box for each run of neighbouring lanes in the mask.
@@ -52,7 +56,7 @@ Markup draw_warp(const sim::WarpTrace& trace, double top, double scale) {
   }
   Markup shapes =
       label("right", kPlotLeft - 8, top + kHeight / 2 + 4, fmt::format("warp {}", trace.warp));
-  shapes += shape("hatched", waiting);
+  shapes += shape("pale", waiting);
   shapes += shape("solid", working);
   shapes += Box{kPlotLeft, top, x - kPlotLeft, kHeight}.drawn_as("frame");
   return shapes += tips;
@@ -99,7 +103,13 @@ Markup draw_lane_map(const sim::Sketch& sketch) {
   if (longest == 0) return {};
   Markup shapes;
   double y = 1;
+  const sim::WarpTrace* above = nullptr;
   for (const sim::WarpTrace& trace : sketch.warps) {
+    if (above != nullptr && above->lanes == trace.lanes &&
+        std::equal(above->runs.begin(), above->runs.end(), trace.runs.begin(), trace.runs.end(),
+                   looks_alike))
+      continue;
+    above = &trace;
     shapes += draw_warp(trace, y, kPlotWidth / longest);
     y += 32 * kLaneHeight + kStripGap;
   }

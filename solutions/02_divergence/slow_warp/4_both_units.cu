@@ -25,8 +25,16 @@ __global__ void audit_kernel(const uint32_t* records, uint32_t* results, int n, 
   const int warp = threadIdx.x / 32;
   const int lane = threadIdx.x % 32;
 
+  // Each record is loaded while the one before is hashed, so that the units never wait for memory.
+  const auto record_in = [&](int slot) {
+    return slot < kPageRecords && page + slot < n ? records[page + slot] : 0;
+  };
+  uint32_t coming = record_in(threadIdx.x);
+#pragma unroll 4
   for (int slot = threadIdx.x; slot < kPageRecords; slot += kThreads) {
-    const uint32_t sum = page + slot < n ? stretch_on_both_units(records[page + slot], 1, two) : 0;
+    const uint32_t record = coming;
+    coming = record_in(slot + kThreads);
+    const uint32_t sum = stretch_on_both_units(record, 1, two);
     if (slot < kIndexRecords) {
       checksums[slot] = sum;
     } else if (page + slot < n) {
@@ -36,6 +44,7 @@ __global__ void audit_kernel(const uint32_t* records, uint32_t* results, int n, 
   __syncthreads();  // every warp reads the checksums that warp 0 wrote
 
   uint32_t mine = 0;
+#pragma unroll 4
   for (int p = warp; p < kProofs; p += kWarps)
     mine ^= stretch_on_both_units(checksums[lane], 2 + p, two);
   proofs[warp][lane] = mine;

@@ -2,7 +2,7 @@
 // Every lane is busy, and one unit of the multiprocessor is the limit. So move work to another.
 #include "supplied/hashing.cuh"
 
-constexpr int kThreads = 256;
+constexpr int kThreads = 128;
 constexpr unsigned kRounds = 256;  // of hash_password
 
 // stretch(), for a `two` that the compiler cannot see. It doubles by a shift, on the same unit as
