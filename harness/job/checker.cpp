@@ -27,6 +27,7 @@ std::vector<std::size_t> window_starts(std::size_t count, SpotChecks spots, std:
 // "elements 3 to 7", or "12 elements (0, 4, 8, ..., 44)" when they are not in one run.
 std::string describe_indices(const std::vector<std::size_t>& indices) {
   const std::size_t count = indices.size();
+  if (count == 1) return fmt::format("element {}", indices.front());
   if (indices.back() - indices.front() + 1 == count) {
     return fmt::format("elements {} to {}", indices.front(), indices.back());
   }
@@ -163,7 +164,8 @@ std::optional<Finding> Checker::check_output(const Window& window, const Bytes& 
   Finding finding{
       .kind = untouched ? "never-written" : "wrong-value",
       .message = fmt::format("in `{}`, {} {}{}.", argument.buffer.name, describe_indices(wrong),
-                             untouched ? "were never written" : "are wrong",
+                             wrong.size() == 1 ? (untouched ? "was never written" : "is wrong")
+                                               : (untouched ? "were never written" : "are wrong"),
                              window.expected.size() < argument.count() ? " (a spot check)" : "")};
   if (!untouched) {
     const std::size_t i = wrong.front() - first;
