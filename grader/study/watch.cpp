@@ -60,6 +60,17 @@ void point_to_next(const std::vector<Watched>& files, std::size_t first) {
   print_paragraph("Next: every exercise here has been started. Run ./grade for your whole score.");
 }
 
+// Starting a card and timing on it takes seconds, so the simulator's verdict is shown meanwhile.
+Result grade_saved(const Exercise& exercise, const Machine& machine, std::uint64_t seed) {
+  if (!machine.card) return grade_working_copy(exercise, machine, seed);
+  Result modelled = grade_working_copy(exercise, {.architecture = machine.architecture}, seed);
+  if (modelled.status == Status::wrong || modelled.status == Status::compile_error) return modelled;
+  if (modelled.record.progress == Progress::timed) {
+    print_paragraph(fmt::format("On the simulator: {}. The card decides.", verdict_of(modelled)));
+  }
+  return grade_working_copy(exercise, machine, seed);
+}
+
 // Builds and models what the sheet compares with, so that a save waits for its own file only.
 void prepare_comparisons(const std::stop_token& stop, const std::vector<Exercise>& exercises,
                          const Machine& machine) {
@@ -100,8 +111,7 @@ int watch_files(const Selection& selection) {
       const Exercise& exercise = files[i].exercise;
       fmt::print("\n");
       print_paragraph(fmt::format("Grading {}", relative_working_file(exercise).string()));
-      const Result result =
-          grade_working_copy(exercise, machine, selection.seed.value_or(fresh_seed()));
+      const Result result = grade_saved(exercise, machine, selection.seed.value_or(fresh_seed()));
       fmt::print("{}", render_exercise(result, wants_colour()));
       files[i].is_open = result.status != Status::passed;
       files[i].is_open ? print_paragraph(fmt::format(

@@ -48,8 +48,7 @@ TEST(Checker, NamesATailThatWasNeverWritten) {
   const Job job = tens_job(1025);
   FakeMemory memory(job);
   memory.solve<int>("out", 1024);
-  EXPECT_EQ(verdict(job, memory),
-            "never-written: in `out`, elements 1024 to 1024 were never written.");
+  EXPECT_EQ(verdict(job, memory), "never-written: in `out`, element 1024 was never written.");
 }
 
 TEST(Checker, ShowsThePatternOfScatteredGaps) {

@@ -61,7 +61,8 @@ TEST(Page, TheAddressesShowWastedSectorsAndBankConflicts) {
 
 TEST(Page, AWrongBoardStandsBesideTheExpectedOne) {
   const std::string page = page_of(graded_rung("lab04/life_bits", "wrong/ends_in_scratch.cu"));
-  EXPECT_EQ(page.substr(page.find("\nbefore "), 50), "\nbefore                expected              yours");
+  EXPECT_EQ(page.substr(page.find("\nbefore "), 50),
+            "\nbefore                expected              yours");
 }
 
 constexpr const char* kHostileText =
