@@ -1,7 +1,7 @@
 // The course author's check: every file of the course does what it declares.
 #pragma once
 
-#include "grader/grade.hpp"
+#include "grader/selection.hpp"
 
 namespace warplab {
 

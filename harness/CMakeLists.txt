@@ -27,6 +27,7 @@ add_library(warplab_harness STATIC
   judge/worker.cpp
   sandbox/sandbox.cpp
   sandbox/view.cpp
+  support/encoding.cpp
   support/files.cpp
   support/process.cpp
   support/text.cpp

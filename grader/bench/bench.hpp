@@ -4,7 +4,7 @@
 #include <map>
 
 #include "grader/bench/figures.hpp"
-#include "grader/grade.hpp"
+#include "grader/selection.hpp"
 
 namespace warplab {
 

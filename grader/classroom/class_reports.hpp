@@ -2,6 +2,7 @@
 #pragma once
 
 #include "grader/classroom/result_store.hpp"
+#include "grader/intake/submissions.hpp"
 
 namespace warplab {
 

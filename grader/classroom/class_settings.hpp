@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "grader/classroom/class_options.hpp"
-#include "grader/grade.hpp"
+#include "grader/selection.hpp"
 #include "harness/judge/record.hpp"
 
 namespace warplab {

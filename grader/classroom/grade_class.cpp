@@ -29,7 +29,7 @@ Work list_work(const std::vector<Submission>& submissions, const std::vector<Exe
   Work work;
   for (const Submission& submission : submissions) {
     for (const Exercise& exercise : exercises) {
-      const fs::path file = file_of(submission, exercise);
+      const fs::path file = submission.file_of(exercise);
       work.try_emplace(store.key(exercise, file),
                        Task{exercise, {.exercise = exercise.id(), .source = file}});
     }
@@ -130,7 +130,7 @@ int grade_class(const Selection& selection, const ClassOptions& options) {
                      {options.input, options.out, options.gradebook.file, staging.path()});
   const ClassSettings settings = options.only_merges ? recorded_settings(options.out)
                                                      : settle(options.out, selection, sandbox.kind);
-  const ResultStore store(options.out, settings, exercises);
+  const ResultStore store(options, settings, exercises);
   const Work work = list_work(submissions, exercises, store);
   if (!options.only_merges) {
     const Request shared{.seed = settings.seed, .machine = settings.machine, .sandbox = sandbox};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "grader/classroom/class_options.hpp"
-#include "grader/grade.hpp"
+#include "grader/selection.hpp"
 
 namespace warplab {
 

@@ -48,15 +48,13 @@ std::string describe_exercise(const Exercise& exercise) {
 
 }  // namespace
 
-fs::path file_of(const Submission& submission, const Exercise& exercise) {
-  const auto file = submission.files.find(exercise.id());
-  return file == submission.files.end() ? fs::path() : file->second;
-}
-
-ResultStore::ResultStore(const fs::path& out, ClassSettings settings,
+ResultStore::ResultStore(const ClassOptions& options, ClassSettings settings,
                          const std::vector<Exercise>& exercises)
-    : folder_(out / ".records"), settings_(std::move(settings)) {
-  const std::string shared = fmt::format("{} {}", settings_.seed, describe_tools());
+    : folder_(options.out / ".records"), settings_(std::move(settings)) {
+  const fs::path last_tools = folder_ / "tools";
+const std::string tools = options.only_merges && fs::exists(last_tools) ? read_file(last_tools) : describe_tools();
+if (!options.only_merges) write_file(last_tools, tools);
+const std::string shared = fmt::format("{} {}", settings_.seed, tools);
   for (const Exercise& exercise : exercises) {
     exercise_fingerprints_[exercise.id()] = fingerprint(shared + describe_exercise(exercise));
   }

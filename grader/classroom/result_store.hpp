@@ -5,16 +5,14 @@
 #include <optional>
 
 #include "grader/classroom/class_settings.hpp"
-#include "grader/intake/submissions.hpp"
+
 
 namespace warplab {
 
-// Empty if the submission has none.
-std::filesystem::path file_of(const Submission& submission, const Exercise& exercise);
-
 class ResultStore {
  public:
-  ResultStore(const std::filesystem::path& out, ClassSettings settings,
+  // One that only merges takes the tools from the last that graded, since its machine may lack them.
+ResultStore(const ClassOptions& options, ClassSettings settings,
               const std::vector<Exercise>& exercises);
 
   // Follows the file's text, the tests, the sizes and thresholds, the toolkit and the settings.

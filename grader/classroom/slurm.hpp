@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "grader/classroom/class_options.hpp"
-#include "grader/grade.hpp"
+#include "grader/selection.hpp"
 
 namespace warplab {
 

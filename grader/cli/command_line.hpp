@@ -5,7 +5,7 @@
 #include <functional>
 #include <memory>
 
-#include "grader/grade.hpp"
+#include "grader/selection.hpp"
 
 namespace warplab {
 

@@ -1,6 +1,7 @@
 #include "grader/cli/command_line.hpp"
 #include "grader/distribution/workspace_layout.hpp"
 #include "grader/simulate.hpp"
+#include "grader/study/grade.hpp"
 #include "grader/study/study.hpp"
 
 namespace warplab {

@@ -8,7 +8,7 @@
 
 #include "grader/distribution/gradescope_results.hpp"
 #include "grader/exit_status.hpp"
-#include "grader/grade.hpp"
+#include "grader/selection.hpp"
 #include "grader/intake/submissions.hpp"
 #include "grader/runner.hpp"
 #include "grader/sheet.hpp"
@@ -25,9 +25,9 @@ std::vector<Task> gradescope_tasks(const std::vector<Exercise>& exercises,
       .seed = fresh_seed(), .machine = find_machine(Backend::simulator), .sandbox = sandbox};
   std::vector<Task> tasks;
   for (const Exercise& exercise : exercises) {
-    const auto file = submission.files.find(exercise.id());
+    
     request.exercise = exercise.id();
-    request.source = file == submission.files.end() ? "" : file->second.string();
+    request.source = submission.file_of(exercise);
     tasks.push_back({exercise, request});
   }
   return tasks;
@@ -73,7 +73,7 @@ int run_for_gradescope(const GradescopeRun& run) {
     run_tasks(tasks, [&](std::size_t i, const Record& record) {
       const std::lock_guard lock(recording);
       report.results[i] =
-          submission.is_unreadable && record.request.source.empty()
+          submission.is_unreadable && record.progress == Progress::not_started
               ? ungraded_because(tasks[i], "its file may be in a part that could not be read.")
               : score(tasks[i].exercise, record);
     });

@@ -7,7 +7,7 @@
 #include "grader/distribution/course_files.hpp"
 #include "grader/distribution/page_fitting.hpp"
 #include "grader/exit_status.hpp"
-#include "grader/grade.hpp"
+#include "grader/selection.hpp"
 #include "harness/compile/compiled_solution.hpp"
 #include "harness/compile/course_library.hpp"
 #include "harness/course/installation.hpp"

@@ -5,7 +5,7 @@
 #include "grader/distribution/course_files.hpp"
 #include "grader/distribution/page_fitting.hpp"
 #include "grader/exit_status.hpp"
-#include "grader/grade.hpp"
+#include "grader/selection.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/course/workspace.hpp"
 #include "harness/support/files.hpp"

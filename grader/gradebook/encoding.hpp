@@ -1,13 +1,11 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
-namespace warplab::gradebook {
+#include "harness/support/encoding.hpp"
 
-// None if the bytes are not in the first encoding, or the second cannot hold them.
-std::optional<std::string> recode(std::string_view bytes, const char* from, const char* to);
+namespace warplab::gradebook {
 
 // "UTF-16LE" or "UTF-16BE", or null where separators and digits are single bytes.
 const char* wide_encoding(std::string_view bytes);

@@ -12,21 +12,6 @@
 namespace warplab::gradebook {
 namespace {
 
-// The C library knows letters beyond ASCII only in a UTF-8 locale. This affects one thread.
-class UnicodeLocale {
- public:
-  UnicodeLocale() {
-    static const auto unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    previous_ = uselocale(unicode);
-  }
-  ~UnicodeLocale() { uselocale(previous_); }
-  UnicodeLocale(const UnicodeLocale&) = delete;
-  UnicodeLocale& operator=(const UnicodeLocale&) = delete;
-
- private:
-  locale_t previous_;
-};
-
 std::string fold_letter(wchar_t letter) {
   if (letter >= 0x300 && letter < 0x370) return "";  // macOS stores accents apart from letters
   const auto lower = static_cast<wchar_t>(std::towlower(letter));
@@ -43,7 +28,7 @@ bool is_in_word(unsigned char byte) {
 }  // namespace
 
 std::string fold(std::string_view text) {
-  const UnicodeLocale locale;
+  const Utf8Locale locale;
   const std::string wide = recode(as_utf8(text), "UTF-8", "WCHAR_T").value_or("");
   std::wstring letters(wide.size() / sizeof(wchar_t), L'\0');
   std::ranges::copy(wide, reinterpret_cast<char*>(letters.data()));

@@ -13,6 +13,7 @@
 #include <memory>
 
 #include "grader/intake/file_names.hpp"
+#include "harness/support/encoding.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/user_text.hpp"
@@ -22,23 +23,6 @@ namespace {
 
 constexpr std::size_t kLongestEntryPath = 1024;
 constexpr std::size_t kArchiveBlock = 16 << 10;
-
-// libarchive converts names to the thread's locale, and in the C locale loses any with an accent.
-class Utf8Locale {
- public:
-  Utf8Locale() : before_(uselocale(shared())) {}
-  ~Utf8Locale() { uselocale(before_); }
-  Utf8Locale(const Utf8Locale&) = delete;
-  Utf8Locale& operator=(const Utf8Locale&) = delete;
-
- private:
-  static locale_t shared() {
-    static locale_t locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    return locale;
-  }
-
-  locale_t before_;
-};
 
 // With / between its parts and no empty or "." part. Throws if it starts outside the archive.
 std::string path_of_entry(archive_entry* entry) {

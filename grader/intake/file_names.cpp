@@ -77,7 +77,7 @@ bool is_litter(std::string_view name) { return name.starts_with('.') || name == 
 
 bool is_course_folder(std::string_view name) {
   constexpr std::array<std::string_view, 8> kNames{
-      "reference", "solutions", "skeleton", "supplied", "examples", "tests", "benchmarks", "build"};
+      "reference", "solutions", "skeleton", "supplied", "examples", "tests", "benchmarks", "build", "harness"};
   const std::string lower = ascii_lower(name);
   std::string_view plain = lower;
   int copy = 0;

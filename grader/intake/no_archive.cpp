@@ -7,7 +7,7 @@ std::vector<Item> list_archive(const std::filesystem::path&, ReadBudget&, std::i
                                const std::filesystem::path&) {
   throw Unreadable(
       "cannot be unpacked, because this grader was built without libarchive. Unpack it yourself, "
-      "or install libarchive-dev and build again");
+      "or install libarchive-dev and delete build/");
 }
 
 }  // namespace warplab

@@ -1,7 +1,7 @@
 // The commands of someone who works through the labs. Each returns the exit status.
 #pragma once
 
-#include "grader/grade.hpp"
+#include "grader/selection.hpp"
 
 namespace warplab {
 

@@ -1,7 +1,7 @@
 // One exercise's file as the student has it now.
 #pragma once
 
-#include "grader/grade.hpp"
+#include "grader/selection.hpp"
 #include "grader/score.hpp"
 
 namespace warplab {

@@ -140,6 +140,15 @@ std::string lesson_of(const YAML::Node& node) {
   return lesson;
 }
 
+// A handout has no ladder to look in.
+std::string rung_of(const YAML::Node& node, const Exercise& exercise) {
+  std::string name = text_of(node);
+  if (fs::is_directory(exercise.ladder()) && !fs::is_regular_file(exercise.ladder() / name)) {
+    reject(node, fmt::format("there is no {}", (exercise.ladder() / name).string()));
+  }
+  return name;
+}
+
 Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_number) {
   require_keys(map, {"name", "task", "points", "sizes", "timed", "naive", "lesson", "hints"},
                {"record", "record_sizes", "counts"});
@@ -164,8 +173,8 @@ Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_numb
   for (const YAML::Node& timed : list_of(map["timed"])) {
     exercise.timed.push_back(timed_case_of(timed));
   }
-  exercise.naive_rung = text_of(map["naive"]);
-  if (map["record"]) exercise.record_rung = text_of(map["record"]);
+  exercise.naive_rung = rung_of(map["naive"], exercise);
+  if (map["record"]) exercise.record_rung = rung_of(map["record"], exercise);
   if (map["record_sizes"]) exercise.record_sizes = sizes_of(map["record_sizes"]);
   if (map["counts"]) exercise.counts = text_of(map["counts"]);
   exercise.lesson = lesson_of(map["lesson"]);

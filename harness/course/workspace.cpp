@@ -1,5 +1,7 @@
 #include "harness/course/workspace.hpp"
 
+#include <cstdlib>
+
 #include "harness/course/installation.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
@@ -8,7 +10,8 @@ namespace warplab {
 namespace {
 
 std::optional<fs::path> search_work_root() {
-  std::error_code error;
+  if (const char* named = std::getenv("WARPLAB_WORKSPACE")) return fs::absolute(named);
+std::error_code error;
   fs::path folder = fs::current_path(error);
   for (; folder.has_relative_path() && folder != installation().course;
        folder = folder.parent_path()) {

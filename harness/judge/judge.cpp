@@ -31,6 +31,14 @@ Sample run_course_code(Worker& worker, const Job& job, const Checker& checker) {
   }
 }
 
+void load_course_code(Worker& worker) {
+  try {
+    worker.load();
+  } catch (const Rejected& rejected) {
+    throw MachineFault("the course's own solution did not load: " + rejected.findings[0].message);
+  }
+}
+
 }  // namespace
 
 void Judge::attempt(Progress after, const std::function<void()>& stage) {
@@ -184,13 +192,17 @@ void Judge::time_record(const std::function<double(const fs::path&, std::size_t)
     if (record_.timings[i].ratio.high > exercise_.timed[i].pass) return;
   }
   if (record_.request.is_course_file) return;
-  for (std::size_t i = 0; i < exercise_.timed.size(); ++i) {
-    Timing& timing = record_.timings[i];
-    timing.record = exercise_.record_rung.empty()
-                        ? timing.reference
-                        : microseconds(build_course_library(exercise_, exercise_.record(),
-                                                            record_.request.machine.architecture),
-                                       i);
+  try {
+    const fs::path library = build_course_library(exercise_, exercise_.record(), record_.request.machine.architecture);
+    for (std::size_t i = 0; i < exercise_.timed.size(); ++i) {
+      Timing& timing = record_.timings[i];
+      timing.record = exercise_.record_rung.empty() ? timing.reference : microseconds(library, i);
+    }
+  } catch (const std::exception& error) {
+    // The grade does not depend on it.
+    record_.notes.push_back("The record could not be timed: " + first_lines(error.what(), 1));
+  } catch (const CannotSimulate& limit) {
+    record_.notes.push_back("The record could not be timed: the simulator lacks " + limit.thing);
   }
 }
 
@@ -199,8 +211,14 @@ void Judge::check_on_simulator(const JobRecipe& recipe) {
   check_sizes(worker, recipe, exercise_.simulator_sizes);
   for (const Size& size : exercise_.card_sizes) {
     const Job job = make_job(recipe, size, record_.request.seed);
-    with_context(worker, job, [&] { worker.call(job, RunMode::edges, call_limit()); });
-  }
+    try {
+with_context(worker, job, [&] { worker.call(job, RunMode::edges, call_limit()); });
+} catch (const Rejected& rejected) {
+// A copy or a memset that is nothing to a card takes the host's memory here.
+if (rejected.findings[0].kind != "limit") throw;
+return record_.notes.push_back("Not simulated, for lack of memory: " + size.describe() + ".");
+}
+}
 }
 
 void Judge::check_on_card(const JobRecipe& recipe) {
@@ -262,7 +280,9 @@ void Judge::measure_speed(const JobRecipe& recipe) {
                      build_course_library(exercise_, exercise_.reference(), machine.architecture));
     Worker naive(gpu_files(),
                  build_course_library(exercise_, exercise_.naive(), machine.architecture));
-    for (Worker* worker : {&yours, &reference, &naive}) worker->load();
+    yours.load();
+load_course_code(reference);
+load_course_code(naive);
 
     for (const TimedCase& timed : exercise_.timed) {
       const Size size = fit_to_memory(timed.size, recipe, machine.card->memory_bytes);
@@ -283,7 +303,7 @@ void Judge::measure_speed(const JobRecipe& recipe) {
     }
     std::optional<Worker> fastest;
     time_record([&](const fs::path& library, std::size_t i) {
-      if (!fastest) fastest.emplace(gpu_files(), library).load();
+      if (!fastest) load_course_code(fastest.emplace(gpu_files(), library));
       const Size size = fit_to_memory(exercise_.timed[i].size, recipe, machine.card->memory_bytes);
       const Job job = make_job(recipe, size, record_.request.seed);
       const Checker checker(job, Coverage::spots, record_.request.seed);

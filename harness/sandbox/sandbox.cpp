@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 
 #include "harness/course/installation.hpp"
@@ -65,6 +66,20 @@ std::vector<std::string> entry_arguments(SandboxKind kind, const Grants& grants)
   return words;
 }
 
+// All of the course and its build but the toolkit, the libraries and the two programs that run inside.
+std::vector<std::string> course_secrets() {
+  const Installation& ours = installation();
+  const std::array needed{ours.libraries(), ours.worker(), ours.sandbox_launcher(), ours.nvcc, ours.host_compiler};
+  std::vector<std::string> secrets{ours.kernel_cache};
+  for (const fs::path& folder : {ours.course, ours.build, ours.programs()}) {
+    for (const fs::path& entry : sorted_entries(folder)) {
+      const auto is_here = [&](const fs::path& path) { return is_inside(path, entry); };
+      if (!fs::is_symlink(entry) && std::none_of(needed.begin(), needed.end(), is_here)) secrets.push_back(entry);
+    }
+  }
+  return secrets;
+}
+
 }  // namespace
 
 std::string_view name_of(SandboxKind kind) {
@@ -98,8 +113,7 @@ std::optional<std::string> why_unusable(SandboxKind kind) {
 
 Sandbox choose_sandbox(const std::string& name, const std::vector<fs::path>& hidden) {
   const Installation& ours = installation();
-  Sandbox sandbox{.hidden = {ours.course / "labs", ours.course / "solutions",
-                             ours.course / "examples", ours.course / ".git", ours.kernel_cache}};
+Sandbox sandbox{.hidden = course_secrets()};
   for (const fs::path& path : hidden) {
     // A class folder that holds the grader itself cannot be hidden whole.
     if (!path.empty() && !is_inside(ours.build, path)) sandbox.hidden.push_back(fs::absolute(path));
@@ -116,7 +130,7 @@ Sandbox choose_sandbox(const std::string& name, const std::vector<fs::path>& hid
   }
   throw MachineFault(fmt::format(
       "no sandbox works here, and students' code could do all that you can.{}\nInstall bubblewrap, "
-      "or libseccomp-dev and build again. If you trust every file, pass --no-sandbox.",
+      "or else libseccomp-dev and then delete build/. If you trust every file, pass --no-sandbox.",
       reasons));
 }
 

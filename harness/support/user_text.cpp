@@ -1,36 +1,18 @@
 #include "harness/support/user_text.hpp"
 
 #include <fmt/format.h>
-#include <iconv.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <memory>
 #include <optional>
 
+#include "harness/support/encoding.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
 
 namespace warplab {
 namespace {
-
-// Nothing if the bytes are not in that encoding.
-std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
-  iconv_t opened = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(opened) == -1) return std::nullopt;
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
-
-  std::string converted(3 * bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = converted.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = converted.size();
-  iconv(converter.get(), &in, &in_left, &out, &out_left);
-  if (in_left != 0) return std::nullopt;
-  converted.resize(converted.size() - out_left);
-  return converted;
-}
 
 // Null for text of single bytes. Without a mark, UTF-16 shows by the zero half of each ASCII
 // character.
@@ -59,16 +41,16 @@ bool is_plain_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80 
 }  // namespace
 
 std::string decode_unless_utf8(std::string bytes, const char* encoding) {
-  if (std::all_of(bytes.begin(), bytes.end(), is_plain_ascii) || to_utf8(bytes, "UTF-8")) {
+  if (std::all_of(bytes.begin(), bytes.end(), is_plain_ascii) || recode(bytes, "UTF-8", "UTF-8")) {
     return bytes;
   }
   // Latin-1 has a character for every byte.
-  std::optional<std::string> text = to_utf8(bytes, encoding);
-  return text ? *std::move(text) : to_utf8(bytes, "ISO-8859-1").value_or(bytes);
+  std::optional<std::string> text = recode(bytes, encoding, "UTF-8");
+  return text ? *std::move(text) : recode(bytes, "ISO-8859-1", "UTF-8").value_or(bytes);
 }
 
 std::string clean_text(std::string bytes) {
-  if (const char* wide = wide_encoding_of(bytes)) bytes = to_utf8(bytes, wide).value_or(bytes);
+  if (const char* wide = wide_encoding_of(bytes)) bytes = recode(bytes, wide, "UTF-8").value_or(bytes);
   // Line by line, since a line pasted from elsewhere can be in another encoding than the rest.
   std::string text;
   for (std::size_t start = 0; start < bytes.size();) {

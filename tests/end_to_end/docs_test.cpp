@@ -5,7 +5,7 @@
 #include <set>
 #include <sstream>
 
-#include "grader/grade.hpp"
+#include "grader/selection.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/process.hpp"

@@ -95,6 +95,14 @@ TEST(Grading, AllOfCubMayBeIncluded) {
   EXPECT_EQ(graded.only().at("status"), "passed") << graded.completed.output;
 }
 
+TEST(Grading, ALinkInTheUsersOwnSubmissionIsFollowed) {
+  const TemporaryFolder folder;
+  fs::create_symlink(installation().course / "labs/01_indexing/reference/add.cu", folder.path() / "add.cu");
+  const Graded graded = run_grader({"--submission", folder.path(), "--exercise", "add"});
+  EXPECT_EQ(graded.only().at("status"), "passed");
+  EXPECT_TRUE(graded.completed.output.starts_with("warplab")) << graded.completed.output;
+}
+
 TEST(Grading, EndingTheProgramIsNoPass) { expect_wrong(grade_add("exit(0);"), "exit"); }
 
 TEST(Grading, ADevicePointerOnTheHostIsACrash) {

@@ -27,6 +27,11 @@ TEST_F(IntakeRoster, ReadsCanvasNames) {
   EXPECT_EQ(flags_of(all[5]), "No exercise file was found.");
 }
 
+TEST_F(IntakeRoster, ADateIsNoCanvasId) {
+  const auto all = class_of({{"student_a/sum.cu", kMine}, {"student_b/sum.cu", kMine}, {"roster_2031_12_25.csv", ""}});
+  EXPECT_EQ(names_of(all), (Names{"student_a", "student_b"}));
+}
+
 TEST_F(IntakeRoster, ReadsMoodleNames) {
   const auto all = class_of({{"Stud\u00e9nt A_21_assignsubmission_file/lab/sum.cu", kMine},
                              {"Stud\u00e9nt A_21_assignsubmission_onlinetext/onlinetext.html", ""},

@@ -7,15 +7,14 @@ root=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/course
 export WARPLAB_NATIVE=OFF
 # nproc obeys this. It would count the host's cores, and so many compilers would not fit in memory.
 export OMP_THREAD_LIMIT=2
-bash "$root/grade" --version </dev/null
+# shellcheck source=scripts/build.sh
+source "$root/scripts/build.sh"
+build_target warplab_course with-extras </dev/null
 
 # Kept results are tied to these files' dates, of which an image keeps only the whole seconds.
 for file in "$root"/build/bin/* "$root"/build/lib/simulator/* "$root/.tools/env/bin/nvcc"; do
   [[ ! -e $file ]] || touch -d "@$(stat -L -c %Y "$file")" "$file"
 done
 
-# shellcheck source=scripts/install.sh
-source "$root/scripts/install.sh"
-use_environment
 # Keeps the references' results for every submission, and fails the image if they cannot be had.
 "$root/build/bin/grader" --solutions --backend sim

@@ -7,6 +7,4 @@ if [[ ! -x $grader ]] && ! grader=$(command -v grader); then
   echo "The grader has moved. Add the bin/ folder of warplab's installation to PATH." >&2
   exit 3
 fi
-# The grader finds the workspace from the current folder.
-[[ $(pwd -P)/ == "$root"/* ]] || cd "$root"
-exec "$grader" "$@"
+WARPLAB_WORKSPACE=$root exec "$grader" "$@"

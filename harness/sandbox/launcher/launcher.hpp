@@ -23,7 +23,12 @@ int watch(char** command, int last_descriptor);
 // Under Landlock that user may still pass through root's closed folders, to a toolkit inside.
 void leave_root(const std::filesystem::path& writable, bool may_pass_closed_folders);
 
-void set_resource_limits(bool has_own_user);
+void limit_files();
+
+// The watchdog enforces the limit on threads. This one of the kernel's holds a burst until it looks.
+// It counts all of a user's threads, so a shared user's limit is set where all are in sight.
+enum class User { own, shared };
+void limit_threads(User user);
 
 struct FileRules {
   std::vector<std::string> readable;

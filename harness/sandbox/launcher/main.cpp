@@ -25,10 +25,13 @@ namespace {
   }
   if (*words == nullptr || words[1] == nullptr) throw std::runtime_error("no command");
 
-  const bool was_root = getuid() == 0;
+  
   require_step(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0, "give up privileges");
-  if (was_root) leave_root(rules.writable, uses_landlock);
-  set_resource_limits(was_root);
+  if (getuid() == 0) {
+leave_root(rules.writable, uses_landlock);
+limit_threads(User::own);
+}
+limit_files();
   if (uses_landlock) restrict_files(rules);
   if (!restrict_system_calls() && uses_landlock) {
     throw std::runtime_error("this build has no libseccomp");

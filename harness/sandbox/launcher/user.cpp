@@ -80,13 +80,15 @@ void leave_root(const fs::path& writable, bool may_pass_closed_folders) {
   if (keeps_one) keep_only_capability(capability);
 }
 
-void set_resource_limits(bool has_own_user) {
+void limit_files() {
   lower_limit(RLIMIT_FSIZE, kSandboxFileBytes);
   lower_limit(RLIMIT_NOFILE, kSandboxOpenFiles);
-  // The watchdog enforces the limit on threads. This one holds a burst until it looks. Where all
-  // sandboxes share a user, it leaves room for those that start later.
+}
+
+void limit_threads(User user) {
+// Room for the sandboxes that start later.
   const auto cores = static_cast<rlim_t>(sysconf(_SC_NPROCESSORS_ONLN));
-  const rlim_t others = has_own_user ? 0 : threads_of_this_user() + 16 * cores;
+  const rlim_t others = user == User::own ? 0 : threads_of_this_user() + 16 * cores;
   lower_limit(RLIMIT_NPROC, others + 4 * kSandboxThreads);
 }
 

@@ -1,7 +1,6 @@
-#include "grader/grade.hpp"
+#include "grader/study/grade.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -23,27 +22,32 @@
 namespace warplab {
 namespace {
 
-// Whoever grades one folder can settle this at once, so no rule chooses for them.
-void refuse_differing_copies(const fs::path& folder, const Exercise& exercise) {
+// The file in one of the three usual places, even through a link: this is the user's own folder.
+// Whoever grades it can settle a doubt at once, so no rule chooses between two that differ.
+fs::path file_in_usual_place(const fs::path& folder, const Exercise& exercise) {
   const fs::path lab = exercise.lab_folder.filename();
   fs::path found;
   for (const fs::path& place : {folder / "labs" / lab, folder / lab, folder}) {
     const fs::path file = place / exercise.file_name();
     std::error_code missing;
-    if (!fs::is_regular_file(fs::symlink_status(file, missing))) continue;
+    if (!fs::is_regular_file(file, missing)) continue;
     if (!found.empty() && read_user_text(found) != read_user_text(file)) {
-      throw UsageError(fmt::format("{} and {} differ. Remove the one that is not to be graded.",
-                                   found.string(), file.string()));
+      throw UsageError(fmt::format("{} and {} differ. Remove the one that is not to be graded.", found.string(), file.string()));
     }
     found = file;
   }
+  return found;
 }
 
 Submission take_submission(const fs::path& path, const Intake& intake) {
-  for (const Exercise& exercise : intake.exercises) {
-    refuse_differing_copies(fs::absolute(path), exercise);
-  }
   Submission submission = read_submission(path, intake);
+  for (const Exercise& exercise : intake.exercises) {
+    const fs::path usual = file_in_usual_place(fs::absolute(path), exercise);
+    if (usual.empty() || !submission.files.try_emplace(exercise.id(), usual).second) continue;
+    std::erase_if(submission.flags, [](const std::string& flag) {
+      return flag.ends_with("links are not followed.") || flag.starts_with("No exercise file");
+    });
+  }
   for (const std::string& flag : submission.flags) fmt::print(stderr, "grader: note: {}\n", flag);
   if (submission.files.empty()) {
     const Exercise& first = intake.exercises.front();
@@ -64,30 +68,10 @@ fs::path source_of(const Exercise& exercise, const GradeOptions& options,
   if (options.submission.empty()) {
     return fs::exists(working_file(exercise)) ? working_file(exercise) : fs::path();
   }
-  const auto file = submission.files.find(exercise.id());
-  return file == submission.files.end() ? fs::path() : file->second;
+  return submission.file_of(exercise);
 }
 
 }  // namespace
-
-std::vector<Exercise> select_exercises(const std::vector<Lab>& labs, const Selection& selection) {
-  std::vector<Exercise> chosen;
-  std::vector<std::string> ids;
-  for (const Lab& lab : labs) {
-    for (const Exercise& exercise : lab.exercises) {
-      ids.push_back(exercise.id());
-      const std::string& name = selection.exercise;
-      if (selection.lab.value_or(lab.number) == lab.number &&
-          (name.empty() || name == exercise.name || name == exercise.id())) {
-        chosen.push_back(exercise);
-      }
-    }
-  }
-  if (chosen.empty()) {
-    throw UsageError(fmt::format("no such lab or exercise. There are: {}", fmt::join(ids, ", ")));
-  }
-  return chosen;
-}
 
 int grade(const Selection& selection, const GradeOptions& options) {
   for (const fs::path& file : {options.json, options.html}) {

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <clocale>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace warplab {
+
+// Between two of iconv's encodings. None if the bytes are not in the first, or the second cannot
+// hold them.
+std::optional<std::string> recode(std::string_view bytes, const char* from, const char* to);
+
+// In the C locale, the C library and libarchive know no letter beyond ASCII. This affects one thread.
+class Utf8Locale {
+ public:
+  Utf8Locale();
+  ~Utf8Locale() { uselocale(before_); }
+  Utf8Locale(const Utf8Locale&) = delete;
+  Utf8Locale& operator=(const Utf8Locale&) = delete;
+
+ private:
+  locale_t before_;
+};
+
+}  // namespace warplab
