@@ -61,6 +61,7 @@ double wasted_sectors(const Counters& c) {
 }
 
 std::string count(double value) {
+  if (value >= 1e9) return fmt::format("{:.1f} billion", value / 1e9);
   if (value >= 1e6) return fmt::format("{:.1f} million", value / 1e6);
   return fmt::format("{:.0f}", value);
 }
@@ -94,7 +95,17 @@ using T = const Totals&;
 int busiest_line(T call) { return call.worst_line(&Counters::instructions); }
 
 // Where two explain the whole gap, the earlier one is named.
-constexpr std::array<Cause, 11> kSpecificCauses{{
+constexpr std::array<Cause, 12> kSpecificCauses{{
+    {"repeated-work",
+     "check each loop's start and step, so that only one thread takes each element.",
+     [](T y, T r) {
+       return y.all.global_store_bytes > 4 * r.bytes()
+                  ? y.microseconds * (1 - r.bytes() / y.bytes())
+                  : 0;
+     },
+     [](T c) { return fmt::format("threads store {} bytes", count(c.all.global_store_bytes)); },
+     "The output is no larger, so its elements are written again and again.",
+     [](T c) { return c.worst_line(&Counters::global_store_bytes); }},
     {"constant-replays",
      "let all lanes read the same constant, or keep such a table in shared memory.",
      [](T y, T r) {

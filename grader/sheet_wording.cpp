@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "grader/next_exercise.hpp"
+#include "grader/selection.hpp"
 #include "harness/course/workspace.hpp"
 #include "harness/support/text.hpp"
 
@@ -12,11 +14,14 @@ namespace {
 
 constexpr double kLevelWithRecord = 1.02;
 
+bool is_working_copy(const Result& result) {
+  return find_work_root() && result.record.request.source == working_file(result.exercise);
+}
+
 std::string next_step_for(const Result& result) {
   const Exercise& exercise = result.exercise;
   // ctest tests the files in labs/, not a submission.
-  const bool is_in_labs =
-      find_work_root() && result.record.request.source == working_file(exercise);
+  const bool is_in_labs = is_working_copy(result);
   const std::string file =
       is_in_labs ? relative_working_file(exercise).string() : exercise.file_name();
   const std::string then =
@@ -69,7 +74,8 @@ std::string verdict_of(const Result& result) {
 
 std::string lesson_of(const Result& result) {
   const Timing& telling = result.record.timings[telling_case(result)];
-  return fill_lesson(result.exercise.lesson, telling.yours, telling.reference, telling.naive,
+  return "The lesson, from the course's own kernels: " +
+         fill_lesson(result.exercise.lesson, telling.yours, telling.reference, telling.naive,
                      telling.size);
 }
 
@@ -93,9 +99,20 @@ std::string distance_to_record(const Result& result) {
 }
 
 std::string next_step(const Report& report) {
-  return next_step_for(*std::max_element(
+  const Result& most_urgent = *std::max_element(
       report.results.begin(), report.results.end(),
-      [](const Result& a, const Result& b) { return urgency(a.status) < urgency(b.status); }));
+      [](const Result& a, const Result& b) { return urgency(a.status) < urgency(b.status); });
+  if (most_urgent.status == Status::passed && is_working_copy(most_urgent)) {
+    for (const Exercise& exercise : select_exercises(report.labs, {})) {
+      const auto was_graded = [&](const Result& result) {
+        return result.exercise.id() == exercise.id();
+      };
+      if (std::none_of(report.results.begin(), report.results.end(), was_graded) &&
+          is_untouched(exercise))
+        return introduce(exercise);
+    }
+  }
+  return next_step_for(most_urgent);
 }
 
 }  // namespace warplab

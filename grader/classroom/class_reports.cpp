@@ -24,11 +24,13 @@ Report report_of(const Submission& submission, const GradedClass& graded) {
   for (const Exercise& exercise : graded.exercises) {
     const fs::path file = submission.file_of(exercise);
     const Request request{exercise.id(), file, settings.seed, settings.machine};
-Record record = graded.store.find(graded.store.key(exercise, file)).value_or(Record{.request = request, .fault = "no run has reached it yet"});
-if (submission.is_unreadable && record.progress == Progress::not_started) {
-record = {.request = record.request, .notes = {"Its file may be in a part that could not be read."}};
-}
-report.results.push_back(score(exercise, record));
+    Record record = graded.store.find(graded.store.key(exercise, file))
+                        .value_or(Record{.request = request, .fault = "no run has reached it yet"});
+    if (submission.is_unreadable && record.progress == Progress::not_started) {
+      record = {.request = record.request,
+                .notes = {"Its file may be in a part that could not be read."}};
+    }
+    report.results.push_back(score(exercise, record));
   }
   return report;
 }
@@ -83,10 +85,11 @@ ClassReport write_class_reports(const GradedClass& graded, const ClassOptions& o
   write_file(options.out / "index.html", render_class_page(standings, heading));
   std::string summary = "warplab class summary\n" + heading + render_class_summary(standings);
   if (!options.gradebook.file.empty()) {
-summary += write_gradebook(standings, options);
-} else if (fs::exists(options.out / "gradebook.csv")) {
-summary += "\ngradebook.csv is from an earlier run. Pass --gradebook again before you upload it.\n";
-}
+    summary += write_gradebook(standings, options);
+  } else if (fs::exists(options.out / "gradebook.csv")) {
+    summary +=
+        "\ngradebook.csv is from an earlier run. Pass --gradebook again before you upload it.\n";
+  }
   write_file(options.out / "summary.txt", summary);
 
   const bool has_fault = std::any_of(standings.begin(), standings.end(),

@@ -52,9 +52,10 @@ ResultStore::ResultStore(const ClassOptions& options, ClassSettings settings,
                          const std::vector<Exercise>& exercises)
     : folder_(options.out / ".records"), settings_(std::move(settings)) {
   const fs::path last_tools = folder_ / "tools";
-const std::string tools = options.only_merges && fs::exists(last_tools) ? read_file(last_tools) : describe_tools();
-if (!options.only_merges) write_file(last_tools, tools);
-const std::string shared = fmt::format("{} {}", settings_.seed, tools);
+  const std::string tools =
+      options.only_merges && fs::exists(last_tools) ? read_file(last_tools) : describe_tools();
+  if (!options.only_merges) write_file(last_tools, tools);
+  const std::string shared = fmt::format("{} {}", settings_.seed, tools);
   for (const Exercise& exercise : exercises) {
     exercise_fingerprints_[exercise.id()] = fingerprint(shared + describe_exercise(exercise));
   }

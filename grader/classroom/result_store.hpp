@@ -6,13 +6,13 @@
 
 #include "grader/classroom/class_settings.hpp"
 
-
 namespace warplab {
 
 class ResultStore {
  public:
-  // One that only merges takes the tools from the last that graded, since its machine may lack them.
-ResultStore(const ClassOptions& options, ClassSettings settings,
+  // One that only merges takes the tools from the last that graded, since its machine may lack
+  // them.
+  ResultStore(const ClassOptions& options, ClassSettings settings,
               const std::vector<Exercise>& exercises);
 
   // Follows the file's text, the tests, the sizes and thresholds, the toolkit and the settings.

@@ -8,9 +8,9 @@
 
 #include "grader/distribution/gradescope_results.hpp"
 #include "grader/exit_status.hpp"
-#include "grader/selection.hpp"
 #include "grader/intake/submissions.hpp"
 #include "grader/runner.hpp"
+#include "grader/selection.hpp"
 #include "grader/sheet.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/sandbox/sandbox.hpp"
@@ -25,7 +25,6 @@ std::vector<Task> gradescope_tasks(const std::vector<Exercise>& exercises,
       .seed = fresh_seed(), .machine = find_machine(Backend::simulator), .sandbox = sandbox};
   std::vector<Task> tasks;
   for (const Exercise& exercise : exercises) {
-    
     request.exercise = exercise.id();
     request.source = submission.file_of(exercise);
     tasks.push_back({exercise, request});

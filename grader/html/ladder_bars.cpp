@@ -57,11 +57,14 @@ Markup draw_ladder_bars(const Result& result, std::size_t timed_case, const Benc
   if (timing.record > 0 && !result.exercise.record_rung.empty())
     bars.push_back(own("record", "own", timing.record));
   std::string caption = fmt::format(
-      "with {}, {}. Longer is faster, and the figures are times against the reference's.",
+      "with {}, {}. A longer bar is faster; beside it is its time against the reference's.",
       timing.size, name_of(result.record.basis));
   if (const BenchmarkCase* timed = published_case(published, result.exercise, timed_case)) {
     add_published_bars(bars, *timed, result.exercise);
-    caption += fmt::format(" Published ones were measured on the {}.", published.card);
+    caption += fmt::format(
+        " Published bars are the course's solutions and limits, measured on the {}, so they can "
+        "differ from modelled ones.",
+        published.card);
   }
   std::stable_sort(bars.begin(), bars.end(),
                    [](const SpeedBar& a, const SpeedBar& b) { return a.ratio > b.ratio; });

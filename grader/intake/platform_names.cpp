@@ -50,7 +50,7 @@ bool is_canvas_id(std::string_view text) {
 
 // As in sum_2026_12_01.cu.
 bool is_year_and_month(std::string_view year, std::string_view month) {
-return year.size() == 4 && year.starts_with("20") && month.size() <= 2;
+  return year.size() == 4 && year.starts_with("20") && month.size() <= 2;
 }
 
 // <name>[_LATE]_<user id> or [LATE_]anon_<id>, then _<attachment id>_<file>, _text.html or
@@ -66,7 +66,7 @@ std::optional<PlatformName> parse_canvas(std::string_view name) {
 
     if (is_upload && is_year_and_month(words[i], words[i + 1])) continue;
 
-PlatformName parsed{.student = {.platform = Platform::canvas}};
+    PlatformName parsed{.student = {.platform = Platform::canvas}};
     if (is_anonymous) {
       parsed.is_late = i == 2;
       parsed.student.name = parsed.student.id = "anon_" + std::string(words[i]);

@@ -19,11 +19,11 @@ struct Submission {
   bool is_late = false;
   bool is_unreadable = false;  // it may hold work that could not be read, so it has no score
 
-// Empty if it has none.
-std::filesystem::path file_of(const Exercise& exercise) const {
-const auto file = files.find(exercise.id());
-return file == files.end() ? std::filesystem::path() : file->second;
-}
+  // Empty if it has none.
+  std::filesystem::path file_of(const Exercise& exercise) const {
+    const auto file = files.find(exercise.id());
+    return file == files.end() ? std::filesystem::path() : file->second;
+  }
 };
 
 struct Intake {

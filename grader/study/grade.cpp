@@ -32,7 +32,8 @@ fs::path file_in_usual_place(const fs::path& folder, const Exercise& exercise) {
     std::error_code missing;
     if (!fs::is_regular_file(file, missing)) continue;
     if (!found.empty() && read_user_text(found) != read_user_text(file)) {
-      throw UsageError(fmt::format("{} and {} differ. Remove the one that is not to be graded.", found.string(), file.string()));
+      throw UsageError(fmt::format("{} and {} differ. Remove the one that is not to be graded.",
+                                   found.string(), file.string()));
     }
     found = file;
   }

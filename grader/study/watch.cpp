@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "grader/next_exercise.hpp"
 #include "grader/runner.hpp"
 #include "grader/sheet.hpp"
 #include "grader/sheet_wording.hpp"
@@ -52,10 +53,7 @@ void point_to_next(const std::vector<Watched>& files, std::size_t first) {
   for (std::size_t i = 0; i < files.size(); ++i) {
     const Watched& file = files[(first + i) % files.size()];
     if (!file.is_open) continue;
-    const fs::path path = relative_working_file(file.exercise);
-    return print_paragraph(fmt::format("Next: {}. {} Its lesson is {}.", path.string(),
-                                       file.exercise.task,
-                                       (path.parent_path() / "README.md").string()));
+    return print_paragraph("Next: " + introduce(file.exercise));
   }
   print_paragraph("Next: every exercise here has been started. Run ./grade for your whole score.");
 }

@@ -4,12 +4,10 @@
 
 #include "grader/runner.hpp"
 #include "grader/sheet.hpp"
-#include "harness/compile/source_code.hpp"
 #include "harness/course/workspace.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
-#include "harness/support/user_text.hpp"
 
 namespace warplab {
 
@@ -20,16 +18,6 @@ Exercise named_exercise(const std::vector<Lab>& labs, Selection selection) {
   if (exercises.size() == 1) return exercises.front();
   throw UsageError(fmt::format("'{}' could be several exercises. Name one in full, as in {}.",
                                given.string(), exercises.front().id()));
-}
-
-bool is_untouched(const Exercise& exercise) {
-  const fs::path file = working_file(exercise);
-  try {
-    return !fs::exists(file) ||
-           is_same_code(read_user_text(file), read_user_text(exercise.skeleton()));
-  } catch (const UsageError&) {
-    return false;  // grading it will say what is wrong with it
-  }
 }
 
 Result grade_working_copy(const Exercise& exercise, const Machine& machine, std::uint64_t seed) {

@@ -63,6 +63,18 @@ std::string cache_name(const Exercise& exercise, const std::string& source, int 
 
 namespace {
 
+// nvcc's words for a beginner's first mistakes do not name the remedy.
+std::string remedy_for_error(const std::string& error) {
+  const auto has = [&](const char* text) { return error.find(text) != std::string::npos; };
+  if (has("must be configured"))
+    return "Launch a kernel as name<<<blocks, threads>>>(arguments).\n";
+  if (has("__host__ function"))
+    return "A kernel may call only __device__ functions. Write plain min and max, without std::.\n";
+  return has("undefined in device code")
+             ? "That variable is the host's. Declare it inside the kernel, or pass it in.\n"
+             : "";
+}
+
 // nvcc writes "sum.cu(14): error"; editors jump to "sum.cu:14: error".
 Finding compile_failure(const Exercise& exercise, const Completed& nvcc) {
   Finding finding{.kind = "compile-error", .message = "nvcc " + nvcc.ending.describe() + "."};
@@ -84,6 +96,7 @@ Finding compile_failure(const Exercise& exercise, const Completed& nvcc) {
     }
   }
   finding.detail =
+      remedy_for_error(finding.message) +
       first_lines(finding.line != 0 ? from_first_error : nvcc.output, kDiagnosticLines);
   return finding;
 }

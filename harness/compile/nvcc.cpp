@@ -20,7 +20,8 @@ bool blames_the_machine(const std::string& output) {
     return !line.starts_with(' ') && !has("#error") &&
            (has("No space left on device") || has("Disk quota exceeded") ||
             has("Cannot allocate memory") || has("Resource temporarily unavailable") ||
-            has("Cannot fork") || has("died due to signal 9") || has("Killed signal terminated") || has("terminated with signal 9") || line == "Killed");
+            has("Cannot fork") || has("died due to signal 9") || has("Killed signal terminated") ||
+            has("terminated with signal 9") || line == "Killed");
   });
 }
 
@@ -53,8 +54,9 @@ Completed run_build_tool(std::vector<std::string> arguments, const std::filesyst
     throw MachineFault("the sandbox failed: " + first_lines(completed.output, 5));
   if (broken_limit(sandbox, completed.ending)) return completed;
   const Ending& ending = completed.ending;
-const bool was_killed = !ending.timed_out && (ending.signal == SIGKILL || ending.exit_status == 128 + SIGKILL);
-if (was_killed || (!ending.succeeded() && blames_the_machine(completed.output))) {
+  const bool was_killed =
+      !ending.timed_out && (ending.signal == SIGKILL || ending.exit_status == 128 + SIGKILL);
+  if (was_killed || (!ending.succeeded() && blames_the_machine(completed.output))) {
     throw MachineFault(
         "the compiler ran out of disk, memory or processes. Free some and try again.\n" +
         first_lines(completed.output, 5));

@@ -11,7 +11,7 @@ namespace {
 
 std::optional<fs::path> search_work_root() {
   if (const char* named = std::getenv("WARPLAB_WORKSPACE")) return fs::absolute(named);
-std::error_code error;
+  std::error_code error;
   fs::path folder = fs::current_path(error);
   for (; folder.has_relative_path() && folder != installation().course;
        folder = folder.parent_path()) {

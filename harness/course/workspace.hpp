@@ -11,8 +11,8 @@ namespace warplab {
 inline constexpr const char* kStateFolder = ".warplab";
 inline constexpr const char* kWorkspaceMark = ".warplab/workspace";
 
-// The workspace that WARPLAB_WORKSPACE names or that holds the current folder, or else the checkout.
-// An installed course has none.
+// The workspace that WARPLAB_WORKSPACE names or that holds the current folder, or else the
+// checkout. An installed course has none.
 const std::optional<std::filesystem::path>& find_work_root();
 
 // Throws UsageError if there is none.

@@ -193,7 +193,8 @@ void Judge::time_record(const std::function<double(const fs::path&, std::size_t)
   }
   if (record_.request.is_course_file) return;
   try {
-    const fs::path library = build_course_library(exercise_, exercise_.record(), record_.request.machine.architecture);
+    const fs::path library =
+        build_course_library(exercise_, exercise_.record(), record_.request.machine.architecture);
     for (std::size_t i = 0; i < exercise_.timed.size(); ++i) {
       Timing& timing = record_.timings[i];
       timing.record = exercise_.record_rung.empty() ? timing.reference : microseconds(library, i);
@@ -212,13 +213,13 @@ void Judge::check_on_simulator(const JobRecipe& recipe) {
   for (const Size& size : exercise_.card_sizes) {
     const Job job = make_job(recipe, size, record_.request.seed);
     try {
-with_context(worker, job, [&] { worker.call(job, RunMode::edges, call_limit()); });
-} catch (const Rejected& rejected) {
-// A copy or a memset that is nothing to a card takes the host's memory here.
-if (rejected.findings[0].kind != "limit") throw;
-return record_.notes.push_back("Not simulated, for lack of memory: " + size.describe() + ".");
-}
-}
+      with_context(worker, job, [&] { worker.call(job, RunMode::edges, call_limit()); });
+    } catch (const Rejected& rejected) {
+      // A copy or a memset that is nothing to a card takes the host's memory here.
+      if (rejected.findings[0].kind != "limit") throw;
+      return record_.notes.push_back("Not simulated, for lack of memory: " + size.describe() + ".");
+    }
+  }
 }
 
 void Judge::check_on_card(const JobRecipe& recipe) {
@@ -281,8 +282,8 @@ void Judge::measure_speed(const JobRecipe& recipe) {
     Worker naive(gpu_files(),
                  build_course_library(exercise_, exercise_.naive(), machine.architecture));
     yours.load();
-load_course_code(reference);
-load_course_code(naive);
+    load_course_code(reference);
+    load_course_code(naive);
 
     for (const TimedCase& timed : exercise_.timed) {
       const Size size = fit_to_memory(timed.size, recipe, machine.card->memory_bytes);

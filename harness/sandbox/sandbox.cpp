@@ -66,15 +66,18 @@ std::vector<std::string> entry_arguments(SandboxKind kind, const Grants& grants)
   return words;
 }
 
-// All of the course and its build but the toolkit, the libraries and the two programs that run inside.
+// All of the course and its build but the toolkit, the libraries and the two programs that run
+// inside.
 std::vector<std::string> course_secrets() {
   const Installation& ours = installation();
-  const std::array needed{ours.libraries(), ours.worker(), ours.sandbox_launcher(), ours.nvcc, ours.host_compiler};
+  const std::array needed{ours.libraries(), ours.worker(), ours.sandbox_launcher(), ours.nvcc,
+                          ours.host_compiler};
   std::vector<std::string> secrets{ours.kernel_cache};
   for (const fs::path& folder : {ours.course, ours.build, ours.programs()}) {
     for (const fs::path& entry : sorted_entries(folder)) {
       const auto is_here = [&](const fs::path& path) { return is_inside(path, entry); };
-      if (!fs::is_symlink(entry) && std::none_of(needed.begin(), needed.end(), is_here)) secrets.push_back(entry);
+      if (!fs::is_symlink(entry) && std::none_of(needed.begin(), needed.end(), is_here))
+        secrets.push_back(entry);
     }
   }
   return secrets;
@@ -113,7 +116,7 @@ std::optional<std::string> why_unusable(SandboxKind kind) {
 
 Sandbox choose_sandbox(const std::string& name, const std::vector<fs::path>& hidden) {
   const Installation& ours = installation();
-Sandbox sandbox{.hidden = course_secrets()};
+  Sandbox sandbox{.hidden = course_secrets()};
   for (const fs::path& path : hidden) {
     // A class folder that holds the grader itself cannot be hidden whole.
     if (!path.empty() && !is_inside(ours.build, path)) sandbox.hidden.push_back(fs::absolute(path));

@@ -25,8 +25,8 @@ std::optional<std::string> recode(std::string_view bytes, const char* from, cons
 }
 
 Utf8Locale::Utf8Locale() {
-static const auto shared = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-before_ = uselocale(shared);
+  static const auto shared = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  before_ = uselocale(shared);
 }
 
 }  // namespace warplab

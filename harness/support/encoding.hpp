@@ -11,7 +11,8 @@ namespace warplab {
 // hold them.
 std::optional<std::string> recode(std::string_view bytes, const char* from, const char* to);
 
-// In the C locale, the C library and libarchive know no letter beyond ASCII. This affects one thread.
+// In the C locale, the C library and libarchive know no letter beyond ASCII. This affects one
+// thread.
 class Utf8Locale {
  public:
   Utf8Locale();

@@ -50,7 +50,8 @@ std::string decode_unless_utf8(std::string bytes, const char* encoding) {
 }
 
 std::string clean_text(std::string bytes) {
-  if (const char* wide = wide_encoding_of(bytes)) bytes = recode(bytes, wide, "UTF-8").value_or(bytes);
+  if (const char* wide = wide_encoding_of(bytes))
+    bytes = recode(bytes, wide, "UTF-8").value_or(bytes);
   // Line by line, since a line pasted from elsewhere can be in another encoding than the rest.
   std::string text;
   for (std::size_t start = 0; start < bytes.size();) {

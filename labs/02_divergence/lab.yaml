@@ -64,7 +64,7 @@ exercises:
       mostly with one warp in 32 at work; smaller blocks free the places sooner, and took
       {reference}. No launch shape shortens the slow warp itself, which is Amdahl's law.
     hints:
-      - A multiprocessor holds one or two such blocks. How many warps work while the seals are made?
+      - A multiprocessor holds one or two blocks of 1,024. How many warps work while the seals are made?
       - Either free the finished warps' places sooner, or give those warps some of the 32 proofs.
       - Use smaller blocks. Then threadIdx.x no longer says which records are index records.
 

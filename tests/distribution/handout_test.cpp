@@ -126,7 +126,10 @@ TEST(WholeHandout, HoldsEveryKindOfFileThatTheToolsAreMadeOf) {
 
 TEST_F(SmallCourse, ABrokenRecordCostsNoPoints) {
   write_file(exercise().record(), "#error damaged\n");
-  expect_exit(0, "The record could not be timed", grader({"--solutions", "--backend", "sim", "--fail-under", std::to_string(exercise().points())}, course()));
+  expect_exit(0, "The record could not be timed",
+              grader({"--solutions", "--backend", "sim", "--fail-under",
+                      std::to_string(exercise().points())},
+                     course()));
 }
 
 }  // namespace

@@ -97,7 +97,8 @@ TEST(Grading, AllOfCubMayBeIncluded) {
 
 TEST(Grading, ALinkInTheUsersOwnSubmissionIsFollowed) {
   const TemporaryFolder folder;
-  fs::create_symlink(installation().course / "labs/01_indexing/reference/add.cu", folder.path() / "add.cu");
+  fs::create_symlink(installation().course / "labs/01_indexing/reference/add.cu",
+                     folder.path() / "add.cu");
   const Graded graded = run_grader({"--submission", folder.path(), "--exercise", "add"});
   EXPECT_EQ(graded.only().at("status"), "passed");
   EXPECT_TRUE(graded.completed.output.starts_with("warplab")) << graded.completed.output;
@@ -136,6 +137,13 @@ TEST(Grading, WhatTheSimulatorLacksIsNotTheStudentsFault) {
   EXPECT_EQ(graded.completed.ending.exit_status, 3);
   EXPECT_EQ(graded.only().at("status"), "ungraded");
   EXPECT_EQ(graded.only().at("findings").at(0).at("message"), "the call cudaGraphCreate");
+}
+
+TEST(Grading, AStrideOfOneBlockIsNamedAsRepeatedWork) {
+  const Graded graded = grade_add("kernel<<<64, 256>>>(a, b, sum, n);",
+                                  "for (size_t j = i; j < n; j += 256) sum[j] = a[j] + b[j];");
+  EXPECT_EQ(graded.only().at("explanation").at("cause"), "repeated-work")
+      << graded.completed.output;
 }
 
 TEST(Grading, OneThreadForEverythingIsSlowAndNotAHang) {

@@ -30,6 +30,12 @@ std::string outcome_of(const std::string& source, Warnings warnings = Warnings::
   return fs::remove(built.path) ? "builds" : "no library was left";
 }
 
+TEST(BuildLibrary, NamesTheRemedyForALaunchWithoutBrackets) {
+  EXPECT_TRUE(has_text(
+      build_sum(sum_source("__global__ void kernel() {}", "kernel();")).failure.value().detail,
+      "<<<blocks, threads>>>"));
+}
+
 TEST(BuildLibrary, CachesByContentButNeverPassesALenientBuildAsStrict) {
   const std::string source = sum_source("", "int unused;");
   const fs::path library = build_sum(source).path;

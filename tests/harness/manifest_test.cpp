@@ -31,7 +31,7 @@ Lab load_text(const std::string& manifest) {
   write_file(folder / "lab.yaml", manifest);
   write_file(folder / "skeleton" / "scan.cu", "");
   write_file(course.path() / "solutions/07_scans/scan/1_serial.cu", "");
-return load_lab(folder);
+  return load_lab(folder);
 }
 
 std::string complaint_about(const std::string& manifest) {
@@ -80,8 +80,8 @@ TEST(Manifest, NamesTheLineOfEachMistake) {
       {"zero: 3", "zero: 1.25", "lab.yaml:11: 'zero' must be larger than 'pass'"},
       {"{naive} ", "{naif} ", "lab.yaml:13: a lesson's placeholders are"},
       {"1_serial.cu", "1_cereal.cu", "lab.yaml:12: there is no "},
-{"1_serial.cu", "1_serial.cu\n    record: 2.cu", "lab.yaml:13: there is no "},
-{"[Think.]", "Think.", "lab.yaml:14: expected a list"},
+      {"1_serial.cu", "1_serial.cu\n    record: 2.cu", "lab.yaml:13: there is no "},
+      {"[Think.]", "Think.", "lab.yaml:14: expected a list"},
   };
   for (const auto& [right, wrong, complaint] : mistakes) {
     EXPECT_TRUE(has_text(complaint_about(replace_all(kManifest, right, wrong)), complaint));

@@ -28,7 +28,8 @@ TEST_F(IntakeRoster, ReadsCanvasNames) {
 }
 
 TEST_F(IntakeRoster, ADateIsNoCanvasId) {
-  const auto all = class_of({{"student_a/sum.cu", kMine}, {"student_b/sum.cu", kMine}, {"roster_2031_12_25.csv", ""}});
+  const auto all = class_of(
+      {{"student_a/sum.cu", kMine}, {"student_b/sum.cu", kMine}, {"roster_2031_12_25.csv", ""}});
   EXPECT_EQ(names_of(all), (Names{"student_a", "student_b"}));
 }
 

@@ -25,8 +25,8 @@ void leave_root(const std::filesystem::path& writable, bool may_pass_closed_fold
 
 void limit_files();
 
-// The watchdog enforces the limit on threads. This one of the kernel's holds a burst until it looks.
-// It counts all of a user's threads, so a shared user's limit is set where all are in sight.
+// The watchdog enforces the limit on threads. This one of the kernel's holds a burst until it
+// looks. It counts all of a user's threads, so a shared user's limit is set where all are in sight.
 enum class User { own, shared };
 void limit_threads(User user);
 

@@ -25,13 +25,12 @@ namespace {
   }
   if (*words == nullptr || words[1] == nullptr) throw std::runtime_error("no command");
 
-  
   require_step(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0, "give up privileges");
   if (getuid() == 0) {
-leave_root(rules.writable, uses_landlock);
-limit_threads(User::own);
-}
-limit_files();
+    leave_root(rules.writable, uses_landlock);
+    limit_threads(User::own);
+  }
+  limit_files();
   if (uses_landlock) restrict_files(rules);
   if (!restrict_system_calls() && uses_landlock) {
     throw std::runtime_error("this build has no libseccomp");

@@ -86,7 +86,7 @@ void limit_files() {
 }
 
 void limit_threads(User user) {
-// Room for the sandboxes that start later.
+  // Room for the sandboxes that start later.
   const auto cores = static_cast<rlim_t>(sysconf(_SC_NPROCESSORS_ONLN));
   const rlim_t others = user == User::own ? 0 : threads_of_this_user() + 16 * cores;
   lower_limit(RLIMIT_NPROC, others + 4 * kSandboxThreads);
