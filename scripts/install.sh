@@ -7,7 +7,7 @@ source "$root/scripts/detect.sh"
 
 tools=$root/.tools
 # conda-forge's compilers do not work from a path with a space.
-[[ $tools != *[[:space:]]* ]] || tools=${XDG_CACHE_HOME:-$HOME/.cache}/warplab/tools
+[[ $tools != *[[:space:]]* ]] || tools=${XDG_CACHE_HOME:-${HOME:-$root}/.cache}/warplab/tools
 environment=$tools/env
 
 say() { printf '%s\n' "$*" >&2; }

@@ -110,6 +110,8 @@ std::string prune_markdown(std::string_view page, const Absence& is_absent) {
                kept[kept.size() - 2].starts_with("<details>") && kept.back() == "\n") {
       kept.resize(kept.size() - 2);
       continue;
+    } else if (block.starts_with("```console")) {
+      if (is_absent.of_code(split_lines(block).at(1))) continue;
     } else if (!block.starts_with("```")) {
       block = prune_prose(block, is_absent);
     }

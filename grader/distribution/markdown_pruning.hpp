@@ -14,7 +14,8 @@ struct Absence {
 };
 
 // Drops each sentence and table row that points at something absent, and then each table,
-// fold and heading that is left empty. Fenced code stays as it is.
+// fold and heading that is left empty. Fenced code stays, unless it is the sample output of such a
+// command.
 std::string prune_markdown(std::string_view page, const Absence& is_absent);
 
 }  // namespace warplab

@@ -105,18 +105,24 @@ void HappensBefore::acquire(const Warp& warp, unsigned lane, const void* address
   if (left != left_at_.end()) acquired = join(acquired, left->second);
 }
 
-bool HappensBefore::precedes(ThreadId thread, Time time, const Warp& warp, unsigned lane) {
+bool HappensBefore::plainly_precedes(ThreadId thread, Time time, const Warp& warp,
+                                     unsigned lane) const {
   const ThreadId own = first_thread_of(warp) + lane;
   const WarpState& state = warps_[warp.place];
   const BlockState& block = blocks_[warp.block->place];
   const bool is_same_block = block_key(thread) == block_key(own);
   if (thread == own || time < launch_start_ || (is_same_block && time < block.last_barrier))
     return true;
-  if (warp_key(thread) == warp_key(own) &&
-      (time < state.last_full_sync ||
-       (!state.synced.empty() && time < state.synced[lane][thread % kLanes]))) {
-    return true;
-  }
+  return warp_key(thread) == warp_key(own) &&
+         (time < state.last_full_sync ||
+          (!state.synced.empty() && time < state.synced[lane][thread % kLanes]));
+}
+
+bool HappensBefore::precedes(ThreadId thread, Time time, const Warp& warp, unsigned lane) {
+  if (plainly_precedes(thread, time, warp, lane)) return true;
+  const WarpState& state = warps_[warp.place];
+  const BlockState& block = blocks_[warp.block->place];
+  const bool is_same_block = block_key(thread) == block_key(first_thread_of(warp));
   return (block.acquired != 0 &&
           knows(searches_[0], block.acquired, thread, time, is_same_block)) ||
          (state.acquired[lane] != 0 &&

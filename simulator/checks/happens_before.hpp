@@ -42,6 +42,9 @@ class HappensBefore {
   // Whether what `thread` did at `time` comes before what the lane does now.
   bool precedes(ThreadId thread, Time time, const Warp& warp, unsigned lane);
 
+  // The same, but blind to fences, which take a search.
+  bool plainly_precedes(ThreadId thread, Time time, const Warp& warp, unsigned lane) const;
+
  private:
   // An index of facts_, which stands for that fact and all that it builds on. 0 is none.
   using Knowledge = std::uint32_t;

@@ -121,6 +121,15 @@ bool RaceChecker::is_ordered(const Stamp& earlier, const Visit& visit) {
   return earlier.time < old || order_.precedes(earlier.thread, earlier.time, warp, visit.lane);
 }
 
+// Threads that spin on a lock would search all that they know at every try. Keeping a stamp that
+// could have gone raises no false alarm.
+bool RaceChecker::may_forget(const Stamp& earlier, const Visit& visit) {
+  const Step& step = visit.access.step;
+  return step.op->is_compare_and_swap
+             ? order_.plainly_precedes(earlier.thread, earlier.time, *step.warp, visit.lane)
+             : is_ordered(earlier, visit);
+}
+
 void RaceChecker::check(Cell& cell, const Visit& visit) {
   const Use use = visit.stamp.use;
   if (cell.has_equal_writes && cell.write.time < order_.launch_start())
@@ -130,7 +139,7 @@ void RaceChecker::check(Cell& cell, const Visit& visit) {
     if (conflicts(other.use, use) && !is_ordered(other, visit)) report(other, visit);
   }
   if (use == Use::read || use == Use::synchronising_read) return remember(cell, visit.stamp, visit);
-  if (cell.write.use != Use::write && !is_ordered(cell.write, visit))
+  if (cell.write.use != Use::write && !may_forget(cell.write, visit))
     remember(cell, cell.write, visit);
   if (std::exchange(cell.has_equal_writes, false)) equal_writes_.erase(&cell);
   cell.write = visit.stamp;
@@ -178,9 +187,9 @@ bool RaceChecker::stores_same_value(const Visit& visit) {
 // Of many unordered accesses, the two that are furthest apart are the hardest to come after.
 void RaceChecker::remember(Cell& cell, const Stamp& stamp, const Visit& visit) {
   auto& [first, second] = cell.others;
-  if (is_ordered(first, visit)) {
+  if (may_forget(first, visit)) {
     first = stamp;
-  } else if (is_ordered(second, visit) ||
+  } else if (may_forget(second, visit) ||
              distance(first.thread, stamp.thread) >= distance(first.thread, second.thread)) {
     second = stamp;
   }

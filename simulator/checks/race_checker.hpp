@@ -56,6 +56,7 @@ class RaceChecker final : public Observer {
   void check(Cell& cell, const Visit& visit);
   bool check_write(Cell& cell, const Visit& visit);
   void remember(Cell& cell, const Stamp& stamp, const Visit& visit);
+  bool may_forget(const Stamp& earlier, const Visit& visit);
   bool is_ordered(const Stamp& earlier, const Visit& visit);
   static bool stores_same_value(const Visit& visit);
   void report(const Stamp& earlier, const Visit& visit);

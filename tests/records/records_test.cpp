@@ -11,12 +11,26 @@
 namespace warplab {
 namespace {
 
-TEST(Records, AllBuildForTuringAndSoDoTheirPeersAndLimits) {
+TEST(Records, AllBuildForTuring) {
+  const TemporaryFolder folder;
+  for (const Exercise& exercise : select_exercises(load_course(installation().course), {})) {
+    write_file(folder.path() / "record.cu", read_file(exercise.record()));
+    fs::remove(folder.path() / "lab");
+    fs::create_directory_symlink(exercise.lab_folder, folder.path() / "lab");
+    const Completed nvcc =
+        run_build_tool({installation().nvcc, "-ccbin", installation().host_compiler, "-std=c++17",
+                        "-arch=sm_75", "-cubin", "-Ilab", "record.cu"},
+                       folder.path());
+    EXPECT_TRUE(nvcc.ending.succeeded()) << exercise.record() << nvcc.output;
+  }
+}
+
+TEST(Records, PeersAndLimitsBuildWithoutAWarning) {
   for (const Exercise& exercise : select_exercises(load_course(installation().course), {})) {
     for (const Entrant& entrant : entrants_of(exercise)) {
-      const bool is_yardstick = entrant.part == Part::peer || entrant.part == Part::limit;
-      if (entrant.file.empty() || (!is_yardstick && entrant.file != exercise.record())) continue;
-      const BuiltLibrary built = build_entrant(exercise, entrant, 75);
+      if (entrant.file.empty() || (entrant.part != Part::peer && entrant.part != Part::limit))
+        continue;
+      const BuiltLibrary built = build_entrant(exercise, entrant, kDefaultArchitecture);
       if (!built.failure) continue;
       const std::string message = built.failure->message + built.failure->detail;
       // An older toolkit may lack a peer's header.

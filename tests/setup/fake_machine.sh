@@ -10,6 +10,9 @@ checkout="$machine/my labs" # the space shows up any missing quotes
 output=$machine/output      # of the scripts, with a "ran:" line for each call that matters
 variables=()                # added to the scripts' environment
 
+# shellcheck disable=SC2034 # the tests use it
+tools=$machine/.cache/warplab/tools # because of that space
+
 mkdir -p "$machine"/{bin,store} "$checkout"
 cp -r "$project"/{grade,selftest,scripts} "$checkout"
 for tool in bash cat chmod cp dirname env flock grep head mkdir mv nproc readlink rm sed sort \
@@ -74,7 +77,7 @@ expect_status() {
   local expected=$1 status=0
   shift
   : >"$output"
-  (cd "$checkout" && env -i PATH="$machine/bin" MACHINE="$machine" SHELL="$BASH" \
+  (cd "$checkout" && env -i PATH="$machine/bin" HOME="$machine" MACHINE="$machine" SHELL="$BASH" \
     CUDA_HOME="$machine/none" WARPLAB_MICROMAMBA_URL="file://$machine/store/micromamba" \
     "${variables[@]}" "$@" <<<"${typed:-}" >>"$output" 2>&1) || status=$?
   ((status == expected)) || fail "$* exited with $status, not $expected"

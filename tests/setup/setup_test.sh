@@ -91,7 +91,7 @@ test_uses_conda_forge_without_root_and_only_once() {
   expect_status 0 ./grade
   expect_output "will be installed from conda-forge" "ran: micromamba create" \
     "--override-channels -c conda-forge cuda-version=12.0" \
-    "-DCMAKE_CUDA_COMPILER=$checkout/.tools/env/bin/nvcc" "ran: grader"
+    "-DCMAKE_CUDA_COMPILER=$tools/env/bin/nvcc" "ran: grader"
   expect_no_output "ran: apt-get"
   rm -r "$checkout/build"
   expect_status 0 ./grade
@@ -109,7 +109,7 @@ test_downloads_micromamba() {
   borrow curl
   expect_status 0 ./grade
   expect_output "micromamba will be downloaded" "ran: micromamba create" "ran: grader"
-  cmp "$machine/store/micromamba" "$checkout/.tools/micromamba"
+  cmp "$machine/store/micromamba" "$tools/micromamba"
 }
 
 test_keeps_no_download_that_does_not_run() {
@@ -117,7 +117,7 @@ test_keeps_no_download_that_does_not_run() {
   fake store/micromamba 'exit 1'
   expect_status 3 ./grade
   expect_output "Could not get a working micromamba" "To set up by hand"
-  [[ -z $(ls -A "$checkout/.tools") ]] || fail "something was left in .tools"
+  [[ -z $(ls -A "$tools") ]] || fail "something was left in $tools"
 }
 
 test_says_what_to_install_by_hand() {
