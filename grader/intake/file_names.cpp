@@ -76,7 +76,7 @@ bool is_all_digits(std::string_view text) {
 bool is_litter(std::string_view name) { return name.starts_with('.') || name == "__MACOSX"; }
 
 bool is_course_folder(std::string_view name) {
-  constexpr std::array<std::string_view, 8> kNames{"reference",  "solutions", "skeleton",
+  constexpr std::array<std::string_view, 9> kNames{"reference",  "solutions", "skeleton",
                                                    "supplied",   "examples",  "tests",
                                                    "benchmarks", "build",     "harness"};
   const std::string lower = ascii_lower(name);
