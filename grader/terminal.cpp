@@ -24,7 +24,7 @@ bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && variable("T
 bool wants_colour() { return is_terminal(STDOUT_FILENO) && variable("NO_COLOR").empty(); }
 
 std::string describe_progress(std::size_t done, std::size_t steps, double seconds_so_far) {
-  const std::string count = fmt::format("{} of {} graded", done, steps);
+  std::string count = fmt::format("{} of {} graded", done, steps);
   if (done == 0 || done == steps) return count;
   const double left =
       seconds_so_far * static_cast<double>(steps - done) / static_cast<double>(done);

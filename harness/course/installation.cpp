@@ -32,7 +32,7 @@ fs::path find_cuda_runtime(const fs::path& nvcc) {
   if (fs::exists(build_paths::kCudaRuntime)) return build_paths::kCudaRuntime;
   const fs::path toolkit = fs::weakly_canonical(nvcc).parent_path().parent_path();
   for (const char* folder : {"lib64", "lib", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"}) {
-    const fs::path runtime =
+    fs::path runtime =
         toolkit / folder / ("libcudart.so." + std::to_string(build_paths::kCudaMajor));
     if (fs::exists(runtime)) return runtime;
   }
@@ -40,8 +40,7 @@ fs::path find_cuda_runtime(const fs::path& nvcc) {
 }
 
 fs::path users_cache() {
-  if (const fs::path cache = environment_variable("XDG_CACHE_HOME"); cache.is_absolute())
-    return cache;
+  if (fs::path cache = environment_variable("XDG_CACHE_HOME"); cache.is_absolute()) return cache;
   const fs::path home = environment_variable("HOME");
   return (home.is_absolute() ? home : fs::current_path()) / ".cache";
 }

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <random>
 
-#include "grader/gradebook/encoding.hpp"
+#include "harness/support/encoding.hpp"
 #include "tests/gradebook/exports.hpp"
 
 namespace warplab {
@@ -44,7 +44,7 @@ class RandomExport {
     for (std::string* text : {&before, &after}) {
       text->resize(text->size() - cut);
       if (has_mark) text->insert(0, "\ufeff");
-      *text = gradebook::recode(*text, "UTF-8", encoding_.c_str()).value();
+      *text = recode(*text, "UTF-8", encoding_.c_str()).value();
     }
   }
 

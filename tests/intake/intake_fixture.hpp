@@ -44,7 +44,7 @@ class IntakeTest : public testing::Test {
   }
 
   fs::path folder_of(const std::vector<Packed>& files) {
-    const fs::path folder = fresh_path("given");
+    fs::path folder = fresh_path("given");
     fs::create_directories(folder);
     for (const Packed& file : files) write_file(folder / file.path, file.contents);
     return folder;
