@@ -37,7 +37,7 @@ warplab_compile_by_folder(warplab_harness)
 target_include_directories(warplab_harness PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warplab_harness
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE ${WARPLAB_YAML_TARGET})
+  PRIVATE Iconv::Iconv ${WARPLAB_YAML_TARGET})
 
 add_library(warplab_exercise_tests STATIC judge/exercise_tests.cpp)
 target_link_libraries(warplab_exercise_tests PUBLIC warplab_harness GTest::gtest GTest::gtest_main)
