@@ -17,7 +17,10 @@ std::string fold_letter(wchar_t letter) {
   const auto lower = static_cast<wchar_t>(std::towlower(letter));
   if (lower < 0x80) return {static_cast<char>(lower)};
   const std::string_view bytes(reinterpret_cast<const char*>(&lower), sizeof lower);
-  const std::string latin = recode(bytes, "WCHAR_T", "ASCII//TRANSLIT").value_or("?");
+  std::string latin = recode(bytes, "WCHAR_T", "ASCII//TRANSLIT").value_or("?");
+  // GNU libiconv, unlike the C library's, keeps the accent as a sign before the letter.
+  if (latin.size() == 2 && std::ispunct(static_cast<unsigned char>(latin[0])) != 0)
+    latin.erase(0, 1);
   return latin != "?" ? latin : recode(bytes, "WCHAR_T", "UTF-8").value_or("?");
 }
 

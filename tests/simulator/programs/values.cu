@@ -98,8 +98,7 @@ CASE(copy_too_long, api_error) {
 }
 
 __global__ void matrix_load(unsigned* out) {
-  asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;"
-               : "+r"(*out));  // <- tensor_instruction
+  asm("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(*out));  // <- tensor_instruction
 }
 CASE(tensor_instruction, unsupported) {
   const DeviceArray<unsigned> out({0});
