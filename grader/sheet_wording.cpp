@@ -74,9 +74,9 @@ std::string verdict_of(const Result& result) {
 
 std::string lesson_of(const Result& result) {
   const Timing& telling = result.record.timings[telling_case(result)];
-  return "From the course's own kernels:  " + fill_lesson(result.exercise.lesson, telling.yours,
-                                                          telling.reference, telling.naive,
-                                                          telling.size);
+  return "From the course's own kernels: " + fill_lesson(result.exercise.lesson, telling.yours,
+                                                         telling.reference, telling.naive,
+                                                         telling.size);
 }
 
 std::string distance_to_record(const Result& result) {

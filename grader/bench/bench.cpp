@@ -75,13 +75,6 @@ BenchRun measure_ladders(const Selection& selection, const std::vector<Exercise>
   return run;
 }
 
-const Benchmark* find_benchmark(const BenchRun& run, const Exercise& exercise) {
-  const auto found =
-      std::find_if(run.exercises.begin(), run.exercises.end(),
-                   [&](const Benchmark& each) { return each.exercise == exercise.id(); });
-  return found == run.exercises.end() ? nullptr : &*found;
-}
-
 BenchRun replay_ladders(const fs::path& file, const std::vector<Exercise>& exercises) {
   BenchRun run = read_bench_json(file);
   fmt::print("{}", printable(fmt::format("Measured on the {}, with {} (seed {})\n", run.card,

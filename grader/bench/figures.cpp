@@ -53,6 +53,13 @@ BenchRun read_bench_json(const fs::path& file) {
 
 fs::path published_bench_file(const fs::path& course) { return course / "docs/records.json"; }
 
+const Benchmark* find_benchmark(const BenchRun& run, const Exercise& exercise) {
+  const auto found =
+      std::find_if(run.exercises.begin(), run.exercises.end(),
+                   [&](const Benchmark& each) { return each.exercise == exercise.id(); });
+  return found == run.exercises.end() ? nullptr : &*found;
+}
+
 const Figure& limit_of(const BenchmarkCase& timed) {
   const Figure* limit = best_figure(
       timed, [](const Figure& figure) { return figure.part == Part::limit; }, std::greater());

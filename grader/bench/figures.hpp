@@ -23,6 +23,9 @@ BenchRun read_bench_json(const std::filesystem::path& file);
 // The run that the course's pages show.
 std::filesystem::path published_bench_file(const std::filesystem::path& course);
 
+// Null if the run lacks that exercise.
+const Benchmark* find_benchmark(const BenchRun& run, const Exercise& exercise);
+
 // Of several limits, the slowest is the one that binds.
 const Figure& limit_of(const BenchmarkCase& timed);
 

@@ -54,10 +54,9 @@ std::string render_records(const BenchRun& run, const std::vector<Exercise>& exe
       "|---|---|---|---|---|---|---|\n",
       run.card, run.toolkit);
   for (const Exercise& exercise : exercises) {
-    for (const Benchmark& benchmark : run.exercises) {
-      if (benchmark.exercise != exercise.id()) continue;
-      for (const BenchmarkCase& timed : benchmark.cases) text += record_row(timed, exercise);
-    }
+    const Benchmark* benchmark = find_benchmark(run, exercise);
+    if (benchmark == nullptr) continue;
+    for (const BenchmarkCase& timed : benchmark->cases) text += record_row(timed, exercise);
   }
   return text;
 }

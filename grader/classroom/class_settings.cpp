@@ -67,6 +67,14 @@ void check_results_folder(const ClassOptions& options) {
   fill_gradebook(options.gradebook, {});
 }
 
+void create_results_folder(const fs::path& folder) {
+  std::error_code error;
+  if (fs::create_directories(folder, error); error) {
+    throw UsageError(fmt::format("cannot create {}: {}. Name another folder with --out.",
+                                 folder.string(), error.message()));
+  }
+}
+
 ClassSettings recorded_settings(const fs::path& out) {
   const fs::path file = settings_file(out);
   if (!fs::exists(file)) {
@@ -89,11 +97,7 @@ ClassSettings recorded_settings(const fs::path& out) {
 }
 
 ClassSettings settle(const fs::path& out, const Selection& selection, SandboxKind sandbox) {
-  std::error_code error;
-  if (fs::create_directories(out, error); error) {
-    throw UsageError(fmt::format("cannot create {}: {}. Name another folder with --out.",
-                                 out.string(), error.message()));
-  }
+  create_results_folder(out);
   const Backend wanted = parse_backend(selection.backend);
   const FileLock first_come(out / ".lock");
   if (!fs::exists(settings_file(out))) {

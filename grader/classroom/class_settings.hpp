@@ -20,6 +20,9 @@ struct ClassSettings {
 // or the gradebook cannot be filled in.
 void check_results_folder(const ClassOptions& options);
 
+// The folder of --out, or one inside it. Throws UsageError.
+void create_results_folder(const std::filesystem::path& folder);
+
 // The recorded settings with this machine's card, or new ones if there are none. Throws if the
 // options or the machine disagree with the record.
 ClassSettings settle(const std::filesystem::path& out, const Selection& selection,

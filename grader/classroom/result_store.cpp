@@ -8,7 +8,6 @@
 #include "harness/judge/worker.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
-#include "harness/support/user_text.hpp"
 
 namespace warplab {
 namespace {
@@ -64,10 +63,7 @@ ResultStore::ResultStore(const ClassOptions& options, ClassSettings settings,
 std::string ResultStore::key(const Exercise& exercise, const fs::path& file) const {
   // The seed goes in first. Students do not know it, so none can aim at another file's key.
   std::string inputs = fmt::format("{:x}", exercise_fingerprints_.at(exercise.id()));
-  if (!file.empty()) {
-    const std::string bytes = read_file(file);
-    inputs += ' ' + (bytes.size() > kLargestUserFile ? bytes : clean_text(bytes));
-  }
+  if (!file.empty()) inputs += ' ' + read_file(file);  // staged, so already cleaned
   return fmt::format("{}-{}-{:016x}", exercise.lab, exercise.name, fingerprint(inputs));
 }
 

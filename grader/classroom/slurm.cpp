@@ -71,14 +71,6 @@ std::string log_pattern(const fs::path& logs) {
   return replace_all(logs, "%", "%%") + "/%A_%a.log";
 }
 
-void create_log_folder(const fs::path& logs) {
-  std::error_code error;
-  if (fs::create_directories(logs, error); error) {
-    throw UsageError(fmt::format("cannot create {}: {}. Name another folder with --out.",
-                                 logs.string(), error.message()));
-  }
-}
-
 // Returns how the worst of the shards ended.
 Ending submit_and_wait(const Command& sbatch) {
   Completed done;
@@ -122,7 +114,7 @@ int grade_class_on_slurm(const Selection& selection, const ClassOptions& options
                                fmt::format("--array=1-{}", shards), "--output=" + log_pattern(logs),
                                "--wrap=" + shard_script(selection, options, shards)}};
   sbatch.arguments.insert(sbatch.arguments.end(), slurm.sbatch.begin(), slurm.sbatch.end());
-  create_log_folder(logs);
+  create_results_folder(logs);
 
   fmt::print(stderr,
              "Submitting an array of {} and waiting; `squeue --me --name warplab` shows it.\n"

@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "grader/intake/file_names.hpp"
 #include "harness/judge/timing.hpp"
 #include "harness/support/text.hpp"
 
@@ -69,7 +70,7 @@ Standing standing_of(const Submission& submission, const Report& report) {
     standing.has_fault = standing.has_fault || !result.record.fault.empty();
     standing.exercises.push_back({result.exercise.id(), result.status,
                                   is_ungraded ? std::nullopt : std::optional(result.score),
-                                  result.exercise.points(), cause_of(result)});
+                                  cause_of(result)});
     for (const std::string& concern : concerns_of(result)) {
       standing.concerns.push_back(result.exercise.id() + ": " + concern);
     }
@@ -80,10 +81,7 @@ Standing standing_of(const Submission& submission, const Report& report) {
 
 std::string FolderNames::take(const std::string& student) {
   std::string name = safe_name(student);
-  std::string folded = name;
-  std::transform(folded.begin(), folded.end(), folded.begin(),
-                 [](unsigned char c) { return std::tolower(c); });
-  const bool is_free = taken_.insert(folded).second;
+  const bool is_free = taken_.insert(ascii_lower(name)).second;
   return name == student && is_free ? name
                                     : fmt::format("{}~{:08x}", name, fingerprint(student) >> 32);
 }

@@ -15,8 +15,7 @@ struct ExerciseStanding {
   std::string id{};
   Status status = Status::ungraded;
   std::optional<int> score{};  // none after a fault of ours
-  int max_score = 0;
-  std::string cause{};  // of the lost points: a finding's kind, or why it is slow
+  std::string cause{};         // of the lost points: a finding's kind, or why it is slow
 };
 
 struct Standing {

@@ -18,12 +18,10 @@ struct SpeedBar {
 
 const BenchmarkCase* published_case(const BenchRun& published, const Exercise& exercise,
                                     std::size_t timed_case) {
-  for (const Benchmark& benchmark : published.exercises) {
-    for (const BenchmarkCase& timed : benchmark.cases) {
-      if (benchmark.exercise == exercise.id() &&
-          timed.size == exercise.timed[timed_case].size.describe())
-        return &timed;
-    }
+  const Benchmark* benchmark = find_benchmark(published, exercise);
+  if (benchmark == nullptr) return nullptr;
+  for (const BenchmarkCase& timed : benchmark->cases) {
+    if (timed.size == exercise.timed[timed_case].size.describe()) return &timed;
   }
   return nullptr;
 }

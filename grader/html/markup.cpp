@@ -52,8 +52,6 @@ Markup Markup::of(std::string_view fragment, std::initializer_list<Field> fields
   return markup;
 }
 
-Markup Markup::of(std::string_view fragment) { return of(fragment, {}); }
-
 std::string Markup::page(std::string_view title, const Markup& body) {
   Markup style;
   style.html_ = kStyleSheet;

@@ -14,7 +14,6 @@ class Markup {
 
   // The fragment of that name, with each {field} filled in.
   static Markup of(std::string_view fragment, std::initializer_list<Field> fields);
-  static Markup of(std::string_view fragment);
 
   // A whole page, with the style sheet inside it.
   static std::string page(std::string_view title, const Markup& body);
