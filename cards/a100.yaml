@@ -21,3 +21,4 @@ integer_lanes: 64
 multiply_lanes: 64
 special_lanes: 16
 conversion_lanes: 16
+tensor_lanes: 1024

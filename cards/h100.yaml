@@ -47,6 +47,7 @@ constant_address_cycles: 2
 atomic_cycles: 1.45  # one sector's atomics keep their slice of L2 busy for this long
 
 # Not measured. These are round estimates, from the card's design and from published benchmarks.
+tensor_lanes: 2560  # multiplications of halves that an SM's tensor cores do in a cycle for mma.sync
 l2_latency_ns: 135
 l2_usable_share: 0.5  # L2 has two halves, and each keeps its own copy of what its SMs read
 l2_bytes_per_sm_cycle: 21  # while all SMs ask at once

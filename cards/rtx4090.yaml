@@ -22,3 +22,4 @@ multiply_lanes: 64
 special_lanes: 16
 conversion_lanes: 16
 l2_usable_share: 1  # its L2 is in one piece
+tensor_lanes: 256

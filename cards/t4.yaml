@@ -24,3 +24,4 @@ conversion_lanes: 16
 l2_usable_share: 1  # its L2 is in one piece
 wavefront_cycles: 2  # a bank delivers a word every other cycle
 shuffle_cycles: 2
+tensor_lanes: 512

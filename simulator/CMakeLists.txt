@@ -23,7 +23,17 @@ target_link_libraries(warplab_simulation PUBLIC warplab_card fmt::fmt Threads::T
 set(soname libcudart.so.${CUDAToolkit_VERSION_MAJOR})
 file(CONFIGURE OUTPUT versions.map CONTENT "${soname} { global: *; };\n")
 
+find_file(WARPLAB_DRIVER_TYPES driver_types.h REQUIRED
+  HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+file(STRINGS ${WARPLAB_DRIVER_TYPES} error_names REGEX "^ *cuda(Success|Error[A-Za-z0-9]+) *=")
+list(TRANSFORM error_names REPLACE "^ *([A-Za-z0-9]+).*" "WARPLAB_ERROR(\\1)\n")
+list(JOIN error_names "" error_names)
+file(CONFIGURE OUTPUT error_names.inc CONTENT "${error_names}")
+
 add_library(warplab_simulator SHARED)
+target_include_directories(warplab_simulator PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+# For cuBLAS's loops.
+target_compile_options(warplab_simulator PRIVATE -ftree-vectorize -ffp-contract=off)
 warplab_add_sources(warplab_simulator runtime/*.cpp)
 # The whole library, since the worker's simulated device uses it through the stand-in.
 target_link_libraries(warplab_simulator

@@ -5,6 +5,7 @@
 
 #include "simulator/model/profiler.hpp"
 #include "simulator/model/tracer.hpp"
+#include "simulator/ptx/link.hpp"
 #include "simulator/ptx/names.hpp"
 #include "simulator/ptx/parser.hpp"
 
@@ -16,10 +17,7 @@ constexpr std::uint64_t kLargestGridEstimatedWhole = 2048;
 }  // namespace
 
 std::uint64_t Kernel::static_shared_bytes() const {
-  std::uint64_t bytes = 0;
-  for (const std::uint32_t index : function->shared_variables)
-    bytes += module->program.shared_variables[index].bytes;
-  return bytes;
+  return module->program.fixed_shared_bytes(*function);
 }
 
 unsigned Kernel::most_threads(const Card& card) const {
@@ -42,9 +40,12 @@ Simulator::Simulator()
   parameters_.starts_written = true;
 }
 
-const Module& Simulator::load(std::string_view ptx) {
+const Module& Simulator::load(std::span<const std::string_view> separately_compiled) {
+  ptx::Module linked = ptx::parse(separately_compiled.front());
+  for (const std::string_view text : separately_compiled.subspan(1))
+    ptx::link(linked, ptx::parse(text));
   return modules_.emplace_back(
-      load_module(ptx::parse(ptx), memory, parameters_, settings.library_path, settings.card.sms));
+      load_module(linked, memory, parameters_, settings.library_path, settings.card.sms));
 }
 
 void Simulator::add_machine_code(const Module& module, std::string_view listing) {
@@ -81,10 +82,15 @@ Schedule Simulator::schedule_for(const Launch& launch) const {
   return schedule;
 }
 
-Outcome Simulator::launch(const Kernel& kernel, const Shape& shape, const void* const* arguments) {
+Outcome Simulator::launch(const Kernel& kernel, const Shape& shape, const void* const* arguments,
+                          Observer* also) {
   const std::vector<Parameter>& parameters = kernel.function->parameters;
   for (std::size_t i = 0; i < parameters.size(); ++i)
     std::memcpy(parameters_.data + parameters[i].offset, arguments[i], parameters[i].bytes);
+  if (shape.is_cooperative && (grid_workspace_ == nullptr || grid_workspace_->is_freed)) {
+    grid_workspace_ = &memory.allocate("the barrier of grid.sync()", Space::global, 8);
+    grid_workspace_->starts_written = true;
+  }
   const Launch launch{
       kernel.module->program,
       *kernel.function,
@@ -95,21 +101,23 @@ Outcome Simulator::launch(const Kernel& kernel, const Shape& shape, const void* 
       settings.card.resident_blocks(static_cast<unsigned>(shape.block.count()), kernel.registers,
                                     kernel.static_shared_bytes() + shape.dynamic_shared_bytes),
       parameters_,
-      settings.card};
+      settings.card,
+      shape.is_cooperative ? grid_workspace_->address : 0};
   Schedule schedule = schedule_for(launch);
   try {
-    return run(launch, schedule);
+    return run(launch, schedule, also);
   } catch (const NeedsOneCore&) {
     checkers_.undo_launch();
     schedule.cores = 1;
-    return run(launch, schedule);
+    return run(launch, schedule, also);
   }
 }
 
-Outcome Simulator::run(const Launch& launch, const Schedule& schedule) {
+Outcome Simulator::run(const Launch& launch, const Schedule& schedule, Observer* also) {
   const Checks checks = settings.estimates ? Checks::none : settings.checks;
   const bool is_concurrent = checks == Checks::all && schedule.cores > 1;
   Observers observers;
+  if (also != nullptr) observers.push_back(also);
   std::optional<Profiler> profiler;
   std::optional<Tracer> tracer;
   if (settings.counts) {

@@ -33,10 +33,11 @@ struct Shape {
   Dim3 grid{};
   Dim3 block{};
   std::uint32_t dynamic_shared_bytes = 0;
+  bool is_cooperative = false;
 };
 
 struct Outcome {
-  std::vector<Finding> findings{};
+  std::vector<Finding> findings{};     // with the warnings
   std::optional<FindingKind> fault{};  // that ended the launch; it is the last of the findings
   bool is_stuck = false;               // see Fault
   bool is_over_budget = false;
@@ -52,7 +53,8 @@ class Simulator {
   Simulator();
 
   // Throws Unsupported. The module stays valid, even after a reset.
-  const Module& load(std::string_view ptx);
+  const Module& load(std::string_view ptx) { return load(std::span(&ptx, 1)); }
+  const Module& load(std::span<const std::string_view> separately_compiled);
 
   // Gives the cost model nvdisasm's listing of the module. Without one, it guesses from the PTX.
   void add_machine_code(const Module& module, std::string_view listing);
@@ -61,7 +63,8 @@ class Simulator {
   }
 
   // The shape must be legal. `arguments` points at each of the kernel's arguments in turn.
-  Outcome launch(const Kernel& kernel, const Shape& shape, const void* const* arguments);
+  Outcome launch(const Kernel& kernel, const Shape& shape, const void* const* arguments,
+                 Observer* also = nullptr);
 
   // Tells the checkers of a memset, or of a copy; `from` is null for the host's memory.
   void note_host_write(Region& to, std::uint64_t offset, std::uint64_t bytes,
@@ -79,7 +82,7 @@ class Simulator {
 
  private:
   Schedule schedule_for(const Launch& launch) const;
-  Outcome run(const Launch& launch, const Schedule& schedule);
+  Outcome run(const Launch& launch, const Schedule& schedule, Observer* also);
   const CodeCost& cost_of(const Launch& launch);
 
   std::deque<Module> modules_;
@@ -87,6 +90,7 @@ class Simulator {
   std::map<const Function*, CodeCost> code_costs_;
   std::optional<L2Cache> l2_;  // made for the card at the first launch that is counted
   Region& parameters_;
+  Region* grid_workspace_ = nullptr;
   Checkers checkers_;
 };
 

@@ -71,8 +71,12 @@ json exercise_of(const Result& result) {
 
 }  // namespace
 
-std::string render_json(const std::vector<Finding>& findings, const json& launches) {
-  return as_text({{"format", 1}, {"findings", findings_as_json(findings)}, {"launches", launches}});
+std::string render_json(const std::vector<Finding>& findings, const std::vector<Finding>& warnings,
+                        const json& launches) {
+  return as_text({{"format", 1},
+                  {"findings", findings_as_json(findings)},
+                  {"warnings", findings_as_json(warnings)},
+                  {"launches", launches}});
 }
 
 std::string render_json(const Report& report) {

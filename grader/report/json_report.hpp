@@ -11,6 +11,7 @@ namespace warplab {
 std::string render_json(const Report& report);
 
 // Of one run of `grader sim`.
-std::string render_json(const std::vector<Finding>& findings, const nlohmann::json& launches);
+std::string render_json(const std::vector<Finding>& findings, const std::vector<Finding>& warnings,
+                        const nlohmann::json& launches);
 
 }  // namespace warplab

@@ -9,6 +9,7 @@
 #include "grader/report/json_report.hpp"
 #include "grader/report/output_file.hpp"
 #include "harness/compile/disassembly.hpp"
+#include "harness/compile/host_lines.hpp"
 #include "harness/compile/nvcc.hpp"
 #include "harness/course/cards.hpp"
 #include "harness/finding/wording.hpp"
@@ -27,9 +28,14 @@ using nlohmann::json;
 constexpr int kSignalStatus = 128;  // as a shell reports one
 
 struct Outcome {
-  std::vector<Finding> findings;
+  std::vector<Finding> findings{};
+  std::vector<Finding> warnings{};
   json launches = json::array();
   int status = 0;
+
+  bool has(FindingKind kind) const {
+    return std::ranges::find(findings, kind, &Finding::kind) != findings.end();
+  }
 };
 
 Outcome run_program(const fs::path& program, const fs::path& folder, const SimulateOptions& options,
@@ -50,17 +56,19 @@ Outcome run_program(const fs::path& program, const fs::path& folder, const Simul
   const Ending ending = run(command, std::chrono::hours(24)).ending;
 
   Outcome outcome{
-      .findings = {},
+
       .status = ending.signal != 0 ? kSignalStatus + ending.signal : ending.exit_status};
   for (const std::string& line : split_lines(read_file(report))) {
     const json entry = json::parse(line, nullptr, false);
     if (entry.contains("launch")) outcome.launches.push_back(entry["launch"]);
-    if (entry.contains("finding")) outcome.findings.push_back(entry["finding"]);
+    for (const auto& [key, list] :
+         {std::pair("finding", &outcome.findings), {"warning", &outcome.warnings}}) {
+      if (entry.contains(key)) find_host_lines(list->emplace_back(entry[key]), program);
+    }
   }
-  if (ending.signal != 0) {
+  if (ending.signal != 0 && !outcome.has(FindingKind::crash))
     fmt::print(stderr, "The program's host code {}.{}\n", ending.describe(),
-               crash_hint(ending.signal));
-  }
+               sim::crash_hint(ending.signal));
   return outcome;
 }
 
@@ -91,6 +99,10 @@ int simulate(const SimulateOptions& options, const std::string& card_name) {
 
   if (outcome.findings.empty() && !options.quiet)
     fmt::print(stderr, "{}", render_counters(outcome.launches, card));
+  for (Finding& warning : outcome.warnings) {
+    warning.file = name_as_given(warning.file, options.sources.files);
+    fmt::print(stderr, "{}\n", printable(headline(warning, "warning")));
+  }
   for (Finding& finding : outcome.findings) {
     finding.file = name_as_given(finding.file, options.sources.files);
     if (finding.kind == FindingKind::unsupported)
@@ -98,14 +110,11 @@ int simulate(const SimulateOptions& options, const std::string& card_name) {
     fmt::print(stderr, "{}", printable(headline(finding) + "\n" + finding.detail));
   }
   if (!options.json.empty())
-    write_file(options.json, render_json(outcome.findings, outcome.launches));
-  const auto has = [&](FindingKind kind) {
-    return std::any_of(outcome.findings.begin(), outcome.findings.end(),
-                       [&](const Finding& finding) { return finding.kind == kind; });
-  };
-  if (has(FindingKind::unsupported)) return kExitFault;
-  if (has(FindingKind::compile_error)) return kExitUsage;
-  return outcome.findings.empty() ? outcome.status : kExitFailed;
+    write_file(options.json, render_json(outcome.findings, outcome.warnings, outcome.launches));
+  if (outcome.has(FindingKind::unsupported)) return kExitFault;
+  if (outcome.has(FindingKind::compile_error)) return kExitUsage;
+  const bool has_only_crashed = outcome.findings.size() == 1 && outcome.has(FindingKind::crash);
+  return outcome.findings.empty() || has_only_crashed ? outcome.status : kExitFailed;
 }
 
 }  // namespace warplab

@@ -28,20 +28,16 @@ bool blames_the_machine(const std::string& output) {
 }  // namespace
 
 std::vector<std::string> nvcc_arguments(int architecture) {
-  return {installation().nvcc.string(),
-          "-ccbin",
-          installation().host_compiler.string(),
-          "-std=c++17",
-          "-O2",
-          "-lineinfo",
-          "--no-compress",
+  return {installation().nvcc.string(), "-ccbin", installation().host_compiler.string(),
+          "-std=c++17", "-O2", "-lineinfo", "--no-compress",
           "--keep",  // for the cubin
           "-Wno-deprecated-gpu-targets",
           "-DNVTX_DISABLE",  // or <cub/cub.cuh> would load a profiler's library
 
           fmt::format("-gencode=arch=compute_{0},code=sm_{0}", architecture),
           fmt::format("-gencode=arch=compute_{0},code=compute_{0}", architecture),
-          "-Xcompiler=-fPIC"};
+          // The last two let a finding on the host name its line.
+          "-Xcompiler=-fPIC,-g1,-fno-optimize-sibling-calls"};
 }
 
 Completed run_build_tool(std::vector<std::string> arguments, const std::filesystem::path& folder,

@@ -41,47 +41,107 @@ Finding program_link_failure(const std::string& output) {
           .detail = missing.empty() ? first_lines(output, kProgramDiagnosticLines) : ""};
 }
 
+// Without -rdc, nvcc fails on a function of another file, and makes a variable of one its own.
+bool needs_other_files(const std::string& output) {
+  return output.find("Unresolved extern function") != std::string::npos ||
+         output.find("is treated as a static definition") != std::string::npos;
+}
+
+class Builder {
+ public:
+  Builder(const ProgramSources& sources, fs::path folder)
+      : sources_(sources), folder_(std::move(folder)) {}
+
+  BuiltProgram build() {
+    for (std::size_t i = 0; i < sources_.files.size();) {
+      const Completed nvcc = compile(i);
+      if (!links_device_code_ && sources_.files.size() > 1 && needs_other_files(nvcc.output)) {
+        links_device_code_ = true;
+        i = 0;
+      } else if (!nvcc.ending.succeeded()) {
+        return {.failure = compile_failure(i, nvcc)};
+      } else {
+        ++i;
+      }
+    }
+    return link();
+  }
+
+ private:
+  std::string unit(std::size_t index) const {
+    return fmt::format("unit{}{}", index,
+                       sources_.files[index].extension() == ".cpp" ? ".cpp" : ".cu");
+  }
+
+  std::string include_option(const fs::path& target) {
+    const std::string name = fmt::format("include{}", links_++);
+    fs::create_directory_symlink(fs::absolute(target), folder_ / name);
+    return "-I" + name;
+  }
+
+  Completed compile(std::size_t index) {
+    const fs::path& file = sources_.files[index];
+    const std::string source = staged_source(file, sources_.definitions);
+    write_file(folder_ / unit(index), source);
+    std::vector<std::string> command = nvcc_arguments(sources_.architecture);
+    command.insert(
+        command.end(),
+        {"--extended-lambda", "--expt-relaxed-constexpr", links_device_code_ ? "-dc" : "-c",
+         unit(index), "-o", unit(index) + ".o", include_option(fs::absolute(file).parent_path())});
+    for (const fs::path& included : sources_.include_folders)
+      command.push_back(include_option(included));
+    if (source.find("<omp.h>") != std::string::npos) {
+      uses_openmp_ = true;
+      command.emplace_back("-Xcompiler=-fopenmp");
+    }
+    return run_build_tool(command, folder_);
+  }
+
+  Finding compile_failure(std::size_t index, const Completed& nvcc) const {
+    const fs::path& file = sources_.files[index];
+    return {.kind = FindingKind::compile_error,
+            .file = file,
+            .message = "nvcc " + nvcc.ending.describe() + ".",
+            .detail = first_lines(replace_all(nvcc.output, unit(index), file.string()),
+                                  kProgramDiagnosticLines)};
+  }
+
+  BuiltProgram link() {
+    std::vector<std::string> objects;
+    for (std::size_t i = 0; i < sources_.files.size(); ++i) objects.push_back(unit(i) + ".o");
+    if (links_device_code_) {
+      std::vector<std::string> command = nvcc_arguments(sources_.architecture);
+      command.insert(command.end(), {"-dlink", "--cudadevrt=none", "-o", "linked.o"});
+      command.insert(command.end(), objects.begin(), objects.end());
+      if (const Completed nvcc = run_build_tool(command, folder_); !nvcc.ending.succeeded())
+        return {.failure = program_link_failure(nvcc.output)};
+      objects.emplace_back("linked.o");
+    }
+    const fs::path runtime = installation().simulator_runtime();
+    std::vector<std::string> command{installation().host_compiler, "-o", "program",
+                                     uses_openmp_ ? "-fopenmp" : "-pthread"};
+    command.insert(command.end(), objects.begin(), objects.end());
+    // The old kind of search path comes before LD_LIBRARY_PATH, which often leads to the real
+    // runtime.
+    command.insert(command.end(), {runtime, "-Xlinker", "-rpath", "-Xlinker", runtime.parent_path(),
+                                   "-Wl,--disable-new-dtags,--allow-shlib-undefined"});
+    const Completed linker = run_build_tool(command, folder_);
+    if (!linker.ending.succeeded()) return {.failure = program_link_failure(linker.output)};
+    keep_machine_code(folder_, folder_ / "program");
+    return {.path = folder_ / "program"};
+  }
+
+  const ProgramSources& sources_;
+  fs::path folder_;
+  std::size_t links_ = 0;
+  bool links_device_code_ = false;
+  bool uses_openmp_ = false;
+};
+
 }  // namespace
 
 BuiltProgram build_program(const ProgramSources& sources, const fs::path& folder) {
-  std::vector<std::string> link{installation().host_compiler, "-o", "program", "-pthread"};
-  std::size_t links = 0;
-  const auto include_option = [&](const fs::path& target) {
-    const std::string name = fmt::format("include{}", links++);
-    fs::create_directory_symlink(fs::absolute(target), folder / name);
-    return "-I" + name;
-  };
-  for (std::size_t i = 0; i < sources.files.size(); ++i) {
-    const fs::path& file = sources.files[i];
-    const std::string unit =
-        fmt::format("unit{}{}", i, file.extension() == ".cpp" ? ".cpp" : ".cu");
-    write_file(folder / unit, staged_source(file, sources.definitions));
-    std::vector<std::string> compile = nvcc_arguments(sources.architecture);
-    compile.insert(compile.end(),
-                   {"--extended-lambda", "--expt-relaxed-constexpr", "-c", unit, "-o", unit + ".o",
-                    include_option(fs::absolute(file).parent_path())});
-    for (const fs::path& included : sources.include_folders)
-      compile.push_back(include_option(included));
-    const Completed nvcc = run_build_tool(compile, folder);
-    if (!nvcc.ending.succeeded()) {
-      return {.failure =
-                  Finding{.kind = FindingKind::compile_error,
-                          .file = file,
-                          .message = "nvcc " + nvcc.ending.describe() + ".",
-                          .detail = first_lines(replace_all(nvcc.output, unit, file.string()),
-                                                kProgramDiagnosticLines)}};
-    }
-    link.push_back(unit + ".o");
-  }
-  const fs::path runtime = installation().simulator_runtime();
-  // The old kind of search path comes before LD_LIBRARY_PATH, which often leads to the real
-  // runtime.
-  link.insert(link.end(), {runtime, "-Xlinker", "-rpath", "-Xlinker", runtime.parent_path(),
-                           "-Wl,--disable-new-dtags,--allow-shlib-undefined"});
-  const Completed linker = run_build_tool(link, folder);
-  if (!linker.ending.succeeded()) return {.failure = program_link_failure(linker.output)};
-  keep_machine_code(folder, folder / "program");
-  return {.path = folder / "program"};
+  return Builder(sources, folder).build();
 }
 
 }  // namespace warplab

@@ -66,6 +66,8 @@ Installation find_installation() {
   found.host_compiler = find_tool(build_paths::kHostCompiler,
                                   {fs::path(build_paths::kHostCompiler).filename(), "g++"});
   found.nm = find_tool(build_paths::kNm, {fs::path(build_paths::kNm).filename(), "nm"});
+  found.addr2line = find_tool(build_paths::kAddr2line,
+                              {fs::path(build_paths::kAddr2line).filename(), "addr2line"});
   found.nvdisasm = find_nvdisasm(found.nvcc);
   found.cuda_major = build_paths::kCudaMajor;
   found.cuda_runtime = find_cuda_runtime(found.nvcc);

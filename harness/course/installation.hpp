@@ -16,6 +16,7 @@ struct Installation {
   std::filesystem::path host_compiler;
   std::filesystem::path nvdisasm;  // empty if there is none
   std::filesystem::path nm;
+  std::filesystem::path addr2line;
   std::filesystem::path cuda_runtime;
 
   std::filesystem::path programs() const { return build / "bin"; }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "simulator/engine/finding_kind.hpp"
 
@@ -18,7 +19,6 @@
   X(stray_write, "stray-write")     \
   X(input_changed, "input-changed") \
   X(cuda_error, "cuda-error")       \
-  X(crash, "crash")                 \
   X(exit, "exit")                   \
   X(limit, "limit")                 \
   X(host_work, "host-work")         \
@@ -44,6 +44,10 @@ struct Finding {
   std::string message{};
   std::string detail{};  // shown as it is: a picture, or a program's own output
   std::string size{};    // of the input that showed it, such as "n = 257"; empty if it needed none
+
+  // On the host, until find_host_lines() has turned them into lines. See sim::Finding.
+  std::vector<std::uint64_t> call{};
+  std::vector<std::uint64_t> other_call{};
 };
 
 }  // namespace warplab

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <csignal>
-
 namespace warplab {
 
 std::string describe(const Finding& finding) {
@@ -11,17 +9,10 @@ std::string describe(const Finding& finding) {
                               : fmt::format("with {}: {}", finding.size, finding.message);
 }
 
-std::string headline(const Finding& finding) {
-  return fmt::format("{}{}: error: {}: {}", finding.file,
-                     finding.line > 0 ? fmt::format(":{}", finding.line) : "",
+std::string headline(const Finding& finding, std::string_view severity) {
+  return fmt::format("{}{}: {}: {}: {}", finding.file,
+                     finding.line > 0 ? fmt::format(":{}", finding.line) : "", severity,
                      name_of(finding.kind), describe(finding));
-}
-
-const char* crash_hint(int signal) {
-  if (signal == SIGFPE) return " That usually means an integer division by zero.";
-  return signal == SIGSEGV || signal == SIGBUS
-             ? " Does it use a device pointer? Only a kernel or a CUDA call may."
-             : "";
 }
 
 std::string describe_unsupported(const std::string& thing) {

@@ -11,10 +11,7 @@ namespace warplab {
 std::string describe(const Finding& finding);
 
 // As a compiler prints an error, so that editors jump to it.
-std::string headline(const Finding& finding);
-
-// The usual cause of a signal in a CUDA program's host code, as a sentence to append.
-const char* crash_hint(int signal);
+std::string headline(const Finding& finding, std::string_view severity = "error");
 
 // The message of an `unsupported` finding only names the thing.
 std::string describe_unsupported(const std::string& thing);

@@ -77,6 +77,8 @@ void Judge::check_small_sizes() {
       [&] {
         Worker worker = start_yours(simulator_files(judgement_.request.machine.model));
         check_sizes(worker, exercise_.simulator_sizes);
+        for (const Finding& warning : worker.warnings())
+          judgement_.notes.push_back(headline(warning, "warning") + " This costs no points.");
       },
       "no check for races");
 

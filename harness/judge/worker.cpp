@@ -7,6 +7,7 @@
 #include <cmath>
 #include <csignal>
 
+#include "harness/compile/host_lines.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/finding/wording.hpp"
 #include "harness/sandbox/limits.hpp"
@@ -104,6 +105,13 @@ DeviceRun Worker::call(const Job& job, const RunOptions& options, Seconds limit)
   }
   std::erase_if(run.findings,
                 [](const Finding& finding) { return finding.kind == FindingKind::unsupported; });
+  for (std::vector<Finding>* list : {&run.findings, &run.warnings}) {
+    for (Finding& finding : *list) {
+      find_host_lines(finding, library_, sandbox_);
+      finding.file = std::filesystem::path(finding.file).filename();
+    }
+  }
+  warnings_.insert(warnings_.end(), run.warnings.begin(), run.warnings.end());
   if (!run.findings.empty()) throw Rejected{run.findings};
   if (!std::isfinite(run.microseconds) || run.microseconds < 0)
     reject(FindingKind::crash, "it damaged the timer.");
@@ -199,7 +207,7 @@ void Worker::report_death() {
                        ending.exit_status));
   }
   reject(FindingKind::crash,
-         fmt::format("its host code {}.{}", ending.describe(), crash_hint(ending.signal)));
+         fmt::format("its host code {}.{}", ending.describe(), sim::crash_hint(ending.signal)));
 }
 
 }  // namespace warplab

@@ -66,6 +66,9 @@ class Worker {
 
   double time_copy(std::uint64_t bytes);
 
+  // Of all calls so far, each once.
+  const std::vector<Finding>& warnings() const { return warnings_; }
+
   // What the loaded code has printed.
   std::string output() const { return process_->output(); }
 
@@ -82,6 +85,7 @@ class Worker {
   std::unique_ptr<Channel> channel_;
   std::unique_ptr<Process> process_;
   std::optional<Card> card_;
+  std::vector<Finding> warnings_;
   std::int64_t returned_ = 0;
   Seconds waited_{0};
 };

@@ -32,6 +32,7 @@ enum class Stop { none, budget, memory };
 struct DeviceRun {
   double microseconds = 0;
   std::vector<Finding> findings{};
+  std::vector<Finding> warnings{};
   sim::Profile profile{};
   std::uint64_t instructions = 0;
   Stop stop = Stop::none;

@@ -27,6 +27,8 @@ inline void from_json(const nlohmann::json& json, Contents& contents) {
 inline void to_json(nlohmann::json& json, const Finding& finding) {
   json = {{"kind", name_of(finding.kind)}, {"file", finding.file},     {"line", finding.line},
           {"message", finding.message},    {"detail", finding.detail}, {"size", finding.size}};
+  if (!finding.call.empty()) json["call"] = finding.call;
+  if (!finding.other_call.empty()) json["other_call"] = finding.other_call;
 }
 
 // The simulator's findings and the stored ones of format 1 lack the last fields.
@@ -40,13 +42,16 @@ inline void from_json(const nlohmann::json& json, Finding& finding) {
              json.at("line"),
              json.at("message"),
              json.value("detail", ""),
-             json.value("size", "")};
+             json.value("size", ""),
+             json.value("call", std::vector<std::uint64_t>()),
+             json.value("other_call", std::vector<std::uint64_t>())};
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Buffer, name, role, bytes, element_bytes, misalignment,
                                    guard_byte, contents)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Card, name, architecture, memory_bytes, id)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRun, microseconds, findings, profile, instructions, stop)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRun, microseconds, findings, warnings, profile,
+                                   instructions, stop)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOptions, mode, budget, memory_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, argument, offset, bytes)
 

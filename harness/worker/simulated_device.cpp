@@ -1,4 +1,6 @@
 // The back end for the simulator.
+#include <cuda_runtime_api.h>
+
 #include <atomic>
 #include <filesystem>
 
@@ -69,6 +71,10 @@ class SimulatedDevice final : public Device {
     settings_.budget = options.budget;
     memory_.most_bytes = options.memory_bytes;
     call();
+    cudaDeviceSynchronize();  // an error is a finding already
+    cudaGetLastError();
+
+    give_up_ = nullptr;
     return std::exchange(run_, {});
   }
 
@@ -108,8 +114,14 @@ class SimulatedDevice final : public Device {
 
   void note_finding(const sim::Finding& found) {
     if (memory_.has_run_out && options_.mode != RunMode::small) stop(Stop::memory);
-    run_.findings.push_back({kind_of(found.kind), std::filesystem::path(found.file).filename(),
-                             found.line, found.message});
+    (found.is_warning ? run_.warnings : run_.findings)
+        .push_back({.kind = kind_of(found.kind),
+                    .file = std::filesystem::path(found.file).filename(),
+                    .line = found.line,
+                    .message = found.message,
+                    .call = found.call,
+                    .other_call = found.other_call});
+    if (found.kind == sim::FindingKind::crash && give_up_) stop(Stop::none);
   }
 
   void note_launch(sim::Outcome& outcome) {

@@ -23,6 +23,8 @@ REQUIRED(double, multiply_lanes,   1, 1024)
 REQUIRED(double, special_lanes,    1, 1024)
 REQUIRED(double, conversion_lanes, 1, 1024)
 
+OPTIONAL(double, tensor_lanes, 1, 1e5)
+
 OPTIONAL(double, first_launch_ns,   1, 1e6)
 OPTIONAL(double, further_launch_ns, 1, 1e6)
 OPTIONAL(double, block_start_cycles, 1, 1e5)

@@ -9,6 +9,21 @@ namespace {
 // data. A scattered access to global memory counts once for each lane.
 constexpr std::int64_t kAccessesOfSampledBlock = 2048;
 
+std::vector<Finding> suspect_masks(const Launch& launch) {
+  std::vector<Finding> warnings;
+  for (const std::uint32_t pc : launch.kernel.guessed_masks) {
+    const Op& op = launch.program.ops[pc];
+    if (op.source.is_library) continue;
+    warnings.push_back(finding_at(launch.program, op, FindingKind::warp_mask,
+                                  "this shuffle's mask is from __activemask(), which names the "
+                                  "lanes that happen to run together. "
+                                  "On a GPU that can be fewer than take this branch. Get the mask "
+                                  "from __ballot_sync before the branch."));
+    warnings.back().is_warning = true;
+  }
+  return warnings;
+}
+
 }  // namespace
 
 std::vector<std::uint64_t> sample_to_check(std::uint64_t blocks) {
@@ -20,19 +35,25 @@ std::vector<std::uint64_t> sample_to_check(std::uint64_t blocks) {
 
 void Checkers::start_launch(const Launch& launch, Scope scope) {
   scope_ = std::move(scope);
+  scope_.blocks_communicate = launch.kernel.communicates;
+  suspicions_ = suspect_masks(launch);
   // A block outside the sample may be the link that orders two inside it.
   sees_all_hand_overs_ = scope_.sample.empty() || !launch.kernel.communicates;
   allowances_.resize(scope_.slots);
   barriers_.start_launch();
   races_.start_launch();
+  locks_.start_launch();
+  overlaps_.start_launch(launch);
   undefined_.start_launch();
 }
 
 std::vector<Finding> Checkers::finish_launch() {
   journal_.forget();
-  std::vector<Finding> findings;
+  std::vector<Finding> findings = std::move(suspicions_);
   barriers_.finish_launch(findings);
   races_.finish_launch(findings);
+  locks_.finish_launch(findings);
+  overlaps_.finish_launch(findings);
   undefined_.finish_launch(findings);
   return findings;
 }
@@ -50,8 +71,15 @@ bool Checkers::on_block_start(Block& block) {
   block.is_checked = true;
   barriers_.on_block_start(block);
   races_.order().start_block(block);
+  overlaps_.on_block_start(block);
   undefined_.on_block_start(block);
   return true;
+}
+
+void Checkers::on_block_end(const Block& block) {
+  races_.on_block_end(block);
+  if (!follows(block)) return locks_.forget(block);
+  locks_.on_block_end(block);
 }
 
 void Checkers::on_segment(const BatchStep& step) {
@@ -71,9 +99,16 @@ void Checkers::on_access(const BatchAccess& access) {
     if (is_global && scope_.is_concurrent && access.step.op->kind != Kind::load)
       journal_.keep(of_warp, undefined_.marks_of(access.region));
     if (!is_global || sees_all_hand_overs_) races_.on_access(of_warp);
+    locks_.on_access(of_warp);
+    overlaps_.on_access(of_warp);
     undefined_.on_access(of_warp);
   }
   if (!scope_.sample.empty()) charge(access);
+}
+
+void Checkers::on_atomic_done(const BatchAccess& access) {
+  if (!follows(access.step.block())) return;
+  for (const unsigned warp : BitsOf{access.step.warps}) locks_.on_atomic_done(Access(access, warp));
 }
 
 void Checkers::charge(const BatchAccess& access) {
@@ -92,8 +127,10 @@ void Checkers::on_exchange(const Exchange& exchange) {
 
 void Checkers::on_fence(const BatchStep& step) {
   if (!follows(step.block())) return;
-  for (const unsigned warp : BitsOf{step.warps})
-    races_.order().fence(*step.of_warp(warp).warp, step.masks[warp], step.op->is_block_scope);
+  for (const unsigned warp : BitsOf{step.warps}) {
+    races_.on_fence(step.of_warp(warp));
+    locks_.on_fence(step.of_warp(warp));
+  }
 }
 
 void Checkers::on_warp_sync(const Warp& warp, Mask lanes) {
@@ -104,6 +141,7 @@ void Checkers::on_barrier(const Block& block) {
   if (!follows(block)) return;
   barriers_.on_barrier(block);
   races_.order().barrier(block);
+  locks_.on_barrier(block);
 }
 
 }  // namespace warplab::sim

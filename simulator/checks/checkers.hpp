@@ -2,6 +2,8 @@
 #pragma once
 
 #include "simulator/checks/journal.hpp"
+#include "simulator/checks/lock_checker.hpp"
+#include "simulator/checks/overlap_checker.hpp"
 #include "simulator/checks/race_checker.hpp"
 #include "simulator/checks/skipped_barrier_checker.hpp"
 #include "simulator/checks/undefined_checker.hpp"
@@ -30,9 +32,11 @@ class Checkers final : public Observer {
   void assume_global_memory_written() { undefined_.assume_global_memory_written(); }
 
   bool on_block_start(Block& block) override;
+  void on_block_end(const Block& block) override;
   void on_segment(const BatchStep& step) override;
   void on_instruction(const BatchStep& step) override;
   void on_access(const BatchAccess& access) override;
+  void on_atomic_done(const BatchAccess& access) override;
   void on_exchange(const Exchange& exchange) override;
   void on_fence(const BatchStep& step) override;
   void on_warp_sync(const Warp& warp, Mask lanes) override;
@@ -45,10 +49,13 @@ class Checkers final : public Observer {
   void charge(const BatchAccess& access);
 
   Scope scope_;
+  std::vector<Finding> suspicions_;  // from the code alone
   bool sees_all_hand_overs_ = true;
   std::vector<std::int64_t> allowances_;  // by slot
   SkippedBarrierChecker barriers_{scope_};
   RaceChecker races_{scope_};
+  LockChecker locks_{scope_, races_.order()};
+  OverlapChecker overlaps_{scope_};
   UndefinedChecker undefined_{scope_};
   Journal journal_;
 };

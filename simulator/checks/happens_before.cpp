@@ -5,24 +5,11 @@
 #include "simulator/ptx/syntax.hpp"
 
 namespace warplab::sim {
-namespace {
-
-constexpr std::uint64_t thread_key(ThreadId thread) { return thread; }
-constexpr std::uint64_t warp_key(ThreadId thread) {
-  return std::uint64_t{1} << 32 | thread / kLanes;
-}
-constexpr std::uint64_t block_key(ThreadId thread) {
-  return std::uint64_t{2} << 32 | thread >> kThreadBits;
-}
-
-}  // namespace
 
 void HappensBefore::start_launch() {
   for (const BlockState& block : blocks_) launch_start_ = std::max(launch_start_, block.now + 1);
   blocks_.resize(scope_.slots);
-  facts_.resize(1);
-  left_at_.clear();
-  searches_ = {};
+  records_.assign(scope_.records(), {});
 }
 
 void HappensBefore::start_block(const Block& block) {
@@ -35,20 +22,36 @@ void HappensBefore::start_block(const Block& block) {
   BlockState& state = blocks_[block.slot];
   state.last_barrier = state.now = std::max(state.now, launch_start_) + 1;
   state.first_thread = static_cast<ThreadId>(number << kThreadBits);
-  state.acquired = state.fenced = 0;
+  state.known = {};
   state.warps.assign(block.warps.size(), {});
+  if (!scope_.blocks_communicate && !record_of(block).facts.is_empty()) record_of(block) = {};
+}
+
+HappensBefore::LaneState& HappensBefore::state_of(const Warp& warp, unsigned lane) {
+  std::vector<LaneState>& lanes = state_of(warp).lanes;
+  lanes.resize(kLanes);
+  return lanes[lane];
+}
+
+void HappensBefore::merge(Facts& facts, Known& into, const Known& from) {
+  for (const auto part : {&Known::acquired, &Known::assumed})
+    into.*part = facts.join(into.*part, from.*part);
+  for (const auto part : {&Known::seen, &Known::fenced}) {
+    (into.*part).block = facts.join((into.*part).block, (from.*part).block);
+    (into.*part).device = facts.join((into.*part).device, (from.*part).device);
+  }
 }
 
 void HappensBefore::barrier(const Block& block) {
   BlockState& state = blocks_[block.slot];
   state.last_barrier = ++state.now;
-  if (facts_.size() == 1) return;
-  for (const Warp& warp : block.warps) {
-    WarpState& lanes = state_of(warp);
-    for (const unsigned lane : BitsOf{warp.lanes()}) {
-      state.acquired = join(state.acquired, std::exchange(lanes.acquired[lane], 0));
-      state.fenced = join(state.fenced, std::exchange(lanes.fenced[lane], 0));
-    }
+  Facts& facts = record_of(block).facts;
+  if (facts.is_empty()) return;
+  const bool is_any_fresh = std::ranges::any_of(state.warps, &WarpState::fresh);
+  for (WarpState& warp : state.warps) {
+    for (const Known& lane : warp.lanes) merge(facts, state.known, lane);
+    warp.lanes.clear();
+    if (is_any_fresh) warp.fresh = kAllLanes;
   }
 }
 
@@ -68,113 +71,121 @@ void HappensBefore::warp_sync(const Warp& warp, Mask lanes) {
     }
     for (const unsigned lane : BitsOf{lanes}) state.synced[lane] = shared;
   }
-  if (facts_.size() == 1) return;
-  for (auto* of_lanes : {&state.acquired, &state.fenced}) {
-    Knowledge all = 0;
-    for (const unsigned lane : BitsOf{lanes}) all = join(all, (*of_lanes)[lane]);
-    for (const unsigned lane : BitsOf{lanes}) (*of_lanes)[lane] = all;
-  }
-}
-
-void HappensBefore::fence(const Warp& warp, Mask lanes, bool is_block_scope) {
-  WarpState& state = state_of(warp);
-  const BlockState& block = blocks_[warp.block->slot];
-  const ThreadId first = first_thread_of(warp);
-  const Time now = ++blocks_[warp.block->slot].now;
-  Knowledge common = add({block_key(first), block.last_barrier, {block.acquired}, is_block_scope});
-  common = add({warp_key(first), state.last_full_sync, {common}, is_block_scope});
+  if ((state.fresh & lanes) != 0) state.fresh |= lanes;
+  if (state.lanes.empty()) return;
+  Known all;
   for (const unsigned lane : BitsOf{lanes}) {
-    // A wider fence that came earlier still holds.
-    Knowledge known = join(common, is_block_scope ? state.fenced[lane] : 0);
-    for (unsigned other = 0; other < state.synced.size(); ++other) {
-      if (state.synced[lane][other] <= block.last_barrier) continue;
-      known = add({thread_key(first + other), state.synced[lane][other], {known}, is_block_scope});
+    const bool is_repeated = lane > 0 && has_lane(lanes, lane - 1) &&
+                             static_cast<Known&>(state.lanes[lane]) == state.lanes[lane - 1];
+    if (!is_repeated) merge(record_of(*warp.block).facts, all, state.lanes[lane]);
+  }
+  for (const unsigned lane : BitsOf{lanes}) static_cast<Known&>(state.lanes[lane]) = all;
+}
+
+Knowledge HappensBefore::gather_for_warp(const Warp& warp) {
+  Facts& facts = record_of(*warp.block).facts;
+  BlockState& block = blocks_[warp.block->slot];
+  const ThreadId first = first_thread_of(warp);
+  ++block.now;
+  const Knowledge of_block = facts.add(facts.join(block.known.acquired, block.known.assumed),
+                                       Facts::Of::block, first, block.last_barrier);
+  return facts.add(of_block, Facts::Of::warp, first, state_of(warp).last_full_sync);
+}
+
+Knowledge HappensBefore::gather(const Warp& warp, unsigned lane, Knowledge of_warp) {
+  Facts& facts = record_of(*warp.block).facts;
+  const BlockState& block = blocks_[warp.block->slot];
+  const WarpState& state = state_of(warp);
+  const LaneState& own = state_of(warp, lane);
+  const ThreadId first = first_thread_of(warp);
+  Knowledge known = facts.join(facts.join(of_warp, own.acquired), own.assumed);
+  for (unsigned other = 0; other < state.synced.size(); ++other) {
+    if (state.synced[lane][other] > block.last_barrier)
+      known = facts.add(known, Facts::Of::thread, first + other, state.synced[lane][other]);
+  }
+  return facts.add(known, Facts::Of::thread, first + lane, block.now);
+}
+
+void HappensBefore::fence(const Warp& warp, Mask lanes, const Op& op) {
+  Facts& facts = record_of(*warp.block).facts;
+  const Knowledge of_warp = op.releases ? gather_for_warp(warp) : 0;
+  if (op.releases) state_of(warp).fresh |= lanes;
+  for (const unsigned lane : BitsOf{lanes}) {
+    LaneState& own = state_of(warp, lane);
+    for (const ByScope& seen : {blocks_[warp.block->slot].known.seen, own.seen}) {
+      if (op.acquires)
+        own.acquired =
+            facts.join(facts.join(own.acquired, seen.block), op.is_block_scope ? 0 : seen.device);
     }
-    state.fenced[lane] =
-        add({thread_key(first + lane), now, {state.acquired[lane], known}, is_block_scope});
+    if (!op.releases) continue;
+    own.fenced.block = gather(warp, lane, of_warp);
+    if (!op.is_block_scope) own.fenced.device = own.fenced.block;
   }
 }
 
-bool HappensBefore::has_fenced(const Warp& warp, unsigned lane) const {
-  return state_of(warp).fenced[lane] != 0 || blocks_[warp.block->slot].fenced != 0;
+void HappensBefore::read(const Warp& warp, unsigned lane, const Op& op, ByScope left) {
+  Facts& facts = record_of(*warp.block).facts;
+  LaneState& own = state_of(warp, lane);
+  if (left == ByScope{} || (own.last_read == left && own.last_reader == &op)) return;
+  own.last_read = left;
+  own.last_reader = &op;
+  const auto learn = [&](Knowledge& known) {
+    known = facts.join(facts.join(known, left.block), left.device);
+  };
+  if (op.acquires) return learn(own.acquired);
+  own.seen = {facts.join(own.seen.block, left.block), facts.join(own.seen.device, left.device)};
+  if (op.ordering != Ordering::stated) learn(own.assumed);
 }
 
-void HappensBefore::release(const Warp& warp, unsigned lane, const void* address) {
-  if (!has_fenced(warp, lane)) return;
-  Knowledge& left = left_at_[address];
-  left = join(join(left, blocks_[warp.block->slot].fenced), state_of(warp).fenced[lane]);
-}
+bool HappensBefore::synchronise(const Warp& warp, unsigned lane, const Op& op, const void* address,
+                                bool is_shared) {
+  auto& [facts, left_at] = record_of(*warp.block);
+  if (facts.is_empty() && !op.releases) return false;
+  const BlockState& block = blocks_[warp.block->slot];
+  const bool is_wide = !op.is_block_scope && !is_shared;
+  ByScope given = state_of(warp, lane).fenced;
+  if (op.releases) given.block = given.device = gather(warp, lane, gather_for_warp(warp));
 
-void HappensBefore::acquire(const Warp& warp, unsigned lane, const void* address) {
-  if (left_at_.empty()) return;
-  const auto left = left_at_.find(address);
-  Knowledge& acquired = state_of(warp).acquired[lane];
-  if (left != left_at_.end()) acquired = join(acquired, left->second);
+  if (const auto found = left_at.find(address); found != left_at.end()) {
+    Left& left = found->second;
+    if (op.kind == Kind::store) left = {};
+    if (!op.out.empty())
+      read(warp, lane, op, {left.for_block[block.first_thread], is_wide ? left.for_device : 0});
+  }
+  if (op.kind == Kind::load || (given.block == 0 && block.known.fenced.block == 0)) return false;
+  Left& left = left_at[address];
+  Knowledge& for_block = left.for_block[block.first_thread];
+  for_block = facts.join(facts.join(for_block, block.known.fenced.block), given.block);
+  if (is_wide)
+    left.for_device =
+        facts.join(facts.join(left.for_device, block.known.fenced.device), given.device);
+  return true;
 }
 
 bool HappensBefore::plainly_precedes(ThreadId thread, Time time, const Warp& warp,
                                      unsigned lane) const {
   const ThreadId own = first_thread_of(warp) + lane;
   const WarpState& state = state_of(warp);
-  const BlockState& block = blocks_[warp.block->slot];
-  const bool is_same_block = block_key(thread) == block_key(own);
-  if (thread == own || time < launch_start_ || (is_same_block && time < block.last_barrier))
+  if (thread == own || time < launch_start_ ||
+      (is_same_block(thread, own) && time < last_barrier(*warp.block)))
     return true;
-  return warp_key(thread) == warp_key(own) &&
+  return thread / kLanes == own / kLanes &&
          (time < state.last_full_sync ||
           (!state.synced.empty() && time < state.synced[lane][thread % kLanes]));
 }
 
-bool HappensBefore::precedes(ThreadId thread, Time time, const Warp& warp, unsigned lane) {
-  if (plainly_precedes(thread, time, warp, lane)) return true;
-  const WarpState& state = state_of(warp);
-  const BlockState& block = blocks_[warp.block->slot];
-  const bool is_same_block = block_key(thread) == block_key(first_thread_of(warp));
-  return (block.acquired != 0 &&
-          knows(searches_[0], block.acquired, thread, time, is_same_block)) ||
-         (state.acquired[lane] != 0 &&
-          knows(searches_[1], state.acquired[lane], thread, time, is_same_block));
-}
-
-HappensBefore::Knowledge HappensBefore::add(const Fact& fact) {
-  facts_.push_back(fact);
-  return static_cast<Knowledge>(facts_.size() - 1);
-}
-
-HappensBefore::Knowledge HappensBefore::join(Knowledge a, Knowledge b) {
-  // A spinning thread learns the same thing again and again.
-  if (b == 0 || a == b || facts_[a].builds_on[1] == b) return a;
-  return a == 0 ? b : add({.builds_on = {a, b}});
-}
-
-bool HappensBefore::knows(Search& search, Knowledge knowledge, ThreadId thread, Time time,
-                          bool is_same_block) {
-  if (search.root != knowledge) search = {.root = knowledge, .unvisited = {knowledge}};
-  // Facts of block scope are filed apart, under a key with its top bit set.
-  const auto filed = [](std::uint64_t who, bool is_block_scope) {
-    return who | std::uint64_t{is_block_scope} << 63;
-  };
-  const auto covers = [&](std::uint64_t who) {
-    const auto is_later = [&](std::uint64_t key) {
-      const auto found = search.latest.find(key);
-      return found != search.latest.end() && time < found->second;
-    };
-    return is_later(who) || (is_same_block && is_later(filed(who, true)));
-  };
-  const std::array keys{thread_key(thread), warp_key(thread), block_key(thread)};
-  if (std::any_of(keys.begin(), keys.end(), covers)) return true;
-  while (!search.unvisited.empty()) {
-    const Fact& fact = facts_[search.unvisited.back()];
-    search.unvisited.pop_back();
-    for (const Knowledge earlier : fact.builds_on) {
-      if (earlier != 0 && search.seen.insert(earlier).second) search.unvisited.push_back(earlier);
-    }
-    Time& latest = search.latest[filed(fact.who, fact.is_block_scope)];
-    latest = std::max(latest, fact.time);
-    if (std::find(keys.begin(), keys.end(), fact.who) != keys.end() && covers(fact.who))
-      return true;
-  }
-  return false;
+Order HappensBefore::precedes(ThreadId thread, Time time, const Warp& warp, unsigned lane) {
+  if (plainly_precedes(thread, time, warp, lane)) return Order::guaranteed;
+  Facts& facts = record_of(*warp.block).facts;
+  if (facts.is_empty()) return Order::none;
+  const Known& common = blocks_[warp.block->slot].known;
+  const LaneState& own = state_of(warp, lane);
+  const auto holds = [&](Knowledge knowledge) { return facts.holds(knowledge, thread, time); };
+  const bool has_acquired_last = own.last_reader != nullptr && own.last_reader->acquires;
+  if ((has_acquired_last && (holds(own.last_read.block) || holds(own.last_read.device))) ||
+      holds(common.acquired) || holds(own.acquired))
+    return Order::guaranteed;
+  return holds(common.assumed) || holds(own.assumed) ? Order::by_custom : Order::none;
 }
 
 }  // namespace warplab::sim

@@ -1,26 +1,23 @@
-// Which earlier accesses a thread is guaranteed to come after, whatever order the card picks.
+// Which earlier accesses a thread is guaranteed to come after, whatever order the card picks. The
+// rules are those of "Memory Consistency Model" in NVIDIA's PTX manual.
 //
 // A block's clock ticks at every synchronisation. A barrier orders all that its block did before
 // that tick, and __syncwarp does the same for its lanes. A fence gathers what its thread comes
-// after; an atomic then leaves that at its address, for any thread that reads the address to pick
-// up.
+// after, and a later atomic leaves that at its address. A thread that reads the address picks it
+// up with a fence of its own. Each of those four steps must have a scope that holds both threads.
 #pragma once
 
-#include <unordered_map>
-#include <unordered_set>
-#include <vector>
-
+#include "simulator/checks/knowledge.hpp"
 #include "simulator/checks/scope.hpp"
 #include "simulator/engine/threads.hpp"
 
 namespace warplab::sim {
 
-// A thread of the running launch: its block's number among those that are checked, then ten bits of
-// its own.
-using ThreadId = std::uint32_t;
-inline constexpr unsigned kThreadBits = 10;
-
-using Time = std::uint32_t;
+enum class Order : std::uint8_t {
+  none,
+  by_custom,  // only the reader's fence is missing, as it is in NVIDIA's own examples
+  guaranteed,
+};
 
 class HappensBefore {
  public:
@@ -30,11 +27,14 @@ class HappensBefore {
   void start_block(const Block& block);
   void barrier(const Block& block);
   void warp_sync(const Warp& warp, Mask lanes);
-  void fence(const Warp& warp, Mask lanes, bool is_block_scope);
+  void fence(const Warp& warp, Mask lanes, const Op& op);
 
-  bool has_fenced(const Warp& warp, unsigned lane) const;
-  void release(const Warp& warp, unsigned lane, const void* address);
-  void acquire(const Warp& warp, unsigned lane, const void* address);
+  // For an access that is not plain. Returns whether it hands anything over.
+  bool synchronise(const Warp& warp, unsigned lane, const Op& op, const void* address,
+                   bool is_shared);
+
+  // The lanes that have stored nothing but flags since their last fence.
+  Mask& fresh_lanes(const Warp& warp) { return state_of(warp).fresh; }
 
   ThreadId first_thread_of(const Warp& warp) const {
     return blocks_[warp.block->slot].first_thread + warp.index * kLanes;
@@ -48,64 +48,76 @@ class HappensBefore {
   Time last_barrier(const Block& block) const { return blocks_[block.slot].last_barrier; }
 
   // Whether what `thread` did at `time` comes before what the lane does now.
-  bool precedes(ThreadId thread, Time time, const Warp& warp, unsigned lane);
+  Order precedes(ThreadId thread, Time time, const Warp& warp, unsigned lane);
 
   // The same, but blind to fences, which take a search.
   bool plainly_precedes(ThreadId thread, Time time, const Warp& warp, unsigned lane) const;
 
  private:
-  // An index of facts_, which stands for that fact and all that it builds on. 0 is none.
-  using Knowledge = std::uint32_t;
+  struct ByScope {
+    Knowledge block = 0;
+    Knowledge device = 0;
 
-  // All that a thread, a warp or a block did before `time` is ordered.
-  struct Fact {
-    std::uint64_t who = 0;
-    Time time = 0;
-    std::array<Knowledge, 2> builds_on{};
-    bool is_block_scope = false;  // then only threads of the same block can rely on it
+    bool operator==(const ByScope&) const = default;
+  };
+
+  struct Known {
+    Knowledge acquired = 0;
+    Knowledge assumed = 0;  // by custom
+    ByScope seen{};         // read, and waiting for a fence of that scope
+    ByScope fenced{};       // gathered by the latest fence of at least that scope
+
+    bool operator==(const Known&) const = default;
+  };
+
+  struct LaneState : Known {
+    // Many lanes read the same, and then share one search of it.
+    ByScope last_read{};
+    const Op* last_reader = nullptr;
   };
 
   struct WarpState {
     Time last_full_sync = 0;
+    Mask fresh = 0;
     std::vector<std::array<Time, kLanes>> synced;  // [lane][other], after syncs of some lanes
-    std::array<Knowledge, kLanes> acquired{};
-    std::array<Knowledge, kLanes> fenced{};
+    std::vector<LaneState> lanes;                  // none until one of them knows anything
   };
 
   struct alignas(64) BlockState {
     Time now = 0;  // it never goes back, since later blocks reuse the slot's shared memory
     ThreadId first_thread = 0;
     Time last_barrier = 0;
-    Knowledge acquired = 0;
-    Knowledge fenced = 0;
+    Known known{};  // by all its threads
     std::vector<WarpState> warps{};
+  };
+
+  // What has been left at one address.
+  struct Left {
+    Knowledge for_device = 0;
+    std::unordered_map<ThreadId, Knowledge> for_block{};  // by its first thread
+  };
+
+  struct alignas(64) Record {
+    Facts facts{};
+    std::unordered_map<const void*, Left> left_at{};
   };
 
   WarpState& state_of(const Warp& warp) { return blocks_[warp.block->slot].warps[warp.index]; }
   const WarpState& state_of(const Warp& warp) const {
     return blocks_[warp.block->slot].warps[warp.index];
   }
+  LaneState& state_of(const Warp& warp, unsigned lane);
+  Record& record_of(const Block& block) { return records_[scope_.record_of(block.slot)]; }
 
-  Knowledge add(const Fact& fact);
-  Knowledge join(Knowledge a, Knowledge b);
+  static void merge(Facts& facts, Known& into, const Known& from);
+  Knowledge gather_for_warp(const Warp& warp);
+  Knowledge gather(const Warp& warp, unsigned lane, Knowledge of_warp);
+  void read(const Warp& warp, unsigned lane, const Op& op, ByScope left);
 
   const Scope& scope_;
   Time launch_start_ = 1;
   std::vector<BlockState> blocks_;  // by slot
-
-  // Only fences make facts, and a kernel with a fence is checked on one core.
-  std::vector<Fact> facts_{1};
-  std::unordered_map<const void*, Knowledge> left_at_;
-
-  // The search through one thread's knowledge goes on where its last question stopped.
-  struct Search {
-    Knowledge root = 0;
-    std::vector<Knowledge> unvisited{};
-    std::unordered_set<Knowledge> seen{};
-    std::unordered_map<std::uint64_t, Time> latest{};
-  };
-  std::array<Search, 2> searches_;  // of a block's knowledge, and of a thread's own
-  bool knows(Search& search, Knowledge knowledge, ThreadId thread, Time time, bool is_same_block);
+  std::vector<Record> records_;
 };
 
 }  // namespace warplab::sim

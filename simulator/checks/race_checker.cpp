@@ -1,7 +1,5 @@
 #include "simulator/checks/race_checker.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -13,18 +11,7 @@ constexpr unsigned kLockedBytes = 4096;
 
 // 0 within a warp, 1 within a block, 2 between blocks.
 int distance(ThreadId a, ThreadId b) {
-  return (a ^ b) >> kThreadBits != 0 ? 2 : (a ^ b) >= kLanes ? 1 : 0;
-}
-
-const char* remedy(int distance, bool both_write) {
-  if (distance == 2) {
-    return "Blocks run in any order: use an atomic, another array or a second launch. To hand data "
-           "over with an atomic, call __threadfence() before it.";
-  }
-  if (both_write) return "Give each thread an element of its own, or use an atomic.";
-  if (distance == 1) return "Put a __syncthreads() between the two, or use an atomic.";
-  return "Put a __syncthreads() between the two, or use an atomic. Even the lanes of one warp need "
-         "not run in step; if only they share the data, __syncwarp() will do.";
+  return !is_same_block(a, b) ? 2 : (a ^ b) >= kLanes ? 1 : 0;
 }
 
 }  // namespace
@@ -41,17 +28,66 @@ struct RaceChecker::History final : Shadow {
   Density density;
 };
 
-RaceChecker::Use RaceChecker::use_of(const Op& op) {
-  if (op.kind == Kind::load)
-    return op.ordering == Ordering::plain ? Use::read : Use::synchronising_read;
-  if (op.is_compare_and_swap) return Use::compare_and_swap;
-  return op.ordering == Ordering::relaxed ? Use::atomic : Use::write;
+void RaceChecker::start_launch() {
+  order_.start_launch();
+  copies_.assign(scope_.slots, {});
 }
 
-bool RaceChecker::conflicts(Use a, Use b) {
-  if (a == Use::write || b == Use::write) return true;
-  // The usual compare-and-swap loop starts with a plain read, and checks what it read.
-  return (a == Use::read && b == Use::atomic) || (a == Use::atomic && b == Use::read);
+void RaceChecker::on_block_end(const Block& block) {
+  if (!copies_[block.slot].is_unused()) land(copies_[block.slot].end_block(), block);
+}
+
+void RaceChecker::on_fence(const Step& step) {
+  const Block& block = *step.warp->block;
+  if (step.op->async == Async::none) return order_.fence(*step.warp, step.mask, *step.op);
+  CopiesInFlight& copies = copies_[block.slot];
+  for (const unsigned lane : BitsOf{step.mask}) {
+    const unsigned thread = step.warp->index * kLanes + lane;
+    step.op->async == Async::commit
+        ? copies.commit(thread)
+        : land(copies.wait(thread, step.op->immediate, order_.now(block)), block);
+  }
+}
+
+void RaceChecker::follow_copies(const Access& access) {
+  const Op& op = *access.step.op;
+  const Block& block = *access.step.warp->block;
+  CopiesInFlight& copies = copies_[block.slot];
+  for (const unsigned lane : BitsOf{access.mask}) {
+    const unsigned thread = access.step.warp->index * kLanes + lane;
+    const auto offset = static_cast<std::uint32_t>(access.offsets[lane]);
+    if (op.async == Async::copy) {
+      copies.start({&access.region, offset, op.access_bytes(), thread});
+    } else if (op.async == Async::hand_over) {
+      copies.hand_over(thread, access.region.data + offset, order_.now(block));
+    } else if (op.instruction.opcode == Opcode::mbarrier && op.kind == Kind::load) {
+      land(copies.test(access.region.data + offset), block);
+    }
+  }
+}
+
+void RaceChecker::land(const CopiesInFlight::Copies& copies, const Block& block) {
+  for (const CopiesInFlight::Copy& copy : copies) {
+    History& history = copy.region->shadow<History>(Density::dense);
+    const auto land_in = [&](Cell& cell) {
+      if (cell.write.time == Stamp::kInFlight &&
+          cell.write.thread == order_.first_thread_of(block.warps[0]) + copy.thread)
+        cell.write.time = copy.time;
+    };
+    for (std::uint32_t offset = copy.offset; offset < copy.offset + copy.bytes;
+         offset += kWordBytes) {
+      Cell& word = history.words[offset / kWordBytes];
+      land_in(word);
+      for (unsigned byte = 0; word.is_split && byte < kWordBytes; ++byte)
+        land_in(history.bytes[offset + byte]);
+    }
+  }
+}
+
+// Older stamps in shared memory may be those of the block that had this slot before.
+Time RaceChecker::oldest_time(const Access& access) const {
+  return access.region.space == Space::shared ? order_.last_barrier(*access.step.warp->block)
+                                              : order_.launch_start();
 }
 
 void RaceChecker::on_access(const Access& access) {
@@ -60,15 +96,19 @@ void RaceChecker::on_access(const Access& access) {
   const Step& step = access.step;
   History& history =
       region.shadow<History>(scope_.sample.empty() ? Density::dense : Density::sparse);
-  Stamp stamp{0, order_.now(*step.warp->block), step.pc(), use_of(*step.op)};
+  const bool is_copy = step.op->async == Async::copy;
+  Stamp stamp{0, is_copy ? Stamp::kInFlight : order_.now(*step.warp->block), step.pc(),
+              use_of(*step.op), false};
+  if (step.op->is_piece && region.space == Space::shared) follow_copies(access);
+  if (step.op->kind != Kind::load && step.op->ordering != Ordering::is_volatile)
+    order_.fresh_lanes(*step.warp) &= ~access.mask;
   const ThreadId first = order_.first_thread_of(*step.warp);
 
   // Most accesses are plain words whose cells hold nothing but old stamps and the thread's own.
   const bool is_plain_word = step.op->ordering == Ordering::plain &&
                              step.op->access_bytes() == kWordBytes &&
                              region.address % kWordBytes == 0;
-  const Time old = region.space == Space::shared ? order_.last_barrier(*step.warp->block)
-                                                 : order_.launch_start();
+  const Time old = oldest_time(access);
   const bool needs_locks = scope_.is_concurrent && region.space == Space::global;
   std::unique_lock<std::mutex> lock;
   for (const unsigned lane : BitsOf{access.mask}) {
@@ -83,7 +123,7 @@ void RaceChecker::on_access(const Access& access) {
     if (is_plain_word) {
       Cell& cell = history.words[access.offsets[lane] / kWordBytes];
       const auto is_harmless = [&](const Stamp& s) {
-        return s.time < old || s.thread == stamp.thread;
+        return s.time < old || (s.thread == stamp.thread && s.time != Stamp::kInFlight);
       };
       if (is_harmless(cell.write) && is_harmless(cell.others[0]) && is_harmless(cell.others[1]) &&
           !cell.is_split && !cell.has_equal_writes) {
@@ -100,11 +140,14 @@ void RaceChecker::visit_lane(const Access& access, History& history, unsigned la
   const Warp& warp = *access.step.warp;
   const std::uint64_t start = access.offsets[lane];
   if (op.ordering != Ordering::plain) {
-    const std::uint8_t* const address = access.region.data + start;
-    // A volatile store is a flag if a fence came before it. Otherwise it orders nothing.
-    if (stamp.use == Use::write && order_.has_fenced(warp, lane)) stamp.use = Use::atomic;
-    if (op.kind != Kind::store) order_.acquire(warp, lane, address);
-    if (op.kind != Kind::load) order_.release(warp, lane, address);
+    Mask& fresh = order_.fresh_lanes(warp);
+    if (stamp.use == Use::write && has_lane(fresh, lane)) stamp.use = Use::flag_write;
+    // A volatile read of anything but a flag shows that the thread has gone back to its data.
+    if (op.kind == Kind::load && !op.is_poll && access.region.space == Space::shared)
+      fresh &= ~lane_bit(lane);
+    stamp.synchronises = order_.synchronise(warp, lane, op, access.region.data + start,
+                                            access.region.space == Space::shared) ||
+                         stamp.reads();
   }
 
   const std::uint64_t skew = access.region.address % kWordBytes;
@@ -130,12 +173,28 @@ void RaceChecker::visit_lane(const Access& access, History& history, unsigned la
   }
 }
 
-bool RaceChecker::is_ordered(const Stamp& earlier, const Visit& visit) {
-  const Warp& warp = *visit.access.step.warp;
-  // Older stamps in shared memory may be those of the block that had this slot before.
-  const Time old = visit.access.region.space == Space::shared ? order_.last_barrier(*warp.block)
-                                                              : order_.launch_start();
-  return earlier.time < old || order_.precedes(earlier.thread, earlier.time, warp, visit.lane);
+bool RaceChecker::conflicts(const Stamp& earlier, const Visit& visit) const {
+  return earlier.time >= oldest_time(visit.access) &&
+         conflict(earlier, visit.stamp, visit.access.step.launch().program.ops.data());
+}
+
+Order RaceChecker::order_of(const Stamp& earlier, const Visit& visit) {
+  if (earlier.time < oldest_time(visit.access)) return Order::guaranteed;
+  if (earlier.time == Stamp::kInFlight) return Order::none;
+  return order_.precedes(earlier.thread, earlier.time, *visit.access.step.warp, visit.lane);
+}
+
+// A flag or a counter also comes before whatever follows a read that saw it.
+Order RaceChecker::order_in(const Cell& cell, const Stamp& earlier, const Visit& visit) {
+  Order order = order_of(earlier, visit);
+  if (order == Order::guaranteed ||
+      visit.access.step.launch().program.ops[earlier.pc].ordering == Ordering::plain ||
+      earlier.reads())
+    return order;
+  for (const Stamp& other : cell.others) {
+    if (other.reads() && other.synchronises) order = std::max(order, order_of(other, visit));
+  }
+  return order;
 }
 
 // Threads that spin on a lock would search all that they know at every try. Keeping a stamp that
@@ -144,19 +203,26 @@ bool RaceChecker::may_forget(const Stamp& earlier, const Visit& visit) {
   const Step& step = visit.access.step;
   return step.op->is_compare_and_swap
              ? order_.plainly_precedes(earlier.thread, earlier.time, *step.warp, visit.lane)
-             : is_ordered(earlier, visit);
+             : order_of(earlier, visit) != Order::none;
 }
 
 void RaceChecker::check(Cell& cell, const Visit& visit) {
-  const Use use = visit.stamp.use;
   if (cell.has_equal_writes && cell.write.time < order_.launch_start())
     cell.has_equal_writes = false;
   if (!check_write(cell, visit)) return;
   for (const Stamp& other : cell.others) {
-    if (conflicts(other.use, use) && !is_ordered(other, visit)) report(other, visit);
+    if (conflicts(other, visit)) report(other, visit, order_in(cell, other, visit));
   }
-  if (use == Use::read || use == Use::synchronising_read) return remember(cell, visit.stamp, visit);
-  if (cell.write.use != Use::write && !may_forget(cell.write, visit))
+  if (visit.stamp.reads()) return remember(cell, visit.stamp, visit);
+  // A ticket that is drawn after others stands for them, so its holder may clear the counter.
+  const auto is_superseded = [&](const Stamp& earlier) {
+    return earlier.is_atomic() && earlier.synchronises && !visit.access.step.op->out.empty();
+  };
+  for (Stamp& other : cell.others) {
+    if (other.reads()) other.synchronises = false;
+    if (is_superseded(other)) other = {};
+  }
+  if (cell.write.use != Use::write && !is_superseded(cell.write) && !may_forget(cell.write, visit))
     remember(cell, cell.write, visit);
   if (std::exchange(cell.has_equal_writes, false)) {
     const std::lock_guard lock(equal_writes_lock_);
@@ -168,36 +234,38 @@ void RaceChecker::check(Cell& cell, const Visit& visit) {
 // Returns false for a write that only repeats the value of an unordered one, and so changes
 // nothing.
 bool RaceChecker::check_write(Cell& cell, const Visit& visit) {
-  if (!conflicts(cell.write.use, visit.stamp.use)) return true;
-  const bool follows_first = is_ordered(cell.write, visit);
+  if (!conflicts(cell.write, visit)) return true;
+  const Order after_first = order_in(cell, cell.write, visit);
+  const bool follows_first = after_first == Order::guaranteed;
   if (follows_first && !cell.has_equal_writes) return true;
   // The other block's value may not have reached memory yet.
   if (scope_.is_concurrent && !follows_first &&
       distance(cell.write.thread, visit.stamp.thread) == 2)
     throw NeedsOneCore{};
 
-  if (visit.stamp.use == Use::write && cell.write.use == Use::write && stores_same_value(visit)) {
-    cell.has_equal_writes = true;
-    equal_writes_at(cell).push_back(visit.stamp);
+  if (visit.stamp.stores() && cell.write.stores() && stores_same_value(visit)) {
+    if (visit.stamp.time != Stamp::kInFlight) {
+      cell.has_equal_writes = true;
+      equal_writes_at(cell).push_back(visit.stamp);
+    }
     return false;
   }
-  const auto follows = [&](const Stamp& stamp) { return is_ordered(stamp, visit); };
   const std::vector<Stamp> none;
   const std::vector<Stamp>& equal = cell.has_equal_writes ? equal_writes_at(cell) : none;
-  if (visit.access.step.op->kind == Kind::load) {
-    // After any one of the equal writes, a read gets that value.
-    if (!follows_first && std::none_of(equal.rbegin(), equal.rend(), follows))
-      report(cell.write, visit);
-  } else if (!follows_first) {
-    report(cell.write, visit);
-  } else if (const auto racing = std::find_if_not(equal.begin(), equal.end(), follows);
-             racing != equal.end()) {
-    report(*racing, visit);
+  if (!visit.stamp.reads()) {
+    report(cell.write, visit, after_first);
+    for (const Stamp& write : equal) report(write, visit, order_in(cell, write, visit));
+    return true;
   }
+  // After any one of the equal writes, a read gets that value.
+  Order best = after_first;
+  for (auto write = equal.rbegin(); write != equal.rend() && best != Order::guaranteed; ++write)
+    best = std::max(best, order_of(*write, visit));
+  report(cell.write, visit, best);
   return true;
 }
 
-std::vector<RaceChecker::Stamp>& RaceChecker::equal_writes_at(const Cell& cell) {
+std::vector<Stamp>& RaceChecker::equal_writes_at(const Cell& cell) {
   const std::lock_guard lock(equal_writes_lock_);
   return equal_writes_[&cell];
 }
@@ -241,30 +309,15 @@ void RaceChecker::remember(Cell& cell, const Stamp& stamp, const Visit& visit) {
   }
 }
 
-void RaceChecker::report(const Stamp& earlier, const Visit& visit) {
-  const Region& region = visit.access.region;
+void RaceChecker::report(const Stamp& earlier, const Visit& visit, Order order) {
+  if (order == Order::guaranteed) return;
   const Step& step = visit.access.step;
-  const Launch& launch = step.launch();
   if (scope_.is_concurrent) throw NeedsOneCore{};
   // The toolkit's own kernels pass flag and data in one word, which needs no order.
   const bool is_toolkits =
-      step.op->source.is_library && launch.program.ops[earlier.pc].source.is_library;
-  if (is_toolkits || !raced_.insert(region.name).second) return;
-  constexpr std::array kVerbs{"reads", "reads", "writes", "updates", "updates"};
-  Finding finding = finding_at(
-      launch.program, *step.op, FindingKind::race,
-      fmt::format(
-          "{} {} {}, and {} {} it at {}, with nothing to say which goes first. {}",
-          describe_thread(step, visit.lane), kVerbs[static_cast<std::size_t>(visit.stamp.use)],
-          describe_element(region, static_cast<std::int64_t>(visit.offset), step.op->element_bytes),
-          describe_thread(launch, order_.block_of(earlier.thread),
-                          earlier.thread % (1U << kThreadBits)),
-          kVerbs[static_cast<std::size_t>(earlier.use)],
-          describe_line(launch.program, launch.program.ops[earlier.pc], *step.op),
-          remedy(distance(earlier.thread, visit.stamp.thread),
-                 earlier.use == Use::write && visit.stamp.use == Use::write)));
-  finding.subject = region.name;
-  findings_.push_back(std::move(finding));
+      step.op->source.is_library && step.launch().program.ops[earlier.pc].source.is_library;
+  if (!is_toolkits && raced_.emplace(visit.access.region.name, order).second)
+    findings_.push_back(describe_race(earlier, visit, order, order_));
 }
 
 void RaceChecker::finish_launch(std::vector<Finding>& findings) {

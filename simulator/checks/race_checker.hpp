@@ -4,8 +4,8 @@
 #include <mutex>
 #include <set>
 
-#include "simulator/checks/happens_before.hpp"
-#include "simulator/engine/observer.hpp"
+#include "simulator/checks/copies_in_flight.hpp"
+#include "simulator/checks/race_wording.hpp"
 
 namespace warplab::sim {
 
@@ -15,21 +15,13 @@ class RaceChecker {
 
   HappensBefore& order() { return order_; }
 
-  void start_launch() { order_.start_launch(); }
+  void start_launch();
+  void on_block_end(const Block& block);
+  void on_fence(const Step& step);
   void on_access(const Access& access);
   void finish_launch(std::vector<Finding>& findings);
 
  private:
-  enum class Use : std::uint8_t { read, synchronising_read, write, atomic, compare_and_swap };
-
-  // One access. A time of 0 is older than any launch, so a zeroed stamp conflicts with nothing.
-  struct Stamp {
-    ThreadId thread;
-    Time time;
-    std::uint32_t pc : 29;
-    Use use : 3;
-  };
-
   // The accesses to one word or byte that a later one could race with.
   struct Cell {
     Stamp write;
@@ -40,25 +32,19 @@ class RaceChecker {
 
   struct History;
 
-  // One lane's part of an access.
-  struct Visit {
-    const Access& access;
-    unsigned lane;
-    Stamp stamp;
-    std::uint64_t offset;
-    unsigned bytes;
-  };
-
-  static Use use_of(const Op& op);
-  static bool conflicts(Use a, Use b);
   void visit_lane(const Access& access, History& history, unsigned lane, Stamp stamp);
   void check(Cell& cell, const Visit& visit);
   bool check_write(Cell& cell, const Visit& visit);
   void remember(Cell& cell, const Stamp& stamp, const Visit& visit);
   bool may_forget(const Stamp& earlier, const Visit& visit);
-  bool is_ordered(const Stamp& earlier, const Visit& visit);
+  Order order_of(const Stamp& earlier, const Visit& visit);
+  Order order_in(const Cell& cell, const Stamp& earlier, const Visit& visit);
+  bool conflicts(const Stamp& earlier, const Visit& visit) const;
+  Time oldest_time(const Access& access) const;
+  void follow_copies(const Access& access);
+  void land(const CopiesInFlight::Copies& copies, const Block& block);
   static bool stores_same_value(const Visit& visit);
-  void report(const Stamp& earlier, const Visit& visit);
+  void report(const Stamp& earlier, const Visit& visit, Order order);
 
   std::vector<Stamp>& equal_writes_at(const Cell& cell);
 
@@ -66,11 +52,12 @@ class RaceChecker {
 
   const Scope& scope_;
   HappensBefore order_;
-  std::array<Lock, 256> page_locks_;  // for the cells of global memory, in a concurrent run
+  std::vector<CopiesInFlight> copies_;  // by slot
+  std::array<Lock, 256> page_locks_;    // for the cells of global memory, in a concurrent run
   std::mutex equal_writes_lock_;
   // Unordered writes that stored the value which the cell's own write stored.
   std::unordered_map<const Cell*, std::vector<Stamp>> equal_writes_;
-  std::set<std::string> raced_;  // the variables with a finding in this launch
+  std::set<std::pair<std::string, Order>> raced_;  // the variables with a finding in this launch
   std::vector<Finding> findings_;
 };
 

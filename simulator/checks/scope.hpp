@@ -14,6 +14,13 @@ struct Scope {
 
   // Checked blocks run on several cores at once.
   bool is_concurrent = false;
+
+  // A fence or an atomic may order one block after another. Then checked blocks run on one core.
+  bool blocks_communicate = false;
+
+  // For what the blocks share if they communicate, and otherwise keep apart.
+  unsigned records() const { return blocks_communicate ? 1 : slots; }
+  unsigned record_of(unsigned slot) const { return blocks_communicate ? 0 : slot; }
 };
 
 // Thrown in a concurrent run in place of a finding, whose details would depend on the host's

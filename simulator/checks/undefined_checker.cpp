@@ -8,13 +8,37 @@
 namespace warplab::sim {
 namespace {
 
-std::uint32_t home_of(const Step& step, RegisterRef ref) {
-  return ref.bank == Bank::frame ? first_transfer + kTransferRows + step.frame.first_home + ref.home
-                                 : ref.home;
+constexpr std::uint64_t bits_of_bytes(unsigned bytes) {
+  return ~std::uint64_t{0} >> (64 - 8 * bytes);
 }
 
 bool is_watched(const Step& step) {
   return has_lane(step.warp->batch->watched_warps, step.warp->in_batch());
+}
+
+std::string describe_origin(const Origin& origin, const std::string& who, const std::string& fate) {
+  if (origin.kind == Origin::Kind::absent_lane) {
+    return fmt::format(
+        "{} shuffles from a lane that takes no part, and gets an undefined value. {} Keep "
+        "all 32 lanes in the call, and give the spare ones a neutral value such as 0.",
+        who, fate);
+  }
+  if (origin.kind == Origin::Kind::unset_register)
+    return fmt::format(
+        "{} uses a variable that nothing has set. {} A variable or a local array does not start at "
+        "zero: set it first.",
+        who, fate);
+  const std::string element = describe_element(
+      *origin.region, static_cast<std::int64_t>(origin.offset), origin.op->element_bytes);
+  return origin.kind == Origin::Kind::memory
+             ? fmt::format(
+                   "{} reads {}, which nothing has written. {} New memory is not zero: set it "
+                   "first.",
+                   who, element, fate)
+             : fmt::format(
+                   "{} reads {}, of which only some bits have been written. {} Mask the others "
+                   "off, or clear the whole element first.",
+                   who, element, fate);
 }
 
 }  // namespace
@@ -24,53 +48,15 @@ struct UndefinedChecker::Written final : Shadow {
 
   explicit Written(const Region& region) : bytes(region.bytes, Density::dense) {}
 
-  // A word of which some bytes are set, such as a struct with its padding, counts as set.
-  bool is_any_set(std::uint64_t offset, unsigned count) const {
-    return bytes[offset] != 0 || std::any_of(&bytes[offset], &bytes[offset + count],
-                                             [](std::uint8_t b) { return b != 0; });
+  std::uint64_t unset_bits(std::uint64_t offset, unsigned count) const {
+    std::uint64_t set = 0;
+    count == 4 ? std::memcpy(&set, &bytes[offset], 4) : std::memcpy(&set, &bytes[offset], count);
+    return ~set & bits_of_bytes(count);
   }
 
-  ZeroPages<std::uint8_t> bytes;                      // 1 where written
+  ZeroPages<std::uint8_t> bytes;                      // a bit is 1 where written
   std::unordered_map<std::uint64_t, Origin> origins;  // of undefined values that were stored
 };
-
-Mask UndefinedChecker::undefined_lanes(const Step& step, RegisterRef ref) const {
-  if (!is_watched(step) || ref.bank == Bank::constants) return 0;
-  const Taints& taints = taints_of(step);
-  Mask lanes = 0;
-  for (std::uint32_t half = 0; half < (ref.is_wide ? 2U : 1U); ++half) {
-    const auto found = taints.find(home_of(step, ref) + half);
-    if (found != taints.end()) lanes |= found->second.lanes;
-  }
-  return lanes;
-}
-
-UndefinedChecker::Origin UndefinedChecker::origin_of(const Step& step, RegisterRef ref,
-                                                     unsigned lane) const {
-  const RegisterRef half =
-      has_lane(undefined_lanes(step, ref.low()), lane) ? ref.low() : ref.high();
-  return taints_of(step).at(home_of(step, half)).origins[lane];
-}
-
-void UndefinedChecker::clear(const Step& step, RegisterRef ref, Mask lanes) {
-  if (!is_watched(step)) return;
-  Taints& taints = taints_of(step);
-  for (std::uint32_t half = 0; half < (ref.is_wide ? 2U : 1U); ++half) {
-    const auto found = taints.find(home_of(step, ref) + half);
-    if (found != taints.end() && (found->second.lanes &= ~lanes) == 0) taints.erase(found);
-  }
-  if (taints.empty()) step.warp->batch->watched_warps &= ~lane_bit(step.warp->in_batch());
-}
-
-void UndefinedChecker::taint(const Step& step, RegisterRef ref, unsigned lane,
-                             const Origin& origin) {
-  step.warp->batch->watched_warps |= lane_bit(step.warp->in_batch());
-  for (std::uint32_t half = 0; half < (ref.is_wide ? 2U : 1U); ++half) {
-    Taint& taint = taints_of(step)[home_of(step, ref) + half];
-    taint.lanes |= lane_bit(lane);
-    taint.origins[lane] = origin;
-  }
-}
 
 std::uint8_t* UndefinedChecker::marks_of(Region& region) const {
   return counts_as_written(region) ? nullptr : region.shadow<Written>().bytes.data();
@@ -87,66 +73,70 @@ void UndefinedChecker::on_block_start(Block& block) {
   for (const Batch& batch : block.batches) forget(batch.local);
   blocks_[block.slot].resize(block.warps.size());
   for (Taints& taints : blocks_[block.slot]) {
-    if (!taints.empty()) taints.clear();
+    if (!taints.is_empty()) taints = {};
+  }
+  for (const std::uint32_t home : block.launch->kernel.unset_registers) {
+    for (Warp& warp : block.warps) {
+      const Step step{nullptr, &warp, warp.lanes(), {}, {}};
+      for (const unsigned lane : BitsOf{step.mask})
+        taints_of(step).set(step, {home}, lane,
+                            {Origin::Kind::unset_register, warp.index * kLanes + lane});
+    }
   }
 }
 
 void UndefinedChecker::on_instruction(const Step& step) {
   const Op& op = *step.op;
+  Taints& taints = taints_of(step);
   if (op.is_guarded) require_defined(step, op.guard, step.mask, "decides a branch");
   const Mask lanes = step.enabled();
   if (op.kind == Kind::compute) {
-    propagate(step, lanes);
-  } else if (op.kind == Kind::load || op.kind == Kind::store || op.kind == Kind::atomic ||
-             op.kind == Kind::call) {
+    taints.compute(step, lanes);
+  } else if (op.is_access() || op.kind == Kind::call) {
     require_defined(step, op.in[0], lanes, "becomes part of an address");
+  } else if (op.kind == Kind::texture) {
+    for (const RegisterRef& ref : op.in)
+      require_defined(step, ref, lanes, "goes to a texture or a surface");
+    taints.clear_outputs(step, lanes);
   } else if (op.kind == Kind::barrier && op.in.size() > 2) {
     require_defined(step, op.in[2], lanes, "is counted at a barrier");
+    taints.clear_outputs(step, lanes);
+  } else if (op.collective == Collective::matrix_product && lanes != 0) {
+    taints.multiply_matrices(step);
   }
 }
 
-// The compiler loads ahead of a test such as `t < n && tile[t] > 0`, and then discards the value.
-Mask UndefinedChecker::lanes_that_matter(const Step& step, std::size_t input) const {
+// A struct's padding, and a word's spare bits, may be copied on.
+void UndefinedChecker::check_result(const Access& access) {
+  const Step& step = access.step;
   const Op& op = *step.op;
-  if (op.masking == Masking::none || input > 1) return kAllLanes;
-  const RegisterRef other = op.masking == Masking::select ? op.in[2] : op.in[1 - input];
-  const Mask nonzero =
-      nonzero_lanes(step.row(other)) | (other.is_wide ? nonzero_lanes(step.row(other.high())) : 0);
-  const bool matters_if_nonzero =
-      op.masking == Masking::by_zero || (op.masking == Masking::select && input == 0);
-  return (matters_if_nonzero ? nonzero : ~nonzero) | undefined_lanes(step, other);
-}
-
-void UndefinedChecker::propagate(const Step& step, Mask lanes) {
-  const Op& op = *step.op;
-  Mask undefined = 0;
-  std::optional<std::array<Origin, kLanes>> origins;
-  for (std::size_t input = 0; input < op.in.size(); ++input) {
-    Mask from_input = undefined_lanes(step, op.in[input]) & lanes & ~undefined;
-    if (from_input == 0) continue;
-    from_input &= lanes_that_matter(step, input);
-    if (!origins) origins.emplace();
-    for (const unsigned lane : BitsOf{from_input})
-      (*origins)[lane] = origin_of(step, op.in[input], lane);
-    undefined |= from_input;
+  const Taints& taints = taints_of(step);
+  for (const RegisterRef& value : std::span(op.in).subspan(1)) {
+    for (const unsigned lane : BitsOf{taints.lanes(step, value) & access.mask}) {
+      const Origin origin = taints.origin(step, value, lane);
+      const bool is_whole =
+          (~taints.bits(step, value, lane) & bits_of_bytes(op.element_bytes)) == 0;
+      const bool may_be_padding =
+          origin.op == nullptr ||
+          (origin.kind == Origin::Kind::part_of_word && op.element_bytes < 4);
+      if (op.kind == Kind::atomic || (is_whole && !may_be_padding))
+        return report(step, origin, "ends up in a result");
+    }
   }
-  for (const unsigned lane : BitsOf{undefined}) taint(step, op.out[0], lane, (*origins)[lane]);
-  clear(step, op.out[0], lanes & ~undefined);
 }
 
 void UndefinedChecker::on_access(const Access& access) {
   const Step& step = access.step;
   const Op& op = *step.op;
-  if (is_watched(step) && (access.region.space == Space::global || op.kind == Kind::atomic)) {
-    for (std::size_t input = 1; input < op.in.size(); ++input) {
-      require_defined(step, op.in[input], access.mask, "ends up in a result");
-    }
+  if (is_watched(step)) {
+    if (access.region.space == Space::global || op.kind == Kind::atomic) check_result(access);
+    taints_of(step).clear_outputs(step, access.mask);
   }
-  for (const RegisterRef& ref : op.out) clear(step, ref, access.mask);
   if (counts_as_written(access.region)) return;
   Written& written = access.region.shadow<Written>();
-  if (op.kind != Kind::store) load(access, written);
+  if (op.kind != Kind::store && !(op.sets_bits && op.out.empty())) load(access, written);
   if (op.kind == Kind::store || op.is_exchange) store(access, written);
+  if (op.sets_bits) set_bits(access, written);
 }
 
 void UndefinedChecker::load(const Access& access, Written& written) {
@@ -155,20 +145,23 @@ void UndefinedChecker::load(const Access& access, Written& written) {
   for (unsigned element = 0; element < op.elements; ++element) {
     for (const unsigned lane : BitsOf{access.mask}) {
       const std::uint64_t offset = access.offsets[lane] + std::uint64_t{element} * op.element_bytes;
-      if (written.is_any_set(offset, op.element_bytes)) continue;
+      const std::uint64_t unset = written.unset_bits(offset, op.element_bytes);
+      if (unset == 0) continue;
+      const bool is_whole = unset == bits_of_bytes(op.element_bytes);
       const auto stored = written.origins.find(offset);
-      const std::uint64_t in_stack = access.region.stack_bytes;
       const Origin origin =
-          stored != written.origins.end()
+          stored != written.origins.end() && stored->second.op != nullptr
               ? stored->second
-              : Origin{&op, &access.region,
-                       access.region.space == Space::local ? offset % in_stack : offset,
-                       step.warp->index * kLanes + lane};
-      if (op.kind == Kind::atomic && !op.is_exchange) {
+              : Origin{is_whole ? Origin::Kind::memory : Origin::Kind::part_of_word,
+                       step.warp->index * kLanes + lane, &op, &access.region,
+                       access.region.space == Space::local ? offset % access.region.stack_bytes
+                                                           : offset};
+      if (op.kind == Kind::atomic && !op.is_exchange && !op.sets_bits && is_whole) {
         if (access.region.space == Space::global) report(step, origin, "ends up in a result");
         written.origins.emplace(offset, origin);
       }
-      if (op.out.size() > 0) taint(step, op.out[element], lane, origin);
+      if (!op.out.empty())
+        taints_of(step).set(step, op.out[element], lane, origin, is_whole ? Taints::kWhole : unset);
     }
   }
 }
@@ -179,39 +172,64 @@ void UndefinedChecker::store(const Access& access, Written& written) {
   const unsigned bytes = op.access_bytes();
   for (const unsigned lane : BitsOf{access.mask}) {
     std::uint8_t* const marks = &written.bytes[access.offsets[lane]];
-    bytes == 4 ? std::memset(marks, 1, 4) : std::memset(marks, 1, bytes);
+    bytes == 4 ? std::memset(marks, 0xff, 4) : std::memset(marks, 0xff, bytes);
   }
-  if (!is_watched(step) || access.region.space == Space::global) return;
+  if (!is_watched(step)) return;
+  const Taints& taints = taints_of(step);
   for (unsigned element = 0; element < op.elements; ++element) {
     const RegisterRef value = op.in[1 + element];
-    for (const unsigned lane : BitsOf{undefined_lanes(step, value) & access.mask}) {
+    for (const unsigned lane : BitsOf{taints.lanes(step, value) & access.mask}) {
       const std::uint64_t offset = access.offsets[lane] + std::uint64_t{element} * op.element_bytes;
-      std::memset(&written.bytes[offset], 0, op.element_bytes);
-      written.origins[offset] = origin_of(step, value, lane);
+      const std::uint64_t set = ~taints.bits(step, value, lane);
+      if (access.region.space != Space::global) {
+        written.origins[offset] = taints.origin(step, value, lane);
+      } else if ((set & bits_of_bytes(op.element_bytes)) == 0 &&
+                 taints.origin(step, value, lane).kind == Origin::Kind::memory) {
+        continue;  // it has been reported, and once is enough
+      }
+      std::memcpy(&written.bytes[offset], &set, op.element_bytes);
+    }
+  }
+}
+
+// Other blocks may be setting other bits of the word on other cores.
+void UndefinedChecker::set_bits(const Access& access, Written& written) {
+  const Op& op = *access.step.op;
+  for (const unsigned lane : BitsOf{access.mask}) {
+    const std::uint64_t operand = access.step.value(op.in[1], lane);
+    const std::uint64_t fixed =
+        ~(op.combine(0, operand, 0) ^ op.combine(~std::uint64_t{0}, operand, 0));
+    for (unsigned byte = 0; byte < op.element_bytes; ++byte) {
+      std::atomic_ref(written.bytes[access.offsets[lane] + byte])
+          .fetch_or(static_cast<std::uint8_t>(fixed >> 8 * byte), std::memory_order_relaxed);
     }
   }
 }
 
 void UndefinedChecker::on_exchange(const Exchange& exchange) {
+  Taints& taints = taints_of(exchange.steps[0]);
   Mask undefined = 0;
-  std::optional<std::array<Origin, kLanes>> origins;
+  std::optional<std::array<std::pair<Origin, std::uint64_t>, kLanes>> given;
   for (const Step& step : exchange.steps) {
     if (step.op->in.size() < 2) continue;
-    for (const unsigned lane : BitsOf{undefined_lanes(step, step.op->in[1]) & step.mask}) {
-      if (!origins) origins.emplace();
-      (*origins)[lane] = origin_of(step, step.op->in[1], lane);
+    const RegisterRef value = step.op->in[1];
+    for (const unsigned lane : BitsOf{taints.lanes(step, value) & step.mask}) {
+      if (!given) given.emplace();
+      (*given)[lane] = {taints.origin(step, value, lane), taints.bits(step, value, lane)};
       undefined |= lane_bit(lane);
     }
   }
   for (const Step& step : exchange.steps) {
-    if (step.op->out.size() == 0) continue;
-    for (const RegisterRef& ref : step.op->out) clear(step, ref, step.mask);
+    if (step.op->out.empty()) continue;
+    taints.clear_outputs(step, step.mask);
     for (const unsigned lane : BitsOf{step.mask}) {
       const Mask sources = exchange.sources[lane];
       if (sources == 0) {
-        taint(step, step.op->out[0], lane, {step.op, nullptr, 0, step.warp->index * kLanes + lane});
+        taints.set(step, step.op->out[0], lane,
+                   {Origin::Kind::absent_lane, step.warp->index * kLanes + lane, step.op});
       } else if ((sources & undefined) != 0) {
-        taint(step, step.op->out[0], lane, (*origins)[first_lane(sources & undefined)]);
+        const auto& [origin, bits] = (*given)[first_lane(sources & undefined)];
+        taints.set(step, step.op->out[0], lane, origin, bits);
       }
     }
   }
@@ -226,14 +244,14 @@ void UndefinedChecker::on_host_write(Region& to, std::uint64_t offset, std::uint
   } else if (bytes == to.bytes) {
     to.starts_written = true;
   } else {
-    std::memset(&to.shadow<Written>().bytes[offset], 1, bytes);
+    std::memset(&to.shadow<Written>().bytes[offset], 0xff, bytes);
   }
 }
 
 void UndefinedChecker::require_defined(const Step& step, RegisterRef ref, Mask lanes,
                                        const char* use) {
-  const Mask undefined = undefined_lanes(step, ref) & lanes;
-  if (undefined != 0) report(step, origin_of(step, ref, first_lane(undefined)), use);
+  const Mask undefined = taints_of(step).lanes(step, ref) & lanes;
+  if (undefined != 0) report(step, taints_of(step).origin(step, ref, first_lane(undefined)), use);
 }
 
 void UndefinedChecker::report(const Step& step, const Origin& origin, const char* use) {
@@ -241,26 +259,14 @@ void UndefinedChecker::report(const Step& step, const Origin& origin, const char
   const std::string subject = origin.region != nullptr ? origin.region->name : "";
   if (findings_.contains(subject)) return;
   const Program& program = step.launch().program;
-  const std::string who = describe_thread(step.launch(), step.warp->block->index, origin.thread);
-  const std::string fate =
-      fmt::format("The value {} at {}.", use, describe_line(program, *step.op, *origin.op));
-  Finding finding =
-      origin.region == nullptr
-          ? finding_at(
-                program, *origin.op, FindingKind::warp_mask,
-                fmt::format(
-                    "{} shuffles from a lane that takes no part, and gets an undefined value. {} "
-                    "Keep "
-                    "all 32 lanes in the call, and give the spare ones a neutral value such as 0.",
-                    who, fate))
-          : finding_at(program, *origin.op, FindingKind::uninitialized_read,
-                       fmt::format("{} reads {}, which nothing has written. {} New memory is not "
-                                   "zero: set it first.",
-                                   who,
-                                   describe_element(*origin.region,
-                                                    static_cast<std::int64_t>(origin.offset),
-                                                    origin.op->element_bytes),
-                                   fate));
+  const Op& reader = origin.op != nullptr ? *origin.op : *step.op;
+  Finding finding = finding_at(
+      program, reader,
+      origin.kind == Origin::Kind::absent_lane ? FindingKind::warp_mask
+                                               : FindingKind::uninitialized_read,
+      describe_origin(
+          origin, describe_thread(step.launch(), step.warp->block->index, origin.thread),
+          fmt::format("The value {} at {}.", use, describe_line(program, *step.op, reader))));
   finding.subject = subject;
   findings_.emplace(subject, std::move(finding));
 }
@@ -268,7 +274,9 @@ void UndefinedChecker::report(const Step& step, const Origin& origin, const char
 void UndefinedChecker::finish_launch(std::vector<Finding>& findings) {
   for (auto& entry : findings_) {
     // A read that overtook its write is the same mistake as that race.
-    const auto is_same = [&](const Finding& other) { return other.subject == entry.first; };
+    const auto is_same = [&](const Finding& other) {
+      return other.subject == entry.first && !other.is_warning;
+    };
     if (std::none_of(findings.begin(), findings.end(), is_same))
       findings.push_back(std::move(entry.second));
   }

@@ -1,13 +1,12 @@
-// Follows values that come from memory which nothing has written. Loading or shuffling one is
-// harmless; it is reported, at the line that read it, once it reaches an address, a branch or
-// global memory.
+// Follows values that come from memory or registers which nothing has written. Loading or shuffling
+// one is harmless; it is reported, at the line that read it, once it reaches an address, a branch
+// or global memory.
 #pragma once
 
 #include <map>
-#include <unordered_map>
 
 #include "simulator/checks/scope.hpp"
-#include "simulator/engine/observer.hpp"
+#include "simulator/checks/taints.hpp"
 
 namespace warplab::sim {
 
@@ -17,7 +16,7 @@ class UndefinedChecker {
 
   void assume_global_memory_written() { follows_global_memory_ = false; }
 
-  // A byte for each of the region's, which is 1 once that is written. Null if all count as written.
+  // A bit for each of the region's, which is 1 once that is written. Null if all count as written.
   std::uint8_t* marks_of(Region& region) const;
 
   void start_launch() { blocks_.resize(scope_.slots); }
@@ -30,40 +29,17 @@ class UndefinedChecker {
   void finish_launch(std::vector<Finding>& findings);
 
  private:
-  // Where an undefined value came from. The region is null for a shuffle from an absent lane.
-  struct Origin {
-    const Op* op = nullptr;
-    const Region* region = nullptr;
-    std::uint64_t offset = 0;
-    unsigned thread = 0;
-  };
-
-  // The lanes of one register that hold an undefined value.
-  struct Taint {
-    Mask lanes = 0;
-    std::array<Origin, kLanes> origins{};
-  };
-
   struct Written;
-  using Taints = std::unordered_map<std::uint32_t, Taint>;  // by home
 
   bool counts_as_written(const Region& region) const {
     return region.starts_written || (region.space == Space::global && !follows_global_memory_);
   }
   Taints& taints_of(const Step& step) { return blocks_[step.warp->block->slot][step.warp->index]; }
-  const Taints& taints_of(const Step& step) const {
-    return blocks_[step.warp->block->slot][step.warp->index];
-  }
 
-  Mask undefined_lanes(const Step& step, RegisterRef ref) const;
-  Origin origin_of(const Step& step, RegisterRef ref, unsigned lane) const;
-  void clear(const Step& step, RegisterRef ref, Mask lanes);
-  void taint(const Step& step, RegisterRef ref, unsigned lane, const Origin& origin);
-
-  void propagate(const Step& step, Mask lanes);
-  Mask lanes_that_matter(const Step& step, std::size_t input) const;
   void load(const Access& access, Written& written);
   void store(const Access& access, Written& written);
+  void check_result(const Access& access);
+  static void set_bits(const Access& access, Written& written);
   void require_defined(const Step& step, RegisterRef ref, Mask lanes, const char* use);
   void report(const Step& step, const Origin& origin, const char* use);
 

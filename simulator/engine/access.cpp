@@ -34,8 +34,13 @@ struct Target {
   if (space == Space::shared) {
     const auto& variables = batch.block->shared;
     const std::uint64_t index = (address - window) >> kSharedSpacingBits;
-    if (index >= variables.size() || !variables[index]) return {};
-    return {variables[index].get(), window + variables[index]->address, variables[index]->bytes};
+    if (index >= variables.size()) return {};
+    Region* region = variables[index].get();
+    if (region == nullptr &&
+        batch.block->launch->program.shared_variables[index].kind == SharedVariable::Kind::dynamic)
+      region = variables[kDynamicShared].get();
+    if (region == nullptr) return {};
+    return {region, window + shared_address(static_cast<std::uint32_t>(index)), region->bytes};
   }
   Region* region = memory.nearest(address);
   return region == nullptr ? Target{} : Target{region, region->address, region->bytes};
@@ -123,6 +128,9 @@ void note_poll(const BatchAccess& access, bool has_changed_memory) {
     step.batch->idle_polls = 0;
   } else {
     note_poll(access, update(access));
+    if (!op.out.empty()) {
+      for (Observer* observer : step.block().observers) observer->on_atomic_done(access);
+    }
   }
 }
 

@@ -59,6 +59,7 @@ BlockMaker::BlockMaker(const Launch& launch, const Observers& observers)
   set(block_shape_x, {launch.block.x, launch.block.y, launch.block.z});
   set(grid_shape_x, {launch.grid.x, launch.grid.y, launch.grid.z});
   set(dynamic_shared_size, {launch.dynamic_shared_bytes});
+  set(grid_workspace_low, {launch.grid_workspace, launch.grid_workspace >> 32});
   for (const Argument& argument : launch.kernel.arguments) {
     const std::uint64_t value = value_of(argument, launch.parameters);
     set(argument.row, {value, value >> 32});
@@ -110,10 +111,12 @@ std::unique_ptr<Block> BlockMaker::make(unsigned slot) {
   block->shared.resize(launch_.program.shared_variables.size());
   for (const std::uint32_t index : launch_.kernel.shared_variables) {
     const SharedVariable& variable = launch_.program.shared_variables[index];
+    if (variable.kind == SharedVariable::Kind::dynamic && index != kDynamicShared) continue;
     block->shared[index] = std::make_unique<Region>(
         variable.name, Space::shared,
         index == kDynamicShared ? launch_.dynamic_shared_bytes : variable.bytes);
     block->shared[index]->address = shared_address(index);
+    block->shared[index]->starts_written = index == kReservedShared;
   }
   return block;
 }

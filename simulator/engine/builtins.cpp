@@ -12,8 +12,6 @@
 namespace warplab::sim {
 namespace {
 
-constexpr std::uint64_t kLargestDeviceMalloc = 8 << 20;  // the default heap's size
-
 constexpr RegisterRef transfer(std::uint32_t row, bool is_wide = true) {
   return {first_transfer + row, Bank::batch, is_wide};
 }
@@ -110,7 +108,8 @@ class Printer {
 void free_on_device(const Call& call) {
   if (call.argument(0) == 0) return;
   Region* region = call.memory.nearest(call.argument(0));
-  if (region == nullptr || region->is_freed || region->address != call.argument(0)) {
+  if (region == nullptr || region->is_freed || region->source != Region::Source::heap ||
+      region->address != call.argument(0)) {
     throw_fault(call.step, FindingKind::bad_pointer,
                 describe_thread(call.step, call.lane) +
                     " frees a pointer that malloc did not "
@@ -129,8 +128,8 @@ std::uint64_t call_one(const std::string& name, const Call& call) {
                             call.text_at(call.argument(0))));
   }
   if (name == "malloc") {
-    if (call.argument(0) > kLargestDeviceMalloc) return 0;
-    return call.memory.allocate("a block from malloc", Space::global, call.argument(0)).address;
+    const Region* region = call.memory.allocate_on_heap(call.argument(0));
+    return region != nullptr ? region->address : 0;
   }
   if (name != "free")
     throw_fault(call.step, FindingKind::unsupported, "the device function " + plain_name(name));

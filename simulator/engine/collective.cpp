@@ -11,7 +11,8 @@ namespace {
 
 // The operands of a collective are its mask, its value, and for a shuffle two more.
 struct Arrivals {
-  std::vector<Step> steps;
+  std::array<Step, kLanes> storage;
+  std::span<Step> steps;
   Mask lanes = 0;
   std::array<Mask, kLanes> members;
   std::array<std::uint64_t, kLanes> values;
@@ -19,11 +20,10 @@ struct Arrivals {
 };
 
 void gather(Batch& batch, unsigned warp, Arrivals& arrivals) {
-  arrivals.steps.clear();
-  arrivals.lanes = 0;
   for (const Path& path : batch.paths) {
     if (path.state != Path::State::at_collective || path.masks[warp] == 0) continue;
-    const Step& step = arrivals.steps.emplace_back(step_of(batch, path).of_warp(warp));
+    arrivals.steps = {arrivals.storage.data(), arrivals.steps.size() + 1};
+    const Step& step = arrivals.steps.back() = step_of(batch, path).of_warp(warp);
     arrivals.lanes |= step.mask;
     for (const unsigned lane : BitsOf{step.mask}) {
       const Mask members = step.row(step.op->in[0])[lane];
@@ -142,7 +142,7 @@ void deliver_results(const Arrivals& arrivals, const Observers& observers) {
 
 // Returns the lanes that may go on.
 Mask complete_in_warp(Batch& batch, unsigned warp) {
-  thread_local Arrivals arrivals;  // kept for its vector's memory
+  Arrivals arrivals;
   gather(batch, warp, arrivals);
   const Mask complete = complete_lanes(arrivals);
   if (complete == 0) return 0;
@@ -239,6 +239,16 @@ void run_on_whole_warps(const BatchStep& step, Scratch& scratch) {
 
 void arrive_at_collective(const BatchStep& step, std::size_t index, Scratch& scratch) {
   Batch& batch = *step.batch;
+  if (step.op->collective == Collective::matrix_product) {
+    // The decoder has had each warp's lanes meet already.
+    for (const RegisterRef& ref : step.op->out) {
+      step.banks.find(ref)->spread(batch.warps);
+      if (ref.is_wide) step.banks.find(ref.high())->spread(batch.warps);
+    }
+    step.op->execute(*step.op, step, nullptr);
+    ++batch.paths[index].pc;
+    return;
+  }
   if (step.op->collective <= Collective::ballot && batch.watched_warps == 0 &&
       has_whole_warps(step)) {
     run_on_whole_warps(step, scratch);

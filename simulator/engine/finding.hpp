@@ -8,12 +8,23 @@
 
 namespace warplab::sim {
 
+// The addresses of the calls that lead to a place in the host's code, innermost first.
+using CallStack = std::vector<std::uint64_t>;
+
 struct Finding {
   FindingKind kind{};
   std::string file{};
   int line = 0;  // 0: the message names a kernel or a call instead
   std::string message{};
   std::string subject{};  // the variable or the call, so that one mistake is reported once
+
+  // Of code that is legal by custom and not by the letter, or that is only suspect.
+  bool is_warning = false;
+
+  // For a finding on the host, in place of a line. The message may name a second place as
+  // kOtherCall.
+  CallStack call{};
+  CallStack other_call{};
 };
 
 // Thrown to end a launch that cannot go on.

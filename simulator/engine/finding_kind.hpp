@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <csignal>
 #include <cstdint>
 #include <string_view>
 
@@ -18,7 +19,8 @@
   X(api_error, "api-error")                   \
   X(hang, "hang")                             \
   X(assertion, "assertion")                   \
-  X(unsupported, "unsupported")
+  X(unsupported, "unsupported")               \
+  X(crash, "crash")
 
 #define WARPLAB_FINDING_ENUMERATOR(enumerator, name) enumerator,
 #define WARPLAB_FINDING_NAME(enumerator, name) name,
@@ -26,6 +28,16 @@
 namespace warplab::sim {
 
 enum class FindingKind : std::uint8_t { WARPLAB_SIMULATOR_FINDINGS(WARPLAB_FINDING_ENUMERATOR) };
+
+// Stands in a message for the line of a second call on the host, until that has been looked up.
+inline constexpr std::string_view kOtherCall = "{other call}";
+
+inline const char* crash_hint(int signal) {
+  if (signal == SIGFPE) return " That usually means an integer division by zero.";
+  return signal == SIGSEGV || signal == SIGBUS
+             ? " Does it use a device pointer? Only a kernel or a CUDA call may."
+             : "";
+}
 
 inline std::string_view name_of(FindingKind kind) {
   constexpr std::array kNames{WARPLAB_SIMULATOR_FINDINGS(WARPLAB_FINDING_NAME)};

@@ -9,6 +9,7 @@
 #include "simulator/engine/calls.hpp"
 #include "simulator/engine/collective.hpp"
 #include "simulator/engine/native_call.hpp"
+#include "simulator/engine/sampler.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -75,6 +76,25 @@ void end_threads(const BatchStep& step, std::size_t path) {
   batch.paths.erase(batch.paths.begin() + static_cast<std::ptrdiff_t>(path));
   if (!batch.paths.empty()) complete_collectives(batch, step.warps);
   if (block.live_threads > 0) release_barriers(block);
+}
+
+[[noreturn]] void stop_at(const BatchStep& step) {
+  const Launch& launch = *step.block().launch;
+  const std::string thread = describe_first_thread(step);
+  if (step.op->kind == Kind::trap) {
+    const bool lacks_workspace = launch.kernel.reads_grid_workspace && launch.grid_workspace == 0;
+    throw_fault(step.of_first_warp(),
+                lacks_workspace ? FindingKind::bad_launch : FindingKind::assertion,
+                thread + (lacks_workspace ? " traps, as grid.sync() does in an ordinary launch. "
+                                            "Launch the kernel with cudaLaunchCooperativeKernel."
+                                          : " traps."));
+  }
+  const FaultText& text = launch.program.faults[step.op->target];
+  if (step.op->kind == Kind::unsupported)
+    throw_fault(step.of_first_warp(), FindingKind::unsupported, text.message);
+  throw_fault(step.of_first_warp(),
+              text.is_misalignment ? FindingKind::misaligned : FindingKind::warp_mask,
+              thread + " " + text.message);
 }
 
 }  // namespace
@@ -238,6 +258,8 @@ inline void Interpreter::run_operation(const BatchStep& step, std::uint64_t kept
     access_memory(step, memory_, scratch_, is_masked);
   } else if (op.kind == Kind::fence) {
     for (Observer* observer : step.block().observers) observer->on_fence(step);
+  } else if (op.kind == Kind::texture) {
+    use_texture(step, memory_);
   } else if (is_masked) {
     op.execute(op, step, scratch_.registers());
     scratch_.deliver(step);
@@ -284,12 +306,8 @@ void Interpreter::finish_segment(BatchStep& step, std::size_t index) {
       return arrive_at_barrier(step, index);
     case Kind::collective:
       return arrive_at_collective(step, index, scratch_);
-    case Kind::trap:
-      throw_fault(step.of_first_warp(), FindingKind::assertion,
-                  describe_first_thread(step) + " traps.");
     default:
-      throw_fault(step.of_first_warp(), FindingKind::unsupported,
-                  step.block().launch->program.unsupported[op.target]);
+      stop_at(step);
   }
 }
 

@@ -34,10 +34,20 @@ Region& Memory::allocate(std::string name, Space space, std::uint64_t bytes,
   return *device_.emplace_back(std::move(region));
 }
 
+Region* Memory::allocate_on_heap(std::uint64_t bytes) {
+  has_used_heap = true;
+  if (bytes > heap_bytes - heap_in_use_) return nullptr;
+  Region& region = allocate("a block from malloc", Space::global, bytes);
+  region.source = Region::Source::heap;
+  heap_in_use_ += bytes;
+  return &region;
+}
+
 Region& Memory::map_host(std::string name, std::uint64_t bytes, void* existing) {
   auto region = std::make_unique<Region>(std::move(name), Space::global, bytes);
   if (existing != nullptr) region->data = static_cast<std::uint8_t*>(existing);
   region->has_margins = existing == nullptr;
+  if (existing != nullptr) region->source = Region::Source::registered;
   region->address = reinterpret_cast<std::uintptr_t>(region->data);
   region->is_host_visible = true;
   region->starts_written = true;  // the host's own stores cannot be seen
@@ -53,6 +63,7 @@ void Memory::release(Region& region) {
     return;
   }
   bytes_in_use_ -= region.bytes;
+  if (region.source == Region::Source::heap) heap_in_use_ -= region.bytes;
   region.is_freed = true;
   region.data = nullptr;
   region.storage_ = {};
@@ -62,6 +73,9 @@ void Memory::release(Region& region) {
 
 void Memory::release_all_but(const Region& kept) {
   host_.clear();
+  heap_bytes = kUsualHeapBytes;
+  has_used_heap = false;
+  std::ranges::fill(textures, Texture{});
   for (const std::unique_ptr<Region>& region : device_) {
     if (region.get() != &kept) release(*region);
   }

@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "simulator/engine/texture.hpp"
 #include "simulator/engine/zero_pages.hpp"
 #include "simulator/isa/addresses.hpp"
 
@@ -25,6 +26,8 @@ struct Shadow {
 enum class ShadowKind : std::uint8_t { accesses, written, journal, count };
 
 struct Region {
+  enum class Source : std::uint8_t { other, heap, registered };
+
   Region(std::string name, Space space, std::uint64_t bytes, unsigned misalignment = 0);
 
   // As the program sees it.
@@ -51,8 +54,10 @@ struct Region {
   std::uint64_t stack_bytes = 0;  // of each thread, in local memory
   bool has_margins = true;        // half a warp of the widest loads can read on past either end
   unsigned element_bytes = 0;     // if known; for messages
+  Source source = Source::other;
   bool starts_written = false;
   bool is_freed = false;
+  bool is_being_freed = false;  // by work that has been asked for
   bool is_host_visible = false;
   bool is_managed = false;
 
@@ -75,6 +80,9 @@ class Memory {
   // Pinned or managed memory; `existing` is for memory that the program already has.
   Region& map_host(std::string name, std::uint64_t bytes, void* existing = nullptr);
 
+  // For malloc in a kernel. Null if the heap is full.
+  Region* allocate_on_heap(std::uint64_t bytes);
+
   void release(Region& region);
   void release_all_but(const Region& kept);
 
@@ -91,6 +99,13 @@ class Memory {
   std::uint64_t most_bytes = ~std::uint64_t{0};
   bool has_run_out = false;
 
+  static constexpr std::uint64_t kUsualHeapBytes = 8 << 20;
+  std::uint64_t heap_bytes = kUsualHeapBytes;
+  bool has_used_heap = false;
+
+  // A texture or surface object is an index of these. None is reused.
+  std::vector<Texture> textures{1};
+
  private:
   static constexpr unsigned kSpacingBits = 38;
 
@@ -99,6 +114,7 @@ class Memory {
   std::vector<std::unique_ptr<Region>> device_;  // never reused, so that a stale pointer shows
   std::map<std::uint64_t, std::unique_ptr<Region>> host_;
   std::uint64_t bytes_in_use_ = 0;
+  std::uint64_t heap_in_use_ = 0;
 };
 
 }  // namespace warplab::sim

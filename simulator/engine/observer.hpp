@@ -73,6 +73,9 @@ class Observer {
 
   virtual void on_access(const BatchAccess& /*access*/) {}
 
+  // After its effect, for an atomic whose result is used.
+  virtual void on_atomic_done(const BatchAccess& /*access*/) {}
+
   // Left out if whole warps take part and none is watched.
   virtual void on_exchange(const Exchange& /*exchange*/) {}
 

@@ -36,6 +36,7 @@ struct Launch {
   unsigned blocks_per_sm = 1;
   const Region& parameters;
   const Card& card;
+  std::uint64_t grid_workspace = 0;  // an address, if the launch is cooperative
 
   std::uint64_t resident_blocks() const { return std::uint64_t{card.sms} * blocks_per_sm; }
   unsigned warps_per_block() const {
@@ -127,7 +128,8 @@ struct Block {
   std::array<unsigned, 16> arrived{};  // threads at each barrier
   std::vector<Batch> batches;
   std::vector<Warp> warps;
-  std::vector<std::unique_ptr<Region>> shared;  // by Program::shared_variables; null if unused
+  std::vector<std::unique_ptr<Region>>
+      shared;  // by Program::shared_variables; null if unused or another name
 
   // A warp instruction is one step, or several if it uses memory.
   std::uint64_t instructions = 0;

@@ -54,28 +54,6 @@ Handler negation() {
   return lanewise([](u32 p) { return p ^ 1; });
 }
 
-// Emits the comparison of operands 1 and 2 into `result`.
-void compare(Emitter& e, Type type, RegisterRef result) {
-  std::optional<std::size_t> which = e.which({"eq", "ne", "lt", "le", "gt", "ge", "num"});
-  if (const auto without_sign = e.which({"lo", "ls", "hi", "hs"})) which = 2 + *without_sign;
-  // A comparison that is true for NaN is the negation of the opposite one.
-  const std::optional<std::size_t> opposite =
-      e.which({"neu", "equ", "geu", "gtu", "leu", "ltu", "nan"});
-  if (!which && !opposite) e.unsupported();
-  const auto make = [&]<class T>(T) {
-    if constexpr (std::is_integral_v<T> && sizeof(T) == 8) {
-      return relation_of_halves<(std::is_signed_v<T> ? 1U << 31 : 0)>(which ? *which : *opposite);
-    } else {
-      return relation<T>(which ? *which : *opposite);
-    }
-  };
-  Op& op = e.compute(type.is_float() ? by_float(type, make) : by_integer(type, make), result,
-                     {flushed(e, e.in(1, type), type), flushed(e, e.in(2, type), type)});
-  if (which && *which < 6 && !type.is_float())
-    op.set_form(static_cast<Form>(static_cast<std::size_t>(Form::equal) + *which), 2);
-  if (opposite) e.compute(negation(), result, {result});
-}
-
 // Joins a result with operand 3, as the .and, .or or .xor of the instruction says.
 void join(Emitter& e, RegisterRef to, RegisterRef from, RegisterRef with) {
   const std::optional<std::size_t> how = e.which({"and", "or", "xor"});
@@ -97,15 +75,44 @@ void select(Emitter& e, Type type, RegisterRef a, RegisterRef b, RegisterRef con
   op.form = Form::select;
 }
 
+void compare_sources(Emitter& e, Type type, RegisterRef result) {
+  compare(e, type, result, flushed(e, e.in(1, type), type), flushed(e, e.in(2, type), type));
+}
+
 }  // namespace
+
+void compare(Emitter& e, Type type, RegisterRef result, RegisterRef a, RegisterRef b) {
+  std::optional<std::size_t> which = e.which({"eq", "ne", "lt", "le", "gt", "ge", "num"});
+  if (const auto without_sign = e.which({"lo", "ls", "hi", "hs"})) which = 2 + *without_sign;
+  // A comparison that is true for NaN is the negation of the opposite one.
+  const std::optional<std::size_t> opposite =
+      e.which({"neu", "equ", "geu", "gtu", "leu", "ltu", "nan"});
+  if (!which && !opposite) e.unsupported();
+  const auto make = [&]<class T>(T) {
+    if constexpr (std::is_integral_v<T> && sizeof(T) == 8) {
+      return relation_of_halves<(std::is_signed_v<T> ? 1U << 31 : 0)>(which ? *which : *opposite);
+    } else {
+      return relation<T>(which ? *which : *opposite);
+    }
+  };
+  Op& op =
+      e.compute(type.is_float() ? by_float(type, make) : by_integer(type, make), result, {a, b});
+  if (which && *which < 6 && !type.is_float())
+    op.set_form(static_cast<Form>(static_cast<std::size_t>(Form::equal) + *which), 2);
+  if (opposite) e.compute(negation(), result, {result});
+}
+
+void join_comparison(Emitter& e, RegisterRef holds) {
+  if (e.operand_count() > 3) join(e, holds, holds, e.in(3, kPredicate));
+}
 
 void decode_set_predicate(Emitter& e) {
   const ptx::Operand& target = e.operand(0);
   if (target.items.empty() && e.operand_count() == 3) {
-    return compare(e, e.type(), e.out(0, kPredicate));
+    return compare_sources(e, e.type(), e.out(0, kPredicate));
   }
   const RegisterRef holds = e.temporary(kPredicate);
-  compare(e, e.type(), holds);
+  compare_sources(e, e.type(), holds);
   const RegisterRef with = e.temporary(kPredicate);  // a copy, since it may be one of the targets
   e.move(with, e.operand_count() > 3 ? e.in(3, kPredicate) : e.constant(0));
   join(e, e.out(target.items.empty() ? target : target.items[0], kPredicate), holds, with);
@@ -116,8 +123,8 @@ void decode_set_predicate(Emitter& e) {
 
 void decode_set_value(Emitter& e) {
   const RegisterRef holds = e.temporary(kPredicate);
-  compare(e, e.type(1), holds);
-  if (e.operand_count() > 3) join(e, holds, holds, e.in(3, kPredicate));
+  compare_sources(e, e.type(1), holds);
+  join_comparison(e, holds);
   select(e, kWord, e.constant(e.type(0).is_float() ? to_bits(1.0F) : ~0U), e.constant(0), holds);
 }
 

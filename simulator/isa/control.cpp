@@ -129,6 +129,19 @@ void decode_warp_reduction(Emitter& e) {
   emit_collective(e, mode_of(e, {"sync"}, Collective::reduce), e.type()).combine = combine;
 }
 
+// The mask's first lane wins.
+void decode_election(Emitter& e) {
+  const ptx::Operand& results = e.operand(0);
+  if (!e.has("sync") || results.items.size() != 2) e.unsupported();
+  const RegisterRef mask = e.in(1, kWord);
+  e.emit(Kind::collective).in = {mask};
+  const RegisterRef first =
+      e.computed(lane_by_lane([](u32 lanes) { return first_lane(lanes); }), kWord, {mask});
+  e.compute(lanewise([](u32 a, u32 b) { return u32{a == b}; }), e.out(results.items[1], kPredicate),
+            {first, *read_special_register(e, "%laneid")});
+  e.move(e.out(results.items[0], kWord), first);
+}
+
 void decode_barrier(Emitter& e) {
   if (e.has("warp")) {
     emit_collective(e, mode_of(e, {"sync"}, Collective::sync), kWord);

@@ -94,22 +94,23 @@ void fill_register(Emitter& e, Type type, RegisterRef result) {
     e.compute(extension(type, result.is_wide), result, {result.low()});
 }
 
+void convert(Emitter& e, RegisterRef result, Type to, RegisterRef source, Type from) {
+  apply_rounding(e, e.compute(float_conversion(e, to, from), result, {source}));
+  if (to.is_float()) return;
+  e.has("sat");  // from a float, it always saturates
+  fill_register(e, to, result);
+}
+
 void decode_conversion(Emitter& e) {
   const Type to = e.type(0);
   const Type from = e.type(1);
   const RegisterRef result = e.out(0, to);
   if (!to.is_float() && !from.is_float()) {
     convert_integer(e, to, from, result);
-  } else {
-    const RegisterRef source = flushed(e, e.in(1, from), from);
-    apply_rounding(e, e.compute(float_conversion(e, to, from), result, {source}));
+    return fill_register(e, to, result);
   }
-  if (to.is_float()) {
-    finish_float(e, result, to);
-  } else {
-    e.has("sat");  // from a float, it always saturates
-    fill_register(e, to, result);
-  }
+  convert(e, result, to, flushed(e, e.in(1, from), from), from);
+  if (to.is_float()) finish_float(e, result, to);
 }
 
 }  // namespace warplab::sim

@@ -4,21 +4,16 @@
 
 #include "simulator/isa/decoders.hpp"
 #include "simulator/isa/homes.hpp"
+#include "simulator/isa/idioms.hpp"
 #include "simulator/isa/layout.hpp"
 #include "simulator/isa/simplify.hpp"
+#include "simulator/ptx/library_files.hpp"
 #include "simulator/ptx/names.hpp"
 
 namespace warplab::sim {
 namespace {
 
 constexpr std::size_t kMostSharedVariables = std::size_t{1} << (32 - kSharedSpacingBits);
-
-bool is_library(const std::string& path, const std::string& library_path) {
-  const auto has = [&](std::string_view part) { return path.find(part) != std::string::npos; };
-  return path.starts_with("/usr/include/") || has("/bin/../") || has("/include/c++/") ||
-         has("/include/cccl/") || has("/include/cub/") || has("/include/thrust/") ||
-         (has("/targets/") && has("/include/")) || (!library_path.empty() && has(library_path));
-}
 
 // For each .loc, the innermost line that is the user's own.
 std::vector<SourceLine> user_lines(const ptx::Module& module, Program& program,
@@ -44,6 +39,7 @@ void decode_one(Emitter& e, const ptx::Instruction& instruction, SourceLine line
                 Decoder* instead = nullptr) {
   try {
     e.begin(instruction, line);
+    if (instead == nullptr && is_small_float_arithmetic(e)) instead = decode_small_float;
     (instead != nullptr ? instead : row_of(e.opcode()).decode)(e);
     e.end();
   } catch (const Unsupported& what) {
@@ -65,21 +61,21 @@ void decode_function(Emitter& e, const std::vector<SourceLine>& lines, Program& 
   }
   first_op.push_back(static_cast<std::uint32_t>(e.ops().size()));
   decode_one(e, implied, line);
-  for (Op& op : e.ops()) {
-    if (op.kind == Kind::branch) op.target = first_op[op.target];
-  }
+  e.resolve_labels(first_op);
   simplify(e.ops(), function);
   function.communicates = std::any_of(e.ops().begin(), e.ops().end(), [](const Op& op) {
-    return op.is_ordered || op.kind == Kind::fence;
+    return op.is_ordered || (op.kind == Kind::fence && !op.is_block_scope);
   });
   function.entry = static_cast<std::uint32_t>(program.ops.size());
   lay_out(e.ops(), program.ops);
   function.end = static_cast<std::uint32_t>(program.ops.size());
+  mark_idioms(program.ops, function);
   assign_homes(program.ops, function);
 }
 
 // Extends a kernel's callees and shared variables to all that it can reach.
-void close_over_calls(const std::vector<Function>& functions, Function& kernel) {
+void close_over_calls(const Program& program, Function& kernel) {
+  const std::vector<Function>& functions = program.functions;
   std::set<std::uint32_t> reached;
   std::set<std::uint32_t> shared(kernel.shared_variables.begin(), kernel.shared_variables.end());
   for (std::vector<std::uint32_t> left = kernel.callees; !left.empty();) {
@@ -88,9 +84,14 @@ void close_over_calls(const std::vector<Function>& functions, Function& kernel) 
     if (!reached.insert(index).second) continue;
     left.insert(left.end(), functions[index].callees.begin(), functions[index].callees.end());
     kernel.communicates |= functions[index].communicates;
+    kernel.reads_grid_workspace |= functions[index].reads_grid_workspace;
     shared.insert(functions[index].shared_variables.begin(),
                   functions[index].shared_variables.end());
   }
+  if (std::ranges::any_of(shared, [&](std::uint32_t index) {
+        return program.shared_variables[index].kind == SharedVariable::Kind::dynamic;
+      }))
+    shared.insert(kDynamicShared);
   kernel.callees.assign(reached.begin(), reached.end());
   kernel.shared_variables.assign(shared.begin(), shared.end());
 }
@@ -102,10 +103,10 @@ Program decode(const ptx::Module& module, ModuleSymbols& symbols, const std::str
   for (const ptx::Variable& variable : module.variables) {
     if (variable.space != "shared") continue;
     std::vector<SharedVariable>& shared = program.shared_variables;
-    symbols.shared[variable.name] =
-        variable.is_extern ? kDynamicShared : static_cast<std::uint32_t>(shared.size());
-    if (!variable.is_extern)
-      shared.push_back({plain_name(variable.name), static_cast<std::uint32_t>(variable.bytes())});
+    symbols.shared[variable.name] = static_cast<std::uint32_t>(shared.size());
+    shared.push_back(
+        {plain_name(variable.name), static_cast<std::uint32_t>(variable.bytes()),
+         variable.is_extern ? SharedVariable::Kind::dynamic : SharedVariable::Kind::fixed});
   }
 
   // A function may be declared before it is defined.
@@ -133,7 +134,7 @@ Program decode(const ptx::Module& module, ModuleSymbols& symbols, const std::str
     throw Unsupported("a file with over 1,024 __shared__ variables");
   }
   for (Function& function : program.functions) {
-    if (function.is_kernel) close_over_calls(program.functions, function);
+    if (function.is_kernel) close_over_calls(program, function);
   }
   return program;
 }

@@ -23,6 +23,36 @@ Combine combine_of(Emitter& e, Type type);
 
 Handler copy_of(bool is_wide);
 
+// Whatever computes on halves or bfloat16s, or converts to or from them or TF32.
+bool is_small_float_arithmetic(const Emitter& e);
+Decoder decode_small_float;
+
+// Null unless the instruction adds halves or bfloat16s. Then `type` becomes that of their bits.
+Combine small_float_addition(Emitter& e, Type& type);
+
+// Emits the comparison that the instruction names, and joins it with any third source.
+void compare(Emitter& e, Type type, RegisterRef result, RegisterRef a, RegisterRef b);
+void join_comparison(Emitter& e, RegisterRef holds);
+
+// The instruction's operation on floats or doubles, or null.
+Handler float_operation(Opcode opcode, Type type);
+
+// cvt's conversion of one value.
+void convert(Emitter& e, RegisterRef result, Type to, RegisterRef source, Type from);
+
+Space space_of(Emitter& e);
+
+// An operand in brackets, with its offset added.
+RegisterRef address_in(Emitter& e, std::size_t index, Space space);
+
+// Emits one of the plain loads or stores that together make up an instruction.
+Op& emit_piece(Emitter& e, Kind kind, Space space, RegisterRef address, unsigned element_bytes,
+               const RegisterRefs& values);
+
+// Stops the launch unless the value is a multiple of 16. `what` is a phrase such as "a row's
+// address".
+void require_multiple_of_16(Emitter& e, RegisterRef value, const std::string& what);
+
 // Extends a narrow integer to fill its register.
 void fill_register(Emitter& e, Type type, RegisterRef result);
 

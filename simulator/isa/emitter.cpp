@@ -99,7 +99,7 @@ void Emitter::begin(const ptx::Instruction& instruction, SourceLine line) {
   instruction_ = &instruction;
   is_understood_.assign(instruction.modifiers.size(), false);
   first_op_ = ops_.size();
-  blank_ = {.source = line, .is_auxiliary = true};
+  guarded_blank_ = blank_ = {.source = line, .is_auxiliary = true};
   const std::optional<Opcode> opcode = find_opcode(instruction.opcode);
   if (opcode) blank_.instruction = describe(*opcode, instruction.modifiers);
   blank_.instruction.line = instruction.line;
@@ -109,6 +109,7 @@ void Emitter::begin(const ptx::Instruction& instruction, SourceLine line) {
     blank_.guard = in(guard, kPredicate);
     blank_.is_guarded = true;
   }
+  guarded_blank_ = blank_;
   if (!opcode) unsupported();
 }
 
@@ -116,18 +117,59 @@ void Emitter::end() {
   if (std::find(is_understood_.begin(), is_understood_.end(), false) != is_understood_.end()) {
     unsupported();
   }
-  // One of the operations stands for the instruction: the one that touches memory, or the last.
-  const auto first = ops_.begin() + static_cast<std::ptrdiff_t>(first_op_);
-  const auto main = std::find_if(first, ops_.end(), [](const Op& op) {
-    return op.kind != Kind::compute && op.kind != Kind::fence;
+  // One of the operations stands for the instruction: the first that does its kind of work.
+  const auto rank = [](const Op& op) {
+    return op.is_access() || op.collective == Collective::matrix_product ? 2
+           : op.kind == Kind::compute || op.kind == Kind::misuse         ? 0
+                                                                         : 1;
+  };
+  const auto main = std::ranges::max_element(ops_.begin() + static_cast<std::ptrdiff_t>(first_op_),
+                                             ops_.end(), {}, rank);
+  if (main != ops_.end()) (rank(*main) == 0 ? ops_.back() : *main).is_auxiliary = false;
+}
+
+void Emitter::only_if(RegisterRef predicate, const std::function<void()>& body) {
+  const Op outer = blank_;
+  if (std::exchange(blank_.is_guarded, false)) {
+    const RegisterRef both = temporary(kPredicate);
+    compute(lanewise([](u32 own, u32 guard, Literal flip) { return own & (guard ^ flip); }), both,
+            {predicate, blank_.guard, constant(blank_.guard_is_negated ? 1 : 0)})
+        .masking = blank_.guard_is_negated ? Masking::by_ones : Masking::by_zero;
+    predicate = both;
+  }
+  blank_.is_guarded = true;
+  blank_.guard_is_negated = false;
+  blank_.guard = predicate;
+  body();
+  blank_ = outer;
+}
+
+void Emitter::fault_if(RegisterRef predicate, FaultText text) {
+  only_if(predicate, [&] { emit(Kind::misuse).target = static_cast<u32>(program_.faults.size()); });
+  program_.faults.push_back(std::move(text));
+}
+
+void Emitter::repeat(const std::function<RegisterRef()>& body) {
+  const auto first = static_cast<u32>(ops_.size());
+  only_if(body(), [&] {
+    resolved_.insert(ops_.size());
+    emit(Kind::branch).target = first;
   });
-  if (first != ops_.end()) (main == ops_.end() ? ops_.back() : *main).is_auxiliary = false;
+}
+
+void Emitter::resolve_labels(const std::vector<u32>& first_op) {
+  for (std::size_t i = 0; i < ops_.size(); ++i) {
+    if (ops_[i].kind == Kind::branch && !resolved_.contains(i))
+      ops_[i].target = first_op[ops_[i].target];
+  }
 }
 
 void Emitter::give_up(const std::string& what) {
   ops_.resize(first_op_);
-  emit(Kind::unsupported).target = static_cast<u32>(program_.unsupported.size());
-  program_.unsupported.push_back(what);
+  resolved_.erase(resolved_.lower_bound(first_op_), resolved_.end());
+  blank_ = guarded_blank_;
+  emit(Kind::unsupported).target = static_cast<u32>(program_.faults.size());
+  program_.faults.push_back({what});
 }
 
 std::string Emitter::full_name() const {
@@ -141,6 +183,11 @@ void Emitter::unsupported() const { throw Unsupported("the instruction " + full_
 const ptx::Operand& Emitter::operand(std::size_t index) const {
   if (index >= operand_count()) unsupported();
   return instruction_->operands[index];
+}
+
+bool Emitter::is_predicate(std::size_t index) const {
+  const ptx::Variable* named = is_literal(index) ? nullptr : variable(operand(index).name);
+  return named != nullptr && named->is_predicate;
 }
 
 bool Emitter::has(std::string_view modifier) {
@@ -159,8 +206,8 @@ std::optional<std::size_t> Emitter::which(std::initializer_list<std::string_view
 }
 
 void Emitter::ignore_modifiers_starting(std::string_view prefix) {
-  for (const std::string& modifier : instruction_->modifiers) {
-    if (modifier.starts_with(prefix)) has(modifier);
+  for (std::size_t i = 0; i < modifiers().size(); ++i) {
+    if (modifiers()[i].starts_with(prefix)) is_understood_[i] = true;
   }
 }
 
@@ -279,7 +326,8 @@ RegisterRef Emitter::argument(u32 offset, Type type) {
 
 RegisterRef Emitter::temporary(Type type) {
   const RegisterRef ref{function_.rows, Bank::frame, type.is_wide()};
-  function_.rows += type.is_wide() ? 2 : 1;
+  for (unsigned half = 0; half < (type.is_wide() ? 2 : 1); ++half)
+    function_.temporaries.push_back(function_.rows++);
   return ref;
 }
 

@@ -1,6 +1,7 @@
 // Collects the operations of one function, and resolves the names in its operands.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -34,11 +35,22 @@ class Emitter {
   // Replaces the instruction's operations by one that stops the launch, should it ever be reached.
   void give_up(const std::string& what);
 
+  // The operations that `body` emits run only in the lanes for which the predicate holds.
+  void only_if(RegisterRef predicate, const std::function<void()>& body);
+
+  // Stops the launch if the predicate holds in any lane. The message follows that thread's name.
+  void fault_if(RegisterRef predicate, FaultText text);
+
+  // Runs `body` again and again in the lanes for which the predicate that it returns holds.
+  void repeat(const std::function<RegisterRef()>& body);
+
+  const std::vector<std::string>& modifiers() const { return instruction_->modifiers; }
   Opcode opcode() const { return blank_.instruction.opcode; }
   std::string full_name() const;
   std::size_t operand_count() const { return instruction_->operands.size(); }
   const ptx::Operand& operand(std::size_t index) const;
   bool is_literal(std::size_t index) const { return operand(index).name.empty(); }
+  bool is_predicate(std::size_t index) const;
   [[noreturn]] void unsupported() const;
 
   // These mark the modifiers that they find as understood.
@@ -84,7 +96,11 @@ class Emitter {
 
   unsigned sm_count() const { return symbols_.sm_count; }
   const ptx::Function& source() const { return source_; }
+  Function& function() { return function_; }
   std::vector<Op>& ops() { return ops_; }
+
+  // Makes the branches' targets operations. `first_op` has that of each instruction.
+  void resolve_labels(const std::vector<std::uint32_t>& first_op);
 
  private:
   template <class Map>
@@ -105,11 +121,13 @@ class Emitter {
   std::map<const ptx::Variable*, std::uint32_t> addresses_;  // of locals and shared variables
   std::map<std::string, std::uint32_t> kernel_parameters_;
   std::optional<RegisterRef> carry_;
+  std::set<std::size_t> resolved_;  // the branches within an instruction
 
   const ptx::Instruction* instruction_ = nullptr;
   std::vector<bool> is_understood_;
   std::size_t first_op_ = 0;
   Op blank_;
+  Op guarded_blank_;  // with only the instruction's own guard
 };
 
 }  // namespace warplab::sim

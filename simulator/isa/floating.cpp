@@ -76,6 +76,11 @@ Handler copy_sign(Type type) {
 
 }  // namespace
 
+Handler float_operation(Opcode opcode, Type type) {
+  const Handler exact = exact_operation(opcode, type);
+  return exact != nullptr || type.is_wide() ? exact : special_function(opcode);
+}
+
 RegisterRef flushed(Emitter& e, RegisterRef value, Type type) {
   if (!type.is_float() || !e.has("ftz") || type.is_wide()) return value;
   return e.computed(lanewise([](u32 a) { return (a & 0x7f800000) == 0 ? a & 0x80000000 : a; }),
@@ -110,8 +115,7 @@ void decode_copy_sign(Emitter& e) { e.compute_all(copy_sign(e.type()), e.type(),
 void decode_float(Emitter& e) {
   const Type type = e.type();
   if (!type.is_float()) e.unsupported();
-  Handler handler = exact_operation(e.opcode(), type);
-  if (handler == nullptr && !type.is_wide()) handler = special_function(e.opcode());
+  const Handler handler = float_operation(e.opcode(), type);
   e.which({"approx", "full"});
 
   const bool is_ternary = e.opcode() == Opcode::fma || e.opcode() == Opcode::mad;

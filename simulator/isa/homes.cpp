@@ -125,8 +125,11 @@ void assign_homes(std::vector<Op>& ops, Function& function) {
       op.to_next += code[pc + 1].to_next;
   }
   note_live_homes(code, function, liveness, homes);
-  for (const std::uint32_t row : liveness.segments.front().live_in)
+  for (const std::uint32_t row : liveness.segments.front().live_in) {
     function.unset_homes.push_back(homes[row]);
+    if (!std::ranges::binary_search(function.temporaries, row))
+      function.unset_registers.push_back(homes[row]);
+  }
 }
 
 }  // namespace warplab::sim

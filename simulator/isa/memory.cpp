@@ -7,14 +7,6 @@
 namespace warplab::sim {
 namespace {
 
-Space space_of(Emitter& e) {
-  constexpr std::array kSpaces{Space::global, Space::shared,    Space::shared,    Space::constant,
-                               Space::local,  Space::parameter, Space::parameter, Space::parameter};
-  const auto which = e.which({"global", "shared", "shared::cta", "const", "local", "param",
-                              "param::entry", "param::func"});
-  return which ? kSpaces[*which] : Space::generic;
-}
-
 // The operands of a scalar or a vector access, as a list.
 std::vector<ptx::Operand> elements_of(Emitter& e, std::size_t index) {
   const std::size_t count = std::size_t{1} << (e.which({"v1", "v2", "v4"}).value_or(0));
@@ -24,13 +16,13 @@ std::vector<ptx::Operand> elements_of(Emitter& e, std::size_t index) {
   return elements;
 }
 
-void emit_fence(Emitter& e) {
-  e.emit(Kind::fence).is_block_scope = e.which({"cta", "gpu", "sys", "gl"}) == 0;
+// Without clusters, each block is one.
+bool has_block_scope(Emitter& e) {
+  return e.which({"cta", "cluster", "gpu", "sys", "gl"}).value_or(2) < 2;
 }
 
-// All that loads, stores and atomics share. A release is a fence and then a relaxed access.
-Op describe_access(Emitter& e, Kind kind, std::size_t address_index) {
-  const Type type = e.type();
+// All that loads, stores and atomics share.
+Op describe_access(Emitter& e, Kind kind, std::size_t address_index, Type type) {
   Op op = e.blank(kind);
   op.space = space_of(e);
   op.element_bytes = static_cast<u8>(type.bytes);
@@ -38,10 +30,11 @@ Op describe_access(Emitter& e, Kind kind, std::size_t address_index) {
   e.has("nc");
   e.ignore_modifiers_starting("L1::");
   e.ignore_modifiers_starting("L2::");
-  op.is_block_scope = e.which({"cta", "gpu", "sys"}) == 0;
-  if (e.which({"release", "acq_rel"})) emit_fence(e);
-  if (e.which({"relaxed", "acquire", "release", "acq_rel"}) || kind == Kind::atomic)
-    op.ordering = Ordering::relaxed;
+  op.is_block_scope = has_block_scope(e);
+  op.releases = e.which({"release", "acq_rel"}).has_value();
+  op.acquires = e.which({"acquire", "acq_rel"}).has_value();
+  if (kind == Kind::atomic) op.ordering = Ordering::implied;
+  if (op.releases || op.acquires || e.has("relaxed")) op.ordering = Ordering::stated;
   if (e.has("volatile")) op.ordering = Ordering::is_volatile;
   op.is_ordered =
       op.ordering != Ordering::plain && (op.space == Space::global || op.space == Space::generic);
@@ -121,6 +114,49 @@ Combine float_addition(Emitter& e, Type type) {
 
 }  // namespace
 
+Space space_of(Emitter& e) {
+  if (e.which({"shared", "shared::cta", "shared::cluster"})) return Space::shared;
+  if (e.which({"param", "param::entry", "param::func"})) return Space::parameter;
+  constexpr std::array kSpaces{Space::global, Space::constant, Space::local, Space::generic};
+  return kSpaces[e.which({"global", "const", "local"}).value_or(3)];
+}
+
+RegisterRef address_in(Emitter& e, std::size_t index, Space space) {
+  ptx::Operand address = e.operand(index);
+  if (address.kind != ptx::Operand::Kind::address) e.unsupported();
+  const RegisterRef offset = e.constant(std::exchange(address.value, 0));
+  if (space != Space::shared) {
+    return e.computed(lanewise([](u64 a, u64 b) { return a + b; }), kDoubleWord,
+                      {e.in(address, kDoubleWord), offset});
+  }
+  return e.computed(lanewise([](u32 a, u32 b) {
+                      return Halves{a + b, 0};
+                    }),
+                    kDoubleWord, {e.in(address, kWord), offset});
+}
+
+Op& emit_piece(Emitter& e, Kind kind, Space space, RegisterRef address, unsigned element_bytes,
+               const RegisterRefs& values) {
+  Op& op = e.emit(kind);
+  op.space = space;
+  op.element_bytes = static_cast<u8>(element_bytes);
+  op.elements = static_cast<u8>(values.size());
+  op.has_wide_address = space != Space::shared;
+  op.is_piece = true;
+  op.in = {op.has_wide_address ? address : address.low()};
+  RegisterRefs& operands = kind == Kind::load ? op.out : op.in;
+  operands.insert(operands.end(), values.begin(), values.end());
+  return op;
+}
+
+void require_multiple_of_16(Emitter& e, RegisterRef value, const std::string& what) {
+  e.fault_if(
+      e.computed(lanewise([](u32 a) { return u32{a % 16 != 0}; }), kPredicate, {value.low()}),
+      {"makes this call, but " + what +
+           " is not a multiple of 16. Pad or align the array so that it is.",
+       true});
+}
+
 Combine combine_of(Emitter& e, Type type) {
   if (type.is_float() && e.has("add")) return float_addition(e, type);
   if (e.has("exch")) return [](u64, u64 b, u64) { return b; };
@@ -145,7 +181,7 @@ void decode_load_or_store(Emitter& e) {
   const bool is_load = e.opcode() != Opcode::st;
   if (space_of(e) == Space::parameter && decode_parameter(e, is_load)) return;
   const Type type = e.type();
-  Op op = describe_access(e, is_load ? Kind::load : Kind::store, is_load ? 1 : 0);
+  Op op = describe_access(e, is_load ? Kind::load : Kind::store, is_load ? 1 : 0, type);
   const std::vector<ptx::Operand> elements = elements_of(e, is_load ? 0 : 1);
   op.elements = static_cast<u8>(elements.size());
   RegisterRefs values;
@@ -161,14 +197,17 @@ void decode_load_or_store(Emitter& e) {
 }
 
 void decode_atomic(Emitter& e) {
-  const Type type = e.type();
+  Type type;
+  const Combine small_addition = small_float_addition(e, type);
+  if (small_addition == nullptr) type = e.type();
   const bool returns_old = e.opcode() == Opcode::atom;
   const std::size_t address = returns_old ? 1 : 0;
-  Op op = describe_access(e, Kind::atomic, address);
+  Op op = describe_access(e, Kind::atomic, address, type);
   op.is_compare_and_swap = e.has("cas");
   op.is_exchange = e.has("exch");
+  op.sets_bits = e.which({"and", "or"}).has_value();
   op.commutes = !type.is_float() && e.which({"add", "and", "or", "xor", "min", "max"});
-  op.combine = combine_of(e, type);
+  op.combine = small_addition != nullptr ? small_addition : combine_of(e, type);
   op.in.push_back(e.in(address + 1, type));
   if (op.is_compare_and_swap) op.in.push_back(e.in(address + 2, type));
   if (returns_old) op.out = {e.out(0, type)};
@@ -176,8 +215,19 @@ void decode_atomic(Emitter& e) {
 }
 
 void decode_fence(Emitter& e) {
-  e.which({"sc", "acq_rel", "acquire", "release"});
-  emit_fence(e);
+  // These order a thread's own accesses with its copies, which the simulator makes at once.
+  if (e.which({"proxy", "mbarrier_init"})) return decode_hint(e);
+  const auto only = e.which({"acquire", "release"});
+  e.which({"sc", "acq_rel"});
+  Op& op = e.emit(Kind::fence);
+  op.is_block_scope = has_block_scope(e);
+  op.acquires = only != 1;
+  op.releases = only != 0;
+}
+
+void decode_cache_policy(Emitter& e) {
+  decode_hint(e);
+  e.move(e.out(0, kDoubleWord), e.constant(0));
 }
 
 // A hint changes no result.

@@ -14,6 +14,7 @@ void pack(Emitter& e, Type type, const std::vector<ptx::Operand>& parts) {
         [](u64 high, u32 low, u32 bits) { return high << bits | (low & ~0U >> (32 - bits)); });
     packed = e.computed(append, kDoubleWord,
                         {packed, e.in(*from, part), e.constant(u64{8} * part.bytes)});
+    e.ops().back().masking = Masking::moves_bits;
   }
   e.move(e.out(0, type), packed);
 }
@@ -32,9 +33,10 @@ void unpack(Emitter& e, Type type, const std::vector<ptx::Operand>& parts) {
 
 // Global, constant and parameter addresses are generic already.
 u64 window_of(Emitter& e) {
-  const auto space = e.which({"shared", "shared::cta", "local", "global", "const", "param"});
+  const auto space =
+      e.which({"shared", "shared::cta", "shared::cluster", "local", "global", "const", "param"});
   if (!space) e.unsupported();
-  return *space < 2 ? kSharedWindow : *space == 2 ? kLocalWindow : 0;
+  return *space < 3 ? kSharedWindow : *space == 3 ? kLocalWindow : 0;
 }
 
 }  // namespace

@@ -15,6 +15,7 @@ enum class Work : std::uint8_t {
   product,   // dearer on 64 bits
   quotient,  // a long sequence on the card, unless it is approximate
   special,   // on the unit for special functions
+  matrix,    // the tensor cores' and their operands'
   other,
 };
 

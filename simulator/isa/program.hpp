@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "simulator/isa/addresses.hpp"
+#include "simulator/isa/fragments.hpp"
 #include "simulator/isa/opcodes.hpp"
 #include "simulator/isa/registers.hpp"
 
@@ -48,6 +49,7 @@ enum class Kind : std::uint8_t {
   store,
   atomic,
   fence,
+  texture,
   // Each of these ends a segment: a run of operations that is entered only at its start.
   branch,
   call,
@@ -56,11 +58,12 @@ enum class Kind : std::uint8_t {
   barrier,
   collective,
   trap,
+  misuse,  // of an instruction, which the decoder checks for
   unsupported,
 };
 
 // How an undefined input shows in a result, where not simply by making it undefined.
-enum class Masking : std::uint8_t { none, select, by_zero, by_ones };
+enum class Masking : std::uint8_t { none, select, by_zero, by_ones, moves_bits };
 
 // What a simple operation computes, so that it can be turned into machine code. All but the marked
 // ones take only 32-bit operands.
@@ -108,6 +111,7 @@ enum class Collective : std::uint8_t {
   match_any,
   match_all,
   reduce,
+  matrix_product,
 };
 
 constexpr bool is_shuffle(Collective kind) {
@@ -116,7 +120,38 @@ constexpr bool is_shuffle(Collective kind) {
 
 enum class BarrierKind : std::uint8_t { wait, arrive, count, all, any };
 
-enum class Ordering : std::uint8_t { plain, is_volatile, relaxed };
+enum class Ordering : std::uint8_t {
+  plain,
+  is_volatile,
+  implied,  // as by atomicAdd, which is relaxed without saying so
+  stated,   // as by cuda::atomic
+};
+
+// An operation's part in an asynchronous copy. The copy is made at once, and the race checker holds
+// it to be in flight until it has been waited for.
+enum class Async : std::uint8_t {
+  none,
+  copy,       // a store
+  commit,     // a fence that closes the thread's group of copies
+  wait,       // a fence that waits for all groups but the latest `immediate`
+  hand_over,  // an atomic that has a barrier object wait for the thread's copies
+};
+
+// The bit of a barrier object's word that flips when a phase ends.
+inline constexpr unsigned kPhaseBit = 63;
+
+enum class TextureUse : std::uint8_t { sample, fetch, read_surface, write_surface };
+enum class Geometry : std::uint8_t { line, plane, volume, lines, planes, cube };
+enum class Boundary : std::uint8_t { trap, clamp, zero };  // of a surface
+
+// The object and three coordinates, with any layer first. What a surface is given follows them.
+inline constexpr std::size_t kTextureOperands = 4;
+
+struct TextureAccess {
+  TextureUse use = TextureUse::sample;
+  Geometry geometry = Geometry::line;
+  Boundary boundary = Boundary::trap;
+};
 
 struct Op;
 class CompiledRun;
@@ -173,11 +208,18 @@ struct alignas(64) Op {
 
   bool is_compare_and_swap = false;
   bool is_exchange = false;
+  bool sets_bits = false;       // an atomic and or or
   bool commutes = false;        // any order of such atomics leaves the same value
   bool is_block_scope = false;  // of a fence or an atomic
+  bool releases = false;
+  bool acquires = false;
+  bool is_poll = false;  // a loop repeats this read, and stores nothing, until its value changes
+  Async async = Async::none;
   Combine combine = nullptr;
+  MatrixProduct product{};
+  TextureAccess texture{};
 
-  std::uint32_t target = 0;  // of a branch; for what is unsupported, in Program::unsupported
+  std::uint32_t target = 0;  // of a branch; of a misuse or what is unsupported, in Program::faults
   Collective collective = Collective::sync;
   BarrierKind barrier = BarrierKind::wait;
   bool must_be_same_barrier = false;  // as for __syncthreads
@@ -185,7 +227,8 @@ struct alignas(64) Op {
   SourceLine source{};
   Instruction instruction{};
   bool is_needless = false;   // nothing reads its result
-  bool is_auxiliary = false;  // added by the decoder; the card runs nothing for it
+  bool is_auxiliary = false;  // added by the decoder; the card has no instruction for it
+  bool is_piece = false;      // one of the accesses that together make up an instruction
 
   // An operation on 16 bits has no form, and one with too few operands is malformed PTX.
   void set_form(Form simple, std::size_t operands) {
@@ -229,25 +272,57 @@ struct Function {
   std::vector<std::uint32_t> shared_variables{};  // that it or its callees use
   std::vector<std::uint32_t> callees{};
   std::vector<Argument> arguments{};
-  std::vector<std::uint32_t> unset_homes{};  // that may be read before they are written
-  bool communicates = false;                 // it or a callee has a fence or an ordered operation
+  std::vector<std::uint32_t> unset_homes{};      // that may be read before they are written
+  std::vector<std::uint32_t> unset_registers{};  // those of them that the PTX names
+  std::vector<std::uint32_t> temporaries{};      // the rows that the decoder added; sorted
+  std::vector<std::uint32_t> guessed_masks{};    // the shuffles whose mask is from __activemask()
+  bool reads_grid_workspace = false;
+  bool communicates =
+      false;  // it or a callee has an ordered operation, or a fence beyond the block
 };
 
 struct SharedVariable {
+  enum class Kind : std::uint8_t {
+    fixed,
+    dynamic,   // an extern __shared__ array
+    reserved,  // by the card, beside what the kernel asks for
+  };
+
   std::string name;
   std::uint32_t bytes = 0;
+  Kind kind = Kind::fixed;
 };
 
-// All extern __shared__ arrays are this one variable, whose size the launch gives.
+// The launch gives this one's size. Each extern __shared__ array has addresses of its own, so that
+// the checks can tell them apart, but they all lead here.
 inline constexpr std::uint32_t kDynamicShared = 0;
+
+// Cooperative groups keep their wide tiles' barriers here.
+inline constexpr std::uint32_t kReservedShared = 1;
+
+struct FaultText {
+  std::string message;
+  bool is_misalignment = false;
+};
 
 struct Program {
   std::vector<Op> ops;
   std::vector<Function> functions;
   std::vector<Row> constants = std::vector<Row>(kLaunchRows);
-  std::vector<SharedVariable> shared_variables{{"the dynamic shared memory", 0}};
+  std::vector<SharedVariable> shared_variables{
+      {"the dynamic shared memory", 0, SharedVariable::Kind::dynamic},
+      {"the reserved shared memory", 1024, SharedVariable::Kind::reserved}};
   std::vector<std::string> files{""};
-  std::vector<std::string> unsupported;
+  std::vector<FaultText> faults;
+
+  std::uint64_t fixed_shared_bytes(const Function& kernel) const {
+    std::uint64_t bytes = 0;
+    for (const std::uint32_t index : kernel.shared_variables)
+      bytes += shared_variables[index].kind == SharedVariable::Kind::fixed
+                   ? shared_variables[index].bytes
+                   : 0;
+    return bytes;
+  }
 };
 
 }  // namespace warplab::sim

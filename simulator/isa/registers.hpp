@@ -38,6 +38,8 @@ enum LaunchRow : std::uint32_t {
   block_shape_x,
   grid_shape_x = block_shape_x + 3,
   dynamic_shared_size = grid_shape_x + 3,
+  grid_workspace_low,  // of a cooperative launch
+  grid_workspace_high,
   kLaunchRows
 };
 

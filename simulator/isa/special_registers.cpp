@@ -43,6 +43,15 @@ std::optional<RegisterRef> by_lane(Emitter& e, const std::string& name) {
 std::optional<RegisterRef> read_special_register(Emitter& e, const std::string& name) {
   if (name == "%clock" || name == "%clock64" || name == "%globaltimer")
     return e.computed(read_clock, kDoubleWord, {});
+  if (name == "%envreg1" || name == "%envreg2") {
+    e.function().reads_grid_workspace = true;
+    return RegisterRef{name == "%envreg1" ? grid_workspace_high : grid_workspace_low,
+                       Bank::constants};
+  }
+  if (name == "%reserved_smem_offset_1") {
+    e.function().shared_variables.push_back(kReservedShared);
+    return e.constant(shared_address(kReservedShared));
+  }
   if (name == "%warpid") return RegisterRef{warp_index, Bank::batch};
   if (name == "%smid") return RegisterRef{sm_index, Bank::batch};
   if (name == "%nsmid") return e.constant(e.sm_count());

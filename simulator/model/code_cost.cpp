@@ -22,10 +22,28 @@ CodeCost::CodeCost(const Program& program, const Function& kernel) : first_pc_(k
   segments_.resize(end - first_pc_);
   for (std::uint32_t pc = first_pc_, first = pc; pc < end; ++pc) {
     const Op& op = program.ops[pc];
+    if (op.is_piece) access(pc).bytes = static_cast<std::uint8_t>(op.access_bytes());
     if (!op.ends_segment()) continue;
     segment(first).end = pc;
     segment(first).loops_back = op.kind == Kind::branch && op.target <= pc;
     first = pc + 1;
+  }
+}
+
+void add_own_units(CodeCost& cost, const Program& program, const Card& card) {
+  // An SM's texture unit filters four texels in a cycle.
+  constexpr double kTextureLanes = 4;
+  for (std::uint32_t pc = cost.first_pc(), first = pc; pc < cost.end_pc(); ++pc) {
+    const Op& op = program.ops[pc];
+    Needs& needs = cost.segment(first).needs;
+    if (op.kind == Kind::texture) add_to_pipe(needs, l1_pipe, 1, kTextureLanes, card);
+    // The rate halves as the elements double in size. Doubles go at twice the FP64 pipe's.
+    const Fragment& left = op.product.left;
+    const double per_cycle = left.element == MatrixElement::f64
+                                 ? 2 * card.fp64_lanes
+                                 : card.tensor_lanes * 2 / left.element_bytes();
+    needs[tensor_pipe] += op.product.multiplications() / per_cycle * card.cycle_ns();
+    if (op.ends_segment()) first = pc + 1;
   }
 }
 

@@ -68,6 +68,9 @@ inline void add_to_pipe(Needs& needs, Unit pipe, double count, double lanes, con
   needs[pipe] += count * kLanes / lanes * card.cycle_ns();
 }
 
+// What the tensor cores and the texture unit do shows better in the PTX than in the machine code.
+void add_own_units(CodeCost& cost, const Program& program, const Card& card);
+
 // Four schedulers each issue one warp's instruction in a cycle.
 inline constexpr double kIssueLanes = 4 * kLanes;
 

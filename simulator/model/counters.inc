@@ -41,6 +41,12 @@ COUNTER(constant_replays, "addresses",
         "The different addresses of such a read, beyond its first.")
 COUNTER(spill_requests, "requests",
         "Loads and stores of values that did not fit in a thread's registers.")
+COUNTER(tensor_multiplications, "multiplications",
+        "The multiplications and additions, in pairs, of the tensor cores' matrix products.")
+COUNTER(async_copy_bytes, "bytes",
+        "The bytes that asynchronous copies bring into shared memory.")
+COUNTER(texture_requests, "requests",
+        "Uses of a texture or a surface, each counted once for the whole warp.")
 COUNTER(barriers, "warps",
         "Arrivals of a warp at a barrier such as __syncthreads().")
 COUNTER(atomics, "lanes",

@@ -188,6 +188,7 @@ CodeCost guess_cost(const Program& program, const Function& kernel, const Card& 
     for (std::uint32_t pc = function->entry; pc < function->end; pc = cost.segment(pc).end + 1)
       guess_segment(program, estimator, card, pc, cost.segment(pc));
   }
+  add_own_units(cost, program, card);
   return cost;
 }
 

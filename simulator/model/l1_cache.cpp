@@ -17,9 +17,9 @@ constexpr std::uint64_t kMostRecordedRequests = 1 << 20;
 // Shared memory takes its part first.
 std::uint64_t l1_lines(const Launch& launch) {
   const Card& card = launch.card;
-  std::uint64_t shared = launch.dynamic_shared_bytes + (card.shared_kib_reserved_per_block << 10);
-  for (const std::uint32_t index : launch.kernel.shared_variables)
-    shared += launch.program.shared_variables[index].bytes;
+  const std::uint64_t shared = launch.dynamic_shared_bytes +
+                               (card.shared_kib_reserved_per_block << 10) +
+                               launch.program.fixed_shared_bytes(launch.kernel);
   return ((card.l1_and_shared_kib << 10) - shared * launch.blocks_per_sm) / kLineBytes;
 }
 

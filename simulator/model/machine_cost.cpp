@@ -70,6 +70,8 @@ class CostReader {
   }
 
  private:
+  static constexpr unsigned kCopies = kScoreboards;  // in place of a scoreboard
+
   struct InFlight {
     std::uint32_t pc;
     unsigned scoreboard;
@@ -87,7 +89,7 @@ class CostReader {
 
   void note_access(const MachineInstruction& instruction) {
     const PtxIndex::Entry* origin = access_made_by(instruction);
-    if (origin == nullptr) return;
+    if (origin == nullptr || ptx_.op(*origin).is_piece) return;
     AccessCost& access = cost_.access(origin->pc);
     access.bytes = std::max(access.bytes, bytes_of(instruction));
     access.merges_lanes = instruction.has("POPC");
@@ -119,6 +121,13 @@ class CostReader {
     for (const unsigned scoreboard : BitsOf{instruction.waits_for})
       cycle_ = std::max(cycle_, ready_[scoreboard]);
     close_group(instruction.waits_for);
+    // A wait that leaves later groups of copies in flight is for those of an earlier round.
+    const PtxIndex::Entry* made_from = ptx_.origin_of(instruction);
+    if (instruction.opcode() == "DEPBAR" && made_from != nullptr &&
+        ptx_.op(*made_from).async != Async::none && ptx_.op(*made_from).immediate == 0)
+      close_group(lane_bit(kCopies));
+    if (instruction.opcode() == "LDGSTS" && access_made_by(instruction) != nullptr)
+      in_flight_.push_back({made_from->pc, kCopies, cycle_, runs});
     if (instruction.scoreboard < kScoreboards) {
       const bool is_global = goes_through_l1(instruction);
       ready_[instruction.scoreboard] =
@@ -163,7 +172,9 @@ class CostReader {
 
 CodeCost read_cost(const Program& program, const Function& kernel, const KernelCode& code,
                    const Card& card) {
-  return CostReader(program, kernel, card).read(code);
+  CodeCost cost = CostReader(program, kernel, card).read(code);
+  add_own_units(cost, program, card);
+  return cost;
 }
 
 }  // namespace warplab::sim

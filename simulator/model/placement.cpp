@@ -17,6 +17,7 @@ struct Evidence {
 
 // Whether each copy of the operation is one instruction.
 bool is_one_instruction(const Op& op) {
+  if (op.instruction.opcode == Opcode::wmma) return false;
   if (op.kind != Kind::compute) return op.kind != Kind::atomic && op.kind != Kind::call;
   const Instruction& instruction = op.instruction;
   const Work work = row_of(instruction.opcode).work;
@@ -129,7 +130,7 @@ bool performs(const MachineInstruction& instruction, const Op& op) {
     case Kind::load:
       if (opcode == "LDC" || opcode == "ULDC")
         return op.space == Space::constant || op.space == Space::parameter;
-      return opcode == "LD" || opcode == "LDG" || opcode == "LDS";
+      return opcode == "LD" || opcode.starts_with("LDG") || opcode.starts_with("LDS");
     case Kind::store:
       return opcode == "ST" || opcode == "STG" || opcode == "STS";
     case Kind::atomic:
@@ -137,7 +138,7 @@ bool performs(const MachineInstruction& instruction, const Op& op) {
     case Kind::barrier:
       return opcode == "BAR";
     case Kind::collective:
-      return opcode == "SHFL" || opcode == "REDUX" || opcode == "MATCH";
+      return opcode == "SHFL" || opcode == "REDUX" || opcode == "MATCH" || opcode.ends_with("MMA");
     default:
       return false;
   }

@@ -109,7 +109,7 @@ void Profiler::on_segment(const BatchStep& step) {
 
   BatchState& batch = state_of(step);
   if (segment.loops_back) batch.in_group &= ~step.warps;
-  if (segment.instructions == 0) return;
+  if (segment.instructions == 0 && segment.needs[tensor_pipe] == 0) return;
   advance(batch.clocks, step.warps, segment.latency);
   Needs& needs = blocks_[step.block().slot]->cost.needs;
   for (std::size_t unit = 0; unit <= l1_pipe; ++unit) needs[unit] += warps * segment.needs[unit];
@@ -133,6 +133,8 @@ void Profiler::on_access(const BatchAccess& access) {
   const BatchStep& step = access.step;
   Counters& counters = totals_of(step.block().core).accesses[step.pc() - code_.first_pc()];
   BlockState& block = *blocks_[step.block().slot];
+  if (step.op->async == Async::copy)
+    counters.async_copy_bytes += step.threads * step.op->access_bytes();
   if (step.op->kind == Kind::atomic) count_atomic(access, counters, block);
   if (access.region.space == Space::global) return count_global(access, counters, block);
   if (access.region.space != Space::shared && access.region.space != Space::local)

@@ -30,9 +30,11 @@ void Profiler::gather_lines(LaunchProfile& profile, const Totals& totals, double
     const SegmentCost& segment = code_.segment(first);
     for (std::uint32_t pc = first; pc <= segment.end; ++pc) {
       const Op& op = program.ops[pc];
-      if (op.is_auxiliary) continue;
+      if (op.is_auxiliary && !op.is_piece) continue;
       Counters counters = totals.accesses[pc - code_.first_pc()];
-      counters.ptx_instructions = count;
+      counters.ptx_instructions = op.is_auxiliary ? 0 : count;
+      counters.tensor_multiplications = count * op.product.multiplications();
+      counters.texture_requests = op.kind == Kind::texture ? count : 0;
       counters.barriers = op.kind == Kind::barrier ? count : 0;
       lines[op.source].add(counters, scale);
     }

@@ -14,7 +14,8 @@ enum Unit : std::uint8_t {
   integer_pipe,
   fp64_pipe,
   special_pipe,  // also converts
-  l1_pipe,       // also serves shared memory and shuffles
+  tensor_pipe,
+  l1_pipe,  // also serves shared memory and shuffles
   constant_cache,
   miss_queue,
   l2_cache,
@@ -30,6 +31,7 @@ inline constexpr std::array<std::array<std::string_view, 2>, kUnits> kUnitNames{
     {"integer", "the integer pipe"},
     {"fp64", "the FP64 pipe"},
     {"special", "the pipe for special functions and conversions"},
+    {"tensor", "the tensor cores"},
     {"l1", "L1 and shared memory"},
     {"constant", "the constant cache"},
     {"misses", "the queue of L1 misses"},

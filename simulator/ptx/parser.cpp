@@ -23,6 +23,7 @@ bool is_space_name(std::string_view token) {
 // 0 if the directive is no type.
 std::uint32_t bytes_of_type(std::string_view token) {
   if (token == ".pred" || token == ".f16x2" || token == ".bf16x2") return 4;
+  if (token == ".bf16") return 2;
   if (token.size() < 3 || std::string_view("bsuf").find(token[1]) == std::string_view::npos)
     return 0;
   const std::string_view bits = token.substr(2);
@@ -39,14 +40,11 @@ class Parser {
   explicit Parser(std::string_view text) : in_(text) {}
 
   Module parse_module() {
-    bool is_extern = false;
     while (!in_.peek().empty()) {
-      if (in_.take_if(".extern")) {
-        is_extern = true;
-      } else if (!in_.take_if(".visible") && !in_.take_if(".weak") && !in_.take_if(".common")) {
-        top_level(is_extern);
-        is_extern = false;
-      }
+      const bool is_extern = in_.take_if(".extern");
+      is_visible_ =
+          is_extern || in_.take_if(".visible") || in_.take_if(".weak") || in_.take_if(".common");
+      top_level(is_extern);
     }
     return std::move(module_);
   }
@@ -176,6 +174,7 @@ class Parser {
         }
       } else if (bytes_of_type(directive) != 0) {
         variable.element_bytes = vector * bytes_of_type(directive);
+        variable.is_predicate = directive == ".pred";
       } else {
         in_.fail("the type " + std::string(directive));
       }
@@ -210,6 +209,7 @@ class Parser {
     Variable type = variable_type();
     type.scope = scope;
     type.is_extern = is_extern;
+    type.is_visible = is_visible_;
     do into.push_back(declarator(type));
     while (in_.take_if(","));
     in_.expect(";");
@@ -228,6 +228,7 @@ class Parser {
   void function() {
     Function function;
     function.is_kernel = in_.take() == ".entry";
+    function.is_visible = is_visible_;
     function.results = parameters();
     function.name = in_.take();
     function.parameters = parameters();
@@ -314,6 +315,7 @@ class Parser {
 
   Lexer in_;
   Module module_;
+  bool is_visible_ = false;  // of the declaration that is being read
   int location_ = -1;
   std::map<std::array<int, 3>, int> latest_at_;  // file, line and column
 };

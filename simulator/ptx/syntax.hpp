@@ -51,7 +51,9 @@ struct Variable {
   std::uint64_t elements = 1;
   std::uint32_t alignment = 0;
   bool is_numbered = false;  // %r<9> declares %r0 to %r8
+  bool is_predicate = false;
   bool is_extern = false;
+  bool is_visible = false;  // to other files
   bool is_managed = false;
   std::vector<Operand> initial;
   int scope = 0;
@@ -65,6 +67,7 @@ struct Function {
   std::string name;
   bool is_kernel = false;
   bool has_body = false;
+  bool is_visible = false;         // to other files
   std::uint64_t most_threads = 0;  // from __launch_bounds__, or 0
   std::vector<Variable> results;
   std::vector<Variable> parameters;

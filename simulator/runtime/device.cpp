@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "simulator/runtime/api.hpp"
+#include "simulator/runtime/streams.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -52,7 +52,24 @@ const std::map<cudaDeviceAttr, int>& attributes() {
       {cudaDevAttrManagedMemory, 1},
       {cudaDevAttrConcurrentManagedAccess, 1},
       {cudaDevAttrPageableMemoryAccess, 0},
-      {cudaDevAttrCooperativeLaunch, 0},
+      {cudaDevAttrCooperativeLaunch, 1},
+      {cudaDevAttrClusterLaunch, 0},
+      {cudaDevAttrHostNativeAtomicSupported, 0},
+      {cudaDevAttrHostRegisterSupported, 1},
+      {cudaDevAttrStreamPrioritiesSupported, 1},
+      {cudaDevAttrGlobalL1CacheSupported, 1},
+      {cudaDevAttrLocalL1CacheSupported, 1},
+      {cudaDevAttrIsMultiGpuBoard, 0},
+      {cudaDevAttrTccDriver, 0},
+      {cudaDevAttrPciBusId, 0},
+      {cudaDevAttrPciDeviceId, 0},
+      {cudaDevAttrPciDomainId, 0},
+      {cudaDevAttrTextureAlignment, 512},
+      {cudaDevAttrTexturePitchAlignment, 32},
+      {cudaDevAttrMaxPersistingL2CacheSize, (card.l2_mib << 20) / 2},
+      {cudaDevAttrMaxAccessPolicyWindowSize, 128 << 20},
+      {cudaDevAttrSingleToDoublePrecisionPerfRatio,
+       static_cast<int>(card.fp32_lanes / card.fp64_lanes)},
       {cudaDevAttrMemoryPoolsSupported, 1},
   };
   return table;
@@ -92,6 +109,13 @@ cudaDeviceProp properties() {
   set(p.unifiedAddressing, cudaDevAttrUnifiedAddressing);
   set(p.managedMemory, cudaDevAttrManagedMemory);
   set(p.concurrentManagedAccess, cudaDevAttrConcurrentManagedAccess);
+  set(p.cooperativeLaunch, cudaDevAttrCooperativeLaunch);
+  set(p.hostRegisterSupported, cudaDevAttrHostRegisterSupported);
+  set(p.streamPrioritiesSupported, cudaDevAttrStreamPrioritiesSupported);
+  set(p.textureAlignment, cudaDevAttrTextureAlignment);
+  set(p.texturePitchAlignment, cudaDevAttrTexturePitchAlignment);
+  set(p.persistingL2CacheMaxSize, cudaDevAttrMaxPersistingL2CacheSize);
+  set(p.accessPolicyMaxWindowSize, cudaDevAttrMaxAccessPolicyWindowSize);
   set(p.memoryPoolsSupported, cudaDevAttrMemoryPoolsSupported);
 #if CUDART_VERSION < 13000
   set(p.clockRate, cudaDevAttrClockRate);
@@ -101,13 +125,24 @@ cudaDeviceProp properties() {
   return p;
 }
 
+// But for the heap's, these change nothing.
+std::size_t& limit_of(cudaLimit limit) {
+  static auto& others = *new std::map<cudaLimit, std::size_t>{{cudaLimitStackSize, 1024},
+                                                              {cudaLimitPrintfFifoSize, 1 << 20}};
+  require(limit >= 0 && limit <= cudaLimitPersistingL2CacheSize, "that is no cudaLimit.",
+          cudaErrorUnsupportedLimit);
+  return limit == cudaLimitMallocHeapSize ? runtime().simulator.memory.heap_bytes : others[limit];
+}
+
 }  // namespace
 }  // namespace warplab::sim
 
 using namespace warplab::sim;
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  return api_call(__func__, [&] { give(count, 1); });
+  if (count == nullptr) return api_call(__func__, [&] { give(count, 1); });
+  *count = 1;  // even after a fault
+  return cudaSuccess;
 }
 
 cudaError_t cudaGetDevice(int* device) {
@@ -134,10 +169,24 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int device) 
   });
 }
 
-cudaError_t cudaDeviceGetStreamPriorityRange(int* leastPriority, int* greatestPriority) {
+cudaError_t cudaDeviceCanAccessPeer(int* canAccessPeer, int device, int peerDevice) {
   return api_call(__func__, [&] {
-    if (leastPriority != nullptr) *leastPriority = 0;
-    if (greatestPriority != nullptr) *greatestPriority = 0;
+    check_device(device);
+    check_device(peerDevice);
+    give(canAccessPeer, 0);
+  });
+}
+
+cudaError_t cudaDeviceGetLimit(size_t* pValue, cudaLimit limit) {
+  return api_call(__func__, [&] { give(pValue, limit_of(limit)); });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  return api_call(__func__, [&] {
+    wait_for_device();
+    require(limit != cudaLimitMallocHeapSize || !runtime().simulator.memory.has_used_heap,
+            "the heap's size must be set before any kernel calls malloc.");
+    limit_of(limit) = value;
   });
 }
 
@@ -149,20 +198,37 @@ cudaError_t cudaDriverGetVersion(int* driverVersion) {
   return api_call(__func__, [&] { give(driverVersion, CUDART_VERSION); });
 }
 
-cudaError_t cudaDeviceSynchronize() {
-  return api_call(__func__, [] {});
-}
-
-// These two say how the host should wait and how to split the cache, which changes no result.
-cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) {
-  return api_call(__func__, [] {});
+// These say how the host should wait, how to use the caches and when to profile, which changes no
+// result.
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  return api_call(__func__, [&] { require_flags(flags, 0xff); });
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*config*/) {
   return api_call(__func__, [] {});
 }
 
+cudaError_t cudaCtxResetPersistingL2Cache() {
+  return api_call(__func__, [] {});
+}
+
+// Not every toolkit has their header.
+extern "C" cudaError_t cudaProfilerStart() {
+  return api_call(__func__, [] {});
+}
+
+extern "C" cudaError_t cudaProfilerStop() {
+  return api_call(__func__, [] {});
+}
+
 cudaError_t cudaDeviceReset() {
-  clear_errors();
+  const ApiLock lock;
+  destroy_streams();
+  catch_errors(__func__, wait_for_device);
+  // A fault cannot be undone: the process has to start again.
+  if (has_failed()) {
+    set_sticky_error(cudaErrorDevicesUnavailable);
+    return cudaSuccess;
+  }
   return api_call(__func__, [] { runtime().reset(); });
 }

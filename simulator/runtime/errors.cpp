@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include <mutex>
+#include <algorithm>
 
 #include "simulator/runtime/api.hpp"
 
@@ -10,62 +10,70 @@ namespace {
 thread_local cudaError_t last_error = cudaSuccess;
 cudaError_t sticky_error = cudaSuccess;
 
-struct ErrorText {
-  cudaError_t code;
-  const char* name;
-  const char* text;
+using ErrorText = std::pair<cudaError_t, const char*>;
+
+// Every error of the toolkit's header.
+constexpr std::array kNames{
+#define WARPLAB_ERROR(code) ErrorText{code, #code},
+#include "error_names.inc"
 };
 
-// The errors that the stand-in can return.
-constexpr std::array<ErrorText, 18> kErrors{{
-    {cudaSuccess, "cudaSuccess", "no error"},
-    {cudaErrorInvalidValue, "cudaErrorInvalidValue", "invalid argument"},
-    {cudaErrorMemoryAllocation, "cudaErrorMemoryAllocation", "out of memory"},
-    {cudaErrorInvalidConfiguration, "cudaErrorInvalidConfiguration",
-     "invalid configuration argument"},
-    {cudaErrorInvalidPitchValue, "cudaErrorInvalidPitchValue", "invalid pitch argument"},
-    {cudaErrorInvalidSymbol, "cudaErrorInvalidSymbol", "invalid device symbol"},
-    {cudaErrorInvalidMemcpyDirection, "cudaErrorInvalidMemcpyDirection",
-     "invalid copy direction for memcpy"},
-    {cudaErrorInvalidDeviceFunction, "cudaErrorInvalidDeviceFunction", "invalid device function"},
-    {cudaErrorInvalidDevice, "cudaErrorInvalidDevice", "invalid device ordinal"},
-    {cudaErrorInvalidResourceHandle, "cudaErrorInvalidResourceHandle", "invalid resource handle"},
-    {cudaErrorNotReady, "cudaErrorNotReady", "device not ready"},
-    {cudaErrorIllegalAddress, "cudaErrorIllegalAddress",
-     "an illegal memory access was encountered"},
-    {cudaErrorLaunchOutOfResources, "cudaErrorLaunchOutOfResources",
-     "too many resources requested for launch"},
-    {cudaErrorAssert, "cudaErrorAssert", "device-side assert triggered"},
-    {cudaErrorMisalignedAddress, "cudaErrorMisalignedAddress", "misaligned address"},
-    {cudaErrorLaunchFailure, "cudaErrorLaunchFailure", "unspecified launch failure"},
-    {cudaErrorNotSupported, "cudaErrorNotSupported", "operation not supported"},
-    {cudaErrorUnknown, "cudaErrorUnknown", "unknown error"},
-}};
+// The errors that the stand-in can return, and those that programs often test for.
+constexpr std::array kTexts{
+    ErrorText{cudaSuccess, "no error"},
+    ErrorText{cudaErrorInvalidValue, "invalid argument"},
+    ErrorText{cudaErrorMemoryAllocation, "out of memory"},
+    ErrorText{cudaErrorInvalidConfiguration, "invalid configuration argument"},
+    ErrorText{cudaErrorInvalidPitchValue, "invalid pitch argument"},
+    ErrorText{cudaErrorInvalidSymbol, "invalid device symbol"},
+    ErrorText{cudaErrorInvalidMemcpyDirection, "invalid copy direction for memcpy"},
+    ErrorText{cudaErrorInvalidDeviceFunction, "invalid device function"},
+    ErrorText{cudaErrorDevicesUnavailable, "CUDA-capable device(s) is/are busy or unavailable"},
+    ErrorText{cudaErrorNoDevice, "no CUDA-capable device is detected"},
+    ErrorText{cudaErrorInvalidDevice, "invalid device ordinal"},
+    ErrorText{cudaErrorInvalidResourceHandle, "invalid resource handle"},
+    ErrorText{cudaErrorNotReady, "device not ready"},
+    ErrorText{cudaErrorIllegalAddress, "an illegal memory access was encountered"},
+    ErrorText{cudaErrorLaunchOutOfResources, "too many resources requested for launch"},
+    ErrorText{cudaErrorAssert, "device-side assert triggered"},
+    ErrorText{cudaErrorMisalignedAddress, "misaligned address"},
+    ErrorText{cudaErrorLaunchFailure, "unspecified launch failure"},
+    ErrorText{cudaErrorNotSupported, "operation not supported"},
+    ErrorText{cudaErrorUnknown, "unknown error"},
+};
 
-const ErrorText& text_of(cudaError_t code) {
-  return *std::find_if(kErrors.begin(), kErrors.end() - 1,
-                       [&](const ErrorText& e) { return e.code == code; });
+const char* look_up(std::span<const ErrorText> table, cudaError_t code, const char* otherwise) {
+  const auto found = std::ranges::find(table, code, &ErrorText::first);
+  return found == table.end() ? otherwise : found->second;
+}
+
+std::recursive_mutex& api_mutex() {
+  static auto& mutex = *new std::recursive_mutex;  // outlives static destructors
+  return mutex;
 }
 
 }  // namespace
 
-cudaError_t api_call(const std::string& name, const std::function<void()>& body) {
-  static std::recursive_mutex& mutex = *new std::recursive_mutex;  // outlives static destructors
-  const std::lock_guard lock(mutex);
-  if (sticky_error != cudaSuccess) return last_error = sticky_error;
+ApiLock::ApiLock() : lock_guard(api_mutex()) {}
+
+cudaError_t catch_errors(const std::string& name, const std::function<void()>& body) {
   const auto give_up = [&](const std::string& what) {
-    runtime().report({.kind = FindingKind::unsupported, .message = what, .subject = what});
-    return last_error = sticky_error = cudaErrorNotSupported;
+    runtime().report({.kind = FindingKind::unsupported,
+                      .message = what,
+                      .subject = what,
+                      .call = runtime().call_stack()});
+    return sticky_error = cudaErrorNotSupported;
   };
   try {
     body();
-    return cudaSuccess;
+    return sticky_error;
   } catch (const ApiError& error) {
     runtime().report({.kind = error.kind,
-                      .message = fmt::format("{} fails with {}: {}", name, text_of(error.code).name,
-                                             error.reason),
-                      .subject = name});
-    return last_error = error.code;
+                      .message = fmt::format("{} fails with {}: {}", name,
+                                             cudaGetErrorName(error.code), error.reason),
+                      .subject = name,
+                      .call = runtime().call_stack()});
+    return error.code;
   } catch (const Unsupported& what) {
     return give_up(what.what());
   } catch (const std::bad_alloc&) {
@@ -73,9 +81,15 @@ cudaError_t api_call(const std::string& name, const std::function<void()>& body)
   }
 }
 
+cudaError_t api_call(const std::string& name, const std::function<void()>& body) {
+  const ApiLock lock;
+  const cudaError_t error = has_failed() ? sticky_error : catch_errors(name, body);
+  return error == cudaSuccess ? error : last_error = error;
+}
+
 void set_sticky_error(cudaError_t code) { sticky_error = code; }
 
-void clear_errors() { last_error = sticky_error = cudaSuccess; }
+bool has_failed() { return sticky_error != cudaSuccess; }
 
 }  // namespace warplab::sim
 
@@ -85,6 +99,10 @@ cudaError_t cudaPeekAtLastError() { return sim::last_error; }
 
 cudaError_t cudaGetLastError() { return std::exchange(sim::last_error, cudaSuccess); }
 
-const char* cudaGetErrorName(cudaError_t error) { return sim::text_of(error).name; }
+const char* cudaGetErrorName(cudaError_t error) {
+  return sim::look_up(sim::kNames, error, "unrecognized error code");
+}
 
-const char* cudaGetErrorString(cudaError_t error) { return sim::text_of(error).text; }
+const char* cudaGetErrorString(cudaError_t error) {
+  return sim::look_up(sim::kTexts, error, cudaGetErrorName(error));
+}

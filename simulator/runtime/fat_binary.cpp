@@ -12,7 +12,10 @@ struct Wrapper {
   std::uint32_t magic;
   std::uint32_t version;
   const char* data;
+  const char* const* linked;  // in version 2: the fat binaries that were linked, and then null
 };
+
+constexpr std::uint32_t kLinkedVersion = 2;
 
 struct Header {
   std::uint32_t magic;
@@ -77,13 +80,10 @@ void read_register_counts(const char* cubin, std::map<std::string, unsigned>& re
   }
 }
 
-}  // namespace
-
-FatBinary read_fat_binary(const void* wrapper) {
-  const char* const data = static_cast<const Wrapper*>(wrapper)->data;
+void read_entries(const char* data, FatBinary& binary) {
   const auto header = read_at<Header>(data, 0);
-  FatBinary binary;
-  if (header.magic != kHeaderMagic) return binary;
+  if (header.magic != kHeaderMagic) return;
+  std::string_view ptx;
   for (std::uint64_t at = header.header_bytes; at < header.header_bytes + header.entries_bytes;) {
     const auto entry = read_at<Entry>(data, at);
     const std::string_view payload(data + at + entry.header_bytes, entry.payload_bytes);
@@ -92,10 +92,21 @@ FatBinary read_fat_binary(const void* wrapper) {
       read_register_counts(payload.data(), binary.registers);
     }
     const std::string_view text = payload.substr(0, payload.find('\0'));
-    if (entry.kind == kPtxEntry && text.find(".address_size") != std::string_view::npos)
-      binary.ptx = text;
+    if (entry.kind == kPtxEntry && text.find(".address_size") != std::string_view::npos) ptx = text;
     at += entry.header_bytes + entry.payload_bytes;
   }
+  if (!ptx.empty()) binary.ptx.push_back(ptx);
+}
+
+}  // namespace
+
+FatBinary read_fat_binary(const void* wrapper) {
+  const auto& whole = *static_cast<const Wrapper*>(wrapper);
+  FatBinary binary;
+  for (const char* const* part = whole.linked; whole.version == kLinkedVersion && *part != nullptr;
+       ++part)
+    read_entries(*part, binary);
+  read_entries(whole.data, binary);
   return binary;
 }
 

@@ -4,11 +4,12 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace warplab::sim {
 
 struct FatBinary {
-  std::string_view ptx;                       // empty if there is none, or it is compressed
+  std::vector<std::string_view> ptx;          // of each file; none if it was compressed or left out
   std::string_view cubin;                     // likewise
   std::map<std::string, unsigned> registers;  // of each kernel, as ptxas assigned them
 };

@@ -67,11 +67,13 @@ void connect_report_file(Runtime& runtime) {
   const char* given = std::getenv(kReportVariable);
   const std::string path = given != nullptr ? given : "/dev/stderr";
   runtime.on_finding = [path](const Finding& finding) {
-    append(path, {{"finding",
+    append(path, {{finding.is_warning ? "warning" : "finding",
                    {{"kind", name_of(finding.kind)},
                     {"file", finding.file},
                     {"line", finding.line},
-                    {"message", finding.message}}}});
+                    {"message", finding.message},
+                    {"call", finding.call},
+                    {"other_call", finding.other_call}}}});
   };
   if (given == nullptr) return;
   settings.counts = settings.checks != Checks::none;

@@ -5,15 +5,26 @@
 #include <fstream>
 #include <sstream>
 
+#include "simulator/runtime/call_stack.hpp"
 #include "simulator/runtime/listing_files.hpp"
+#include "simulator/runtime/process_events.hpp"
 #include "simulator/runtime/report_file.hpp"
 
 namespace warplab::sim {
 
+Runtime::Runtime() {
+  queues.on_race = [this](const Finding& finding) { report(finding); };
+  queues.on_work = [this](bool starts) {
+    starts ? guard.open_all() : guard.close(queues.host_spans());
+  };
+}
+
 RegisteredFile& Runtime::add_file(const void* fat_binary) {
+  anchor_ = fat_binary;
   RegisteredFile& file = files_.emplace_back(RegisteredFile{read_fat_binary(fat_binary)});
   Dl_info holder{};
-  if (!file.binary.cubin.empty() && dladdr(fat_binary, &holder) != 0)
+  // The machine code of linked files does not say which of them a line of PTX is in.
+  if (file.binary.ptx.size() == 1 && !file.binary.cubin.empty() && dladdr(fat_binary, &holder) != 0)
     file.listing = listing_of(kept_cubin(holder.dli_fname, file.binary.cubin));
   return file;
 }
@@ -30,14 +41,14 @@ Kernel Runtime::load(const RegisteredKernel& kernel) {
 }
 
 std::optional<FindingKind> Runtime::launch(const RegisteredKernel& kernel, const Shape& shape,
-                                           const void* const* arguments) {
+                                           const void* const* arguments, Footprint* footprint) {
   const Kernel loaded = load(kernel);
   if (simulator.settings.counts && !simulator.has_machine_code(*loaded.module)) {
     std::ostringstream listing;
     listing << std::ifstream(kernel.file->listing).rdbuf();
     simulator.add_machine_code(*loaded.module, listing.str());
   }
-  Outcome outcome = simulator.launch(loaded, shape, arguments);
+  Outcome outcome = simulator.launch(loaded, shape, arguments, footprint);
   if (on_launch) on_launch(outcome);
   for (const Finding& finding : outcome.findings) report(finding);
   return outcome.fault;
@@ -54,10 +65,21 @@ void Runtime::note_host_write(Region& to, std::uint64_t offset, std::uint64_t by
   simulator.note_host_write(to, offset, bytes, from, from_offset);
 }
 
-void Runtime::report(const Finding& finding) {
+void Runtime::report(Finding finding) {
+  for (CallStack* stack : {&finding.call, &finding.other_call})
+    *stack = within_file_of(anchor_, *stack);
   const std::string subject = finding.line == 0 ? finding.subject : "";
-  if (reported_.emplace(finding.kind, finding.file, finding.line, subject).second && on_finding)
+  // Races between streams are one mistake for each buffer, from however many places they come.
+  const CallStack place = finding.kind == FindingKind::race ? CallStack() : finding.call;
+  if (reported_
+          .emplace(finding.kind, finding.file, finding.line, subject, place, finding.is_warning)
+          .second &&
+      on_finding)
     on_finding(finding);
+}
+
+CallStack Runtime::call_stack() const {
+  return launch_site != nullptr ? *launch_site : current_call_stack();
 }
 
 Runtime& runtime() {
@@ -65,6 +87,8 @@ Runtime& runtime() {
   static Runtime& instance = *[] {
     auto* made = new Runtime;
     connect_report_file(*made);
+    made->queues.finds_races = made->simulator.settings.checks != Checks::none;
+    watch_process();
     return made;
   }();
   return instance;

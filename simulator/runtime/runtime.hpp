@@ -5,11 +5,12 @@
 #include <set>
 
 #include "simulator/runtime/fat_binary.hpp"
+#include "simulator/runtime/host_guard.hpp"
 #include "simulator/simulator.hpp"
 
 namespace warplab::sim {
 
-// One .cu file. It is decoded when it is first needed.
+// One .cu file, or several that were linked. It is decoded when it is first needed.
 struct RegisteredFile {
   FatBinary binary;
   std::filesystem::path listing{};  // of its machine code; the file need not exist
@@ -24,6 +25,8 @@ struct RegisteredKernel {
 
 class Runtime {
  public:
+  Runtime();
+
   RegisteredFile& add_file(const void* fat_binary);
   const Module& load(RegisteredFile& file);
   Kernel load(const RegisteredKernel& kernel);
@@ -31,7 +34,7 @@ class Runtime {
 
   // The shape must be legal. Returns the kind of the fault that ended the launch, if one did.
   std::optional<FindingKind> launch(const RegisteredKernel& kernel, const Shape& shape,
-                                    const void* const* arguments);
+                                    const void* const* arguments, Footprint* footprint);
 
   void note_host_write(Region& to, std::uint64_t offset, std::uint64_t bytes,
                        Region* from = nullptr, std::uint64_t from_offset = 0);
@@ -39,21 +42,32 @@ class Runtime {
   // Frees all memory, and gives variables their first values again.
   void reset();
 
-  // Keeps one finding for each kind and source line.
-  void report(const Finding& finding);
+  // Keeps one finding for each kind and place. Its call stacks are as current_call_stack() gives
+  // them.
+  void report(Finding finding);
+
+  // Of the call that is being served.
+  CallStack call_stack() const;
 
   Simulator simulator;
+  Queues queues;
+  HostGuard guard;
+
+  // Between <<< >>> and the launch itself, which nvcc makes from the line that defines the kernel.
+  static inline thread_local const CallStack* launch_site = nullptr;
+
   std::map<const void*, RegisteredKernel> kernels;  // by their host stubs
   std::map<const void*, std::pair<RegisteredFile*, std::string>>
       variables;  // by their host shadows
 
-  std::function<void(const Finding&)> on_finding;
-  std::function<void(Outcome&)> on_launch;  // before its findings are reported
+  std::function<void(const Finding&)> on_finding;  // and warning
+  std::function<void(Outcome&)> on_launch;         // before its findings are reported
   std::function<void(std::uint64_t bytes_moved)> on_transfer;
 
  private:
   std::deque<RegisteredFile> files_;
-  std::set<std::tuple<FindingKind, std::string, int, std::string>> reported_;
+  const void* anchor_ = nullptr;  // in the program or library that has the kernels
+  std::set<std::tuple<FindingKind, std::string, int, std::string, CallStack, bool>> reported_;
 };
 
 Runtime& runtime();

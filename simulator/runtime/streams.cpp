@@ -1,136 +1,228 @@
-// Streams and events. All work is done when it is asked for, so there is never anything to wait
-// for.
-#include <chrono>
+#include <algorithm>
 
-#include "simulator/runtime/api.hpp"
+#include "simulator/runtime/stream_state.hpp"
 
 namespace warplab::sim {
 namespace {
 
-struct Handle {
-  bool is_event = false;
-  bool is_destroyed = false;
-  bool is_timed = true;
-  std::optional<std::chrono::steady_clock::time_point> recorded{};
+constexpr int kGreatestPriority = -5;
+
+Handles<Stream>& streams() { return Handles<Stream>::all(); }
+
+// The default stream waits for all ordinary streams, and they wait for it.
+struct DefaultStream : Stream {
+  Progress of_others;
 };
 
-// None is reused, so that one that has been destroyed stays recognisable.
-std::map<const void*, std::unique_ptr<Handle>>& handles() {
-  static auto& all =
-      *new std::map<const void*, std::unique_ptr<Handle>>;  // outlives static destructors
-  return all;
+DefaultStream& default_stream() {
+  static auto& stream = *new DefaultStream;
+  return stream;
 }
 
-template <class Pointer>
-cudaError_t create(const char* call, Pointer* result, Handle handle) {
+bool is_default(const Stream& stream) { return &stream == &default_stream(); }
+bool is_ordinary(const Stream& stream) { return stream.flags == cudaStreamDefault; }
+
+Progress work_before(const Stream& stream) {
+  require(!runtime().queues.is_working(), "a stream's callback may not call CUDA.",
+          cudaErrorNotPermitted);
+  Progress earlier = stream.frontier.progress;
+  if (!is_default(stream)) {
+    if (is_ordinary(stream)) earlier.include(default_stream().frontier.progress);
+    return earlier;
+  }
+  for (auto& [handle, other] : streams()) {
+    if (is_ordinary(other) && other.frontier.is_captured())
+      spoil(
+          *other.frontier.capture, cudaErrorStreamCaptureImplicit,
+          "it uses the default stream while another is being captured. Name the captured stream.");
+  }
+  earlier.include(default_stream().of_others);
+  return earlier;
+}
+
+void advance(Stream& stream, Progress progress) {
+  if (is_default(stream)) {
+    default_stream().of_others.clear();
+  } else if (is_ordinary(stream)) {
+    default_stream().of_others.include(progress);
+  }
+  stream.frontier.progress = std::move(progress);
+}
+
+Progress enqueue(Command command, std::uint64_t chain, Progress earlier) {
+  if (!runtime().queues.finds_races) command.host_spans.clear();
+  const std::vector<HostSpan> spans = command.host_spans;
+  Progress progress = runtime().queues.submit(std::move(command), chain, std::move(earlier));
+  runtime().guard.close(spans);
+  return progress;
+}
+
+Progress work_to_wait_for(cudaStream_t handle) {
+  const Stream& stream = stream_of(handle);
+  if (stream.frontier.is_captured())
+    spoil(*stream.frontier.capture, cudaErrorStreamCaptureUnsupported,
+          "a stream that is being captured does no work, so nothing can wait for it.");
+  const Progress all = work_before(stream);
+  return is_default(stream) ? all : stream.frontier.progress;
+}
+
+cudaError_t create(const char* call, cudaStream_t* result, unsigned flags, int priority) {
   return api_call(call, [&] {
-    auto made = std::make_unique<Handle>(handle);
-    give(result, reinterpret_cast<Pointer>(made.get()));
-    handles()[*result] = std::move(made);
+    require_flags(flags, cudaStreamNonBlocking);
+    streams().create(result, {flags, std::clamp(priority, kGreatestPriority, 0)});
   });
 }
 
-Handle& find(const void* pointer, bool is_event) {
-  const auto found = handles().find(pointer);
-  require(found != handles().end() && found->second->is_event == is_event &&
-              !found->second->is_destroyed,
-          std::string(is_event ? "its event" : "its stream") +
-              " was never created, or has been destroyed.",
-          cudaErrorInvalidResourceHandle);
-  return *found->second;
+// The program may wait for the function by means of its own, so it is called at once.
+void call_on_host(const char* call, cudaStream_t stream, const std::function<void()>& function) {
+  submit(stream, command_for(call, [=](Footprint* /*unseen*/) { function(); }),
+         cudaGraphNodeTypeHost);
+  if (!is_capturing(stream)) wait_for(stream);
 }
 
 }  // namespace
 
-void check_stream(cudaStream_t stream) {
-  if (stream != nullptr && stream != cudaStreamLegacy && stream != cudaStreamPerThread)
-    find(stream, false);
+Stream& stream_of(cudaStream_t handle) {
+  if (handle == nullptr || handle == cudaStreamLegacy) return default_stream();
+  if (handle != cudaStreamPerThread) return streams()[handle];
+  thread_local cudaStream_t own = nullptr;
+  if (std::ranges::none_of(streams(), [](const auto& made) {
+        return std::bit_cast<cudaStream_t>(made.first) == own;
+      }))
+    streams().create(&own, {});
+  return streams()[own];
+}
+
+Command command_for(std::string name, std::function<void(Footprint*)> run) {
+  return {std::move(name), runtime().call_stack(), [run = std::move(run)](Footprint* footprint) {
+            if (!has_failed()) run(footprint);
+          }};
+}
+
+void submit(cudaStream_t stream, Command command, cudaGraphNodeType type) {
+  Stream& own = stream_of(stream);
+  Frontier& frontier = own.frontier;
+  if (!frontier.is_captured())
+    return advance(own, enqueue(std::move(command), own.chain, work_before(own)));
+  require(!frontier.capture->is_spoilt, "an earlier call has spoilt this stream's capture.",
+          cudaErrorStreamCaptureInvalidated);
+  frontier.nodes = {frontier.capture->graph.add(type, std::move(command), frontier.nodes)};
+}
+
+void submit(cudaStream_t stream, const Graph& graph) {
+  Stream& own = stream_of(stream);
+  if (own.frontier.is_captured()) throw Unsupported("the capture of a graph's launch");
+  const Progress start = work_before(own);
+  Progress end = start;
+  std::vector<Progress> after(graph.nodes.size());
+  // A node carries on the chain of one that it follows, unless another has.
+  std::vector<std::uint64_t> open_chain(graph.nodes.size());
+  for (const std::size_t index : graph.in_order()) {
+    Progress earlier = start;
+    std::uint64_t& chain = open_chain[index];
+    for (const std::size_t before : graph.nodes[index].follows) {
+      earlier.include(after[before]);
+      if (chain == 0) std::swap(chain, open_chain[before]);
+    }
+    if (chain == 0) chain = runtime().queues.new_chain();
+    after[index] = enqueue(graph.nodes[index].command, chain, std::move(earlier));
+    end.include(after[index]);
+  }
+  advance(own, end);
+}
+
+bool is_capturing(cudaStream_t stream) { return stream_of(stream).frontier.is_captured(); }
+
+void wait_for(cudaStream_t stream) { runtime().queues.wait(work_to_wait_for(stream)); }
+
+void hurry(cudaStream_t stream) { runtime().queues.run(work_to_wait_for(stream)); }
+
+void forbid_during_capture() {
+  for (auto& [handle, stream] : streams()) {
+    if (stream.frontier.is_captured() && stream.frontier.capture->forbids_waits)
+      spoil(*stream.frontier.capture, cudaErrorStreamCaptureUnsupported,
+            "a graph cannot hold this call. Make it before the capture begins, or after it ends.");
+  }
+}
+
+void wait_for_device() {
+  forbid_during_capture();
+  require(!runtime().queues.is_working(), "a stream's callback may not call CUDA.",
+          cudaErrorNotPermitted);
+  runtime().queues.wait(runtime().queues.everything());
+}
+
+void destroy_streams() { streams().clear(); }
+
+cudaError_t query(const char* call, const std::function<std::pair<Progress, bool*>()>& find) {
+  bool is_done = false;
+  const cudaError_t error = api_call(call, [&] {
+    const auto [work, was_asked] = find();
+    is_done = *was_asked || runtime().queues.has_waited_for(work);
+    *was_asked = !is_done;
+    if (is_done) runtime().queues.wait(work);
+  });
+  return error == cudaSuccess && !is_done ? cudaErrorNotReady : error;
 }
 
 }  // namespace warplab::sim
 
 using namespace warplab::sim;
 
-cudaError_t cudaStreamCreate(cudaStream_t* pStream) { return create(__func__, pStream, {}); }
+cudaError_t cudaStreamCreate(cudaStream_t* pStream) { return create(__func__, pStream, 0, 0); }
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t* pStream, unsigned /*flags*/) {
-  return create(__func__, pStream, {});
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* pStream, unsigned flags) {
+  return create(__func__, pStream, flags, 0);
 }
 
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* pStream, unsigned /*flags*/,
-                                         int /*priority*/) {
-  return create(__func__, pStream, {});
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* pStream, unsigned flags, int priority) {
+  return create(__func__, pStream, flags, priority);
 }
 
-cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  return api_call(__func__, [&] { find(stream, false).is_destroyed = true; });
+cudaError_t cudaStreamGetFlags(cudaStream_t hStream, unsigned* flags) {
+  return api_call(__func__, [&] { give(flags, stream_of(hStream).flags); });
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return api_call(__func__, [&] { check_stream(stream); });
+cudaError_t cudaStreamGetPriority(cudaStream_t hStream, int* priority) {
+  return api_call(__func__, [&] { give(priority, stream_of(hStream).priority); });
 }
 
-cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  return api_call(__func__, [&] { check_stream(stream); });
-}
-
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
+cudaError_t cudaDeviceGetStreamPriorityRange(int* leastPriority, int* greatestPriority) {
   return api_call(__func__, [&] {
-    check_stream(stream);
-    find(event, true);
+    if (leastPriority != nullptr) *leastPriority = 0;
+    if (greatestPriority != nullptr) *greatestPriority = kGreatestPriority;
   });
 }
 
+cudaError_t cudaStreamSetAttribute(cudaStream_t hStream, cudaStreamAttrID /*only a hint*/,
+                                   const cudaStreamAttrValue* /*value*/) {
+  return api_call("cudaStreamSetAttribute", [&] { stream_of(hStream); });
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  return api_call(__func__, [&] { streams().destroy(stream); });
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return api_call(__func__, [&] { wait_for(stream); });
+}
+
+cudaError_t cudaDeviceSynchronize() { return api_call(__func__, wait_for_device); }
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return query(__func__,
+               [&] { return std::pair(work_to_wait_for(stream), &stream_of(stream).was_asked); });
+}
+
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
-                                  void* userData, unsigned /*flags*/) {
+                                  void* userData, unsigned flags) {
   return api_call(__func__, [&] {
-    check_stream(stream);
-    callback(stream, cudaSuccess, userData);
+    require_flags(flags, 0);
+    call_on_host("cudaStreamAddCallback", stream, [=] { callback(stream, cudaSuccess, userData); });
   });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void* userData) {
-  return api_call(__func__, [&] {
-    check_stream(stream);
-    fn(userData);
-  });
-}
-
-cudaError_t cudaEventCreate(cudaEvent_t* event) {
-  return create(__func__, event, {.is_event = true});
-}
-
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
-  return create(__func__, event,
-                {.is_event = true, .is_timed = (flags & cudaEventDisableTiming) == 0});
-}
-
-cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return api_call(__func__, [&] { find(event, true).is_destroyed = true; });
-}
-
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return api_call(__func__, [&] {
-    check_stream(stream);
-    find(event, true).recorded = std::chrono::steady_clock::now();
-  });
-}
-
-cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return api_call(__func__, [&] { find(event, true); });
-}
-
-cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return api_call(__func__, [&] { find(event, true); });
-}
-
-cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) {
-  return api_call(__func__, [&] {
-    const Handle& from = find(start, true);
-    const Handle& to = find(end, true);
-    require(from.recorded && to.recorded && from.is_timed && to.is_timed,
-            "both events must have been recorded, and made with timing on.",
-            cudaErrorInvalidResourceHandle);
-    give(ms, std::chrono::duration<float, std::milli>(*to.recorded - *from.recorded).count());
-  });
+  return api_call(__func__,
+                  [&] { call_on_host("cudaLaunchHostFunc", stream, [=] { fn(userData); }); });
 }

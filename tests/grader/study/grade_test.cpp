@@ -140,11 +140,10 @@ TEST(Grading, AnEndlessKernelIsAHangAtItsLine) {
 }
 
 TEST(Grading, WhatTheSimulatorLacksIsNotTheStudentsFault) {
-  const Graded graded =
-      grade_add(std::string("cudaGraph_t graph; cudaGraphCreate(&graph, 0);") + kLaunch);
+  const Graded graded = grade_add(std::string("cudaIpcCloseMemHandle(nullptr);") + kLaunch);
   EXPECT_EQ(graded.completed.ending.exit_status, 3);
   EXPECT_EQ(graded.only().at("status"), "ungraded");
-  EXPECT_EQ(graded.only().at("findings").at(0).at("message"), "the call cudaGraphCreate");
+  EXPECT_EQ(graded.only().at("findings").at(0).at("message"), "the call cudaIpcCloseMemHandle");
 }
 
 TEST(Grading, AStrideOfOneBlockIsNamedAsRepeatedWork) {

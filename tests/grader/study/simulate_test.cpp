@@ -35,12 +35,12 @@ TEST(GraderSim, TheStandInWinsOverTheRuntimeOnTheLibraryPath) {
 
 TEST(GraderSim, AMissingRuntimeCallIsOurFault) {
   const TemporaryFolder folder;
-  write_file(folder.path() / "graph.cu",
-             "int main() { cudaGraph_t g; return cudaGraphCreate(&g, 0); }\n");
-  const SimOutcome outcome = grader_sim({folder.path() / "graph.cu"});
+  write_file(folder.path() / "shared.cu",
+             "int main() { return cudaIpcCloseMemHandle(nullptr); }\n");
+  const SimOutcome outcome = grader_sim({folder.path() / "shared.cu"});
   EXPECT_EQ(outcome.completed.ending.exit_status, 3);
   EXPECT_EQ(outcome.findings.at(0).at("kind"), "unsupported");
-  EXPECT_NE(outcome.completed.output.find("cudaGraphCreate"), std::string::npos);
+  EXPECT_NE(outcome.completed.output.find("cudaIpcCloseMemHandle"), std::string::npos);
 }
 
 }  // namespace

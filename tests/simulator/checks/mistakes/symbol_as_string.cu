@@ -10,7 +10,7 @@ int main() {
   if (kFixed)
     cudaMemcpyToSymbol(weight, &three, sizeof three);
   else
-    cudaMemcpyToSymbol("weight", &three, sizeof three);
+    cudaMemcpyToSymbol("weight", &three, sizeof three);  // <-
   int* v = filled(32, 1);
   scale<<<1, 32>>>(v);
   return verdict(v, 3);

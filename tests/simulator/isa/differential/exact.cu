@@ -1,8 +1,9 @@
-// Prints a digest of each operation's results. Card and simulator must print the same.
-// With a file name, it also saves the raw results there, to find out where they differ.
-#include <cstdio>
+// Instructions that work on each lane alone, or on a warp's lanes, and have an exact result.
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
 
 #include "../../../../cards/measure/checked.cuh"
+#include "digests.cuh"
 #include "operands.cuh"
 
 using H_type = uint16_t;
@@ -10,11 +11,17 @@ using R_type = uint32_t;
 using L_type = uint64_t;
 using F_type = float;
 using D_type = double;
+using X_type = uint16_t;
+using B_type = uint16_t;
 #define H_of(operand) "h"(uint16_t(operand.bits))
 #define R_of(operand) "r"(uint32_t(operand.bits))
 #define L_of(operand) "l"(operand.bits)
 #define F_of(operand) "f"(operand.f)
 #define D_of(operand) "d"(operand.d)
+#define X_of(operand) "h"(__half_as_ushort(__float2half_rn(operand.f)))
+#define B_of(operand) "h"(__bfloat16_as_ushort(__float2bfloat16_rn(operand.f)))
+#define X_result "=h"
+#define B_result "=h"
 #define H_result "=h"
 #define R_result "=r"
 #define L_result "=l"
@@ -33,6 +40,12 @@ __device__ uint64_t result_bits(T value) {
 // Which NaN a double operation passes on is not specified, and changes with the card's code.
 __device__ uint64_t result_bits(double value) {
   return value != value ? ~0ULL : bits_as<uint64_t>(value);
+}
+
+template <class Float, class Bits>
+__device__ Bits add_as(Bits* cell, Bits value) {
+  const Float old = atomicAdd(reinterpret_cast<Float*>(cell), reinterpret_cast<Float&>(value));
+  return reinterpret_cast<const Bits&>(old);
 }
 
 __global__ void run_all(const Operand* operands, uint64_t* cells, uint64_t* results) {
@@ -83,16 +96,7 @@ int main(int argc, char** argv) {
   const DeviceArray<uint64_t> results{std::vector<uint64_t>(kNames.size() * kCases)};
   run_all<<<kCases / 64, 64>>>(operands.data(), cells.data(), results.data());
   const std::vector<uint64_t> values = results.read();
-  for (size_t op = 0; op < kNames.size(); ++op) {
-    uint64_t digest = 0;
-    for (int i = 0; i < kCases; ++i) {
-      digest = (digest ^ values[op * kCases + i]) * 0x9e3779b97f4a7c15;
-      digest ^= digest >> 29;
-    }
-    std::printf("%016lx %s\n", digest, kNames[op]);
-  }
-  if (argc < 2) return 0;
-  std::FILE* file = std::fopen(argv[1], "wb");
-  return file == nullptr || std::fwrite(values.data(), 8, values.size(), file) != values.size() ||
-         std::fclose(file) != 0;
+  Digests digests(argc, argv);
+  for (size_t op = 0; op < kNames.size(); ++op)
+    digests.add(kNames[op], std::vector(&values[op * kCases], &values[op * kCases] + kCases));
 }

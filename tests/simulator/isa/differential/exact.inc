@@ -1,5 +1,5 @@
 // The operations whose results are fixed to the last bit. exact.cu defines the macros.
-// A type is H, R or L (16, 32 or 64 bits), F or D; the result's comes first.
+// A type is H, R or L (16, 32 or 64 bits), F or D, X (half) or B (bfloat16); the result's comes first.
 // clang-format off
 #define INTEGER(op, T, t) P2(op ".s" t, T, T, T) P2(op ".u" t, T, T, T)
 #define WIDTHS(op) INTEGER(op, H, "16") INTEGER(op, R, "32") INTEGER(op, L, "64")
@@ -93,4 +93,26 @@ CALL(__syncthreads_count(y & 1)) CALL(__syncthreads_and(x != 5)) CALL(__syncthre
   ATOMIC(place, atomicOr, p, q) ATOMIC(place, atomicXor, x, y) ATOMIC(place, atomicExch, a.f, b.f) \
   ATOMIC(place, atomicCAS, x, y, z) ATOMIC(place, atomicCAS, p, q, p + 1)
 ATOMICS(in_global) ATOMICS(in_shared)
+
+#define SMALL(T, t) \
+  P2("add." t, T, T, T) P2("sub.rn." t, T, T, T) P2("mul." t, T, T, T) P3("fma.rn." t, T, T, T, T) \
+  P3("fma.rn.relu." t, T, T, T, T) P1("neg." t, T, T) P1("abs." t, T, T) P2("min." t, T, T, T) \
+  P2("max." t, T, T, T) P2("max.NaN." t, T, T, T)  P2("set.ge.u32." t, R, T, T)
+SMALL(X, "f16") SMALL(B, "bf16") SMALL(R, "f16x2") SMALL(R, "bf16x2")
+P2("add.sat.f16", X, X, X) P2("mul.ftz.f16x2", R, R, R) P3("fma.rn.ftz.sat.f16", X, X, X, X)
+P3("fma.rn.bf16", H, H, H, H) P2("set.ltu.f16x2.f16x2", R, R, R) P2("set.ltu.bf16x2.bf16x2", R, R, R)
+ SETP("le.f16", X) SETP("neu.bf16", B)
+ASM("{.reg .pred p, q; setp.gt.f16x2 p|q, %1, %2; selp.u32 %0, 1, 0, p; @q add.u32 %0, %0, 2;}", R, R, R, R)
+#define SMALL_ROUNDINGS(r, T, t) \
+  P1("cvt." r "." t ".f32", T, F) P1("cvt." r "." t ".f64", T, D) P1("cvt." r "." t ".s32", T, R) \
+  P1("cvt." r "." t ".u64", T, L) P1("cvt." r "i.s32." t, R, T) P1("cvt." r "i." t "." t, T, T)
+#define SMALL_CONVERSIONS(T, t) \
+  SMALL_ROUNDINGS("rn", T, t) SMALL_ROUNDINGS("rz", T, t) SMALL_ROUNDINGS("rm", T, t) SMALL_ROUNDINGS("rp", T, t) \
+  P1("cvt.f32." t, F, H) P1("cvt.f64." t, D, T) P1("cvt.rn." t ".s16", T, H) P1("cvt.rzi.u16." t, H, T) \
+  P1("cvt.rzi.s64." t, L, T) P2("cvt.rn." t "x2.f32", R, F, F) P2("cvt.rz.relu." t "x2.f32", R, F, F)
+SMALL_CONVERSIONS(X, "f16") SMALL_CONVERSIONS(B, "bf16")
+P1("cvt.rn.bf16.f16", B, X) P1("cvt.rn.f16.bf16", X, B) P1("cvt.rna.tf32.f32", R, F) P1("cvt.rn.tf32.f32", R, F)
+P1("movmatrix.sync.aligned.m8n8.trans.b16", R, R)
+ATOMIC(in_global, add_as<half>, uint16_t(x), uint16_t(y)) 
+ATOMIC(in_shared, add_as<nv_bfloat16>, uint16_t(x), uint16_t(y)) ATOMIC(in_global, add_as<nv_bfloat162>, x, y)
 // clang-format on

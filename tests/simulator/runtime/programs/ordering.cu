@@ -25,10 +25,10 @@ CASE(no_fence, race) { return hand_over(false); }
 
 // Every lane takes the lock, so a spinning lane must let its siblings run.
 __global__ void locked_add(int* lock, int* total, bool is_block_fence) {
-  while (atomicCAS(lock, 0, 1) != 0) {
+  while (atomicCAS(lock, 0, 1) != 0) {  // <- lock_with_block_fence
   }
   __threadfence();
-  *total += 1;  // <- lock_with_block_fence
+  *total += 1;
   is_block_fence ? __threadfence_block() : __threadfence();
   atomicExch(lock, 0);
 }

@@ -97,11 +97,11 @@ CASE(copy_too_long, api_error) {
   return cudaMemcpy(host, Ints({1}).data(), sizeof host, cudaMemcpyDeviceToHost) != cudaSuccess;
 }
 
-__global__ void matrix_load(unsigned* out) {
-  asm("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(*out));  // <- tensor_instruction
+__global__ void cluster_rank(unsigned* out) {
+  asm("mov.u32 %0, %%cluster_ctarank;" : "=r"(*out));  // <- cluster_register
 }
-CASE(tensor_instruction, unsupported) {
+CASE(cluster_register, unsupported) {
   const DeviceArray<unsigned> out({0});
-  matrix_load<<<1, 32>>>(out.data());
+  cluster_rank<<<1, 32>>>(out.data());
   return true;
 }

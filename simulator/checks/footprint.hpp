@@ -1,0 +1,53 @@
+// The bytes of global and constant memory that one launch, copy or memset uses.
+#pragma once
+
+#include <optional>
+
+#include "simulator/engine/observer.hpp"
+
+namespace warplab::sim {
+
+class Footprint final : public Observer {
+ public:
+  enum class Use : std::uint8_t { reads, writes, updates };
+
+  // Any core may call this.
+  void add(Region& region, std::uint64_t offset, std::uint64_t bytes, Use use);
+
+  bool on_block_start(Block& /*block*/) override { return true; }
+  void on_access(const BatchAccess& access) override;
+
+  struct Clash {
+    const Region* region;
+    std::uint64_t offset;
+    Use own;
+    Use other;
+  };
+
+  // A byte that both use, and that at least one changes other than by an atomic.
+  std::optional<Clash> clash_with(const Footprint& other) const;
+
+  // The same for one access by the host. It may be an atomic, so the launch's atomics do not count.
+  std::optional<Use> clash_with(const Region& region, std::uint64_t offset, Use use) const;
+
+ private:
+  // A bit for each byte, and above those a bit for each page that has any.
+  class Bytes {
+   public:
+    explicit Bytes(const Region& region);
+
+    void add(std::uint64_t offset, std::uint64_t count);
+    bool has(std::uint64_t offset) const { return (bits_[offset / 64] >> offset % 64 & 1) != 0; }
+    std::optional<std::uint64_t> first_in_both(const Bytes& other) const;
+
+   private:
+    ZeroPages<std::uint64_t> bits_;
+    std::vector<std::uint64_t> pages_;
+  };
+
+  mutable std::mutex mutex_;
+  std::map<std::pair<std::uint64_t, Use>, std::pair<const Region*, Bytes>> used_;  // by address
+  Bytes& bytes_of(const Region& region, Use use);
+};
+
+}  // namespace warplab::sim

@@ -1,0 +1,72 @@
+#include "simulator/checks/knowledge.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "simulator/isa/lanes.hpp"
+
+namespace warplab::sim {
+namespace {
+
+constexpr std::uint64_t key_of(Facts::Of whom, ThreadId thread) {
+  const ThreadId number = whom == Facts::Of::thread ? thread
+                          : whom == Facts::Of::warp ? thread / kLanes
+                                                    : thread >> kThreadBits;
+  return (static_cast<std::uint64_t>(whom) + 1) << 32 | number;
+}
+
+}  // namespace
+
+Knowledge Facts::append(const Fact& fact) {
+  facts_.push_back(fact);
+  return static_cast<Knowledge>(facts_.size() - 1);
+}
+
+Knowledge Facts::add(Knowledge known, Of whom, ThreadId thread, Time time) {
+  return append({key_of(whom, thread), time, {known}});
+}
+
+Knowledge Facts::join(Knowledge a, Knowledge b) {
+  // A spinning thread learns the same thing again and again.
+  if (b == 0 || a == b || facts_[a].builds_on[1] == b) return a;
+  return a == 0 ? b : append({.builds_on = {a, b}});
+}
+
+Facts::Search& Facts::search_of(Knowledge knowledge) {
+  auto* search = std::ranges::find(searches_, knowledge, &Search::root);
+  if (search == searches_.end()) {
+    search = std::ranges::min_element(searches_, {}, &Search::last_use);
+    *search = {.root = knowledge};
+    search->unvisited.push(knowledge);
+  }
+  search->last_use = ++questions_;
+  return *search;
+}
+
+bool Facts::holds(Knowledge knowledge, ThreadId thread, Time time) {
+  if (knowledge == 0) return false;
+  Search& search = search_of(knowledge);
+  const std::array keys{key_of(Of::thread, thread), key_of(Of::warp, thread),
+                        key_of(Of::block, thread)};
+  for (const std::uint64_t key : keys) {
+    const auto found = search.latest.find(key);
+    if (found != search.latest.end() && time < found->second) return true;
+  }
+  while (!search.unvisited.empty()) {
+    const Knowledge next = search.unvisited.top();
+    search.unvisited.pop();
+    // A fact builds only on older ones, so its repeats come in a row.
+    if (std::exchange(search.last_visited, next) == next) continue;
+    const Fact& fact = facts_[next];
+    for (const Knowledge earlier : fact.builds_on) {
+      if (earlier != 0) search.unvisited.push(earlier);
+    }
+    if (fact.who == 0) continue;
+    Time& latest = search.latest[fact.who];
+    latest = std::max(latest, fact.time);
+    if (time < fact.time && std::ranges::find(keys, fact.who) != keys.end()) return true;
+  }
+  return false;
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,300 @@
+// The cuBLAS calls that course code checks itself with. They run on the host, as work of their
+// stream. The types are those of cuBLAS's binary interface, since not every toolkit has its header.
+#include <fmt/format.h>
+#include <library_types.h>
+
+#include <atomic>
+#include <cmath>
+
+#include "simulator/isa/small_floats.hpp"
+#include "simulator/isa/vectorised.hpp"
+#include "simulator/runtime/copies.hpp"
+#include "simulator/runtime/streams.hpp"
+
+namespace warplab::sim {
+namespace {
+
+enum Status : int {
+  kSuccess = 0,
+  kNotInitialized = 1,
+  kInvalidValue = 7,
+  kExecutionFailed = 13
+};  // NOLINT(performance-enum-size)
+constexpr int kComputeInHalves = 64;
+
+struct Blas {
+  static constexpr const char* kName = "handle";
+  static constexpr cudaError_t kError = cudaErrorInvalidResourceHandle;
+
+  cudaStream_t stream = nullptr;
+};
+
+Handles<Blas>& blas_handles() { return Handles<Blas>::all(); }
+
+Status blas_call(const char* name, const std::function<void()>& body) {
+  const ApiLock lock;
+  const cudaError_t error = has_failed() ? cudaErrorLaunchFailure : catch_errors(name, body);
+  return error == cudaSuccess             ? kSuccess
+         : error == Blas::kError          ? kNotInitialized
+         : error == cudaErrorInvalidValue ? kInvalidValue
+                                          : kExecutionFailed;
+}
+
+// An operand as the call uses it. In memory, its columns are `stride` elements apart, or its rows
+// if it is transposed.
+struct Operand {
+  const char* name;
+  const void* start;
+  int rows;
+  int columns;
+  int stride;
+  int is_transposed = 0;
+  cudaDataType type = CUDA_R_32F;
+
+  std::size_t element_bytes() const { return type == CUDA_R_32F ? 4 : 2; }
+  std::size_t lines() const { return is_transposed != 0 ? rows : columns; }
+  std::size_t length() const { return is_transposed != 0 ? columns : rows; }
+  std::size_t bytes() const {
+    return rows * std::int64_t{columns} == 0
+               ? 0
+               : ((lines() - 1) * stride + length()) * element_bytes();
+  }
+
+  Location check() const {
+    if (type != CUDA_R_32F && type != CUDA_R_16F && type != CUDA_R_16BF)
+      throw Unsupported("cuBLAS on other types than float, half and bfloat16");
+    require(rows >= 0 && columns >= 0, "a size is negative.");
+    require(stride >= std::max(static_cast<int>(length()), 1),
+            fmt::format("the leading dimension of {} is {}, but its columns have {} elements. "
+                        "cuBLAS stores matrices column by column.",
+                        name, stride, length()));
+    const Location at = bytes() == 0 ? Location() : locate(start, bytes());
+    require(bytes() == 0 || at.region != nullptr,
+            fmt::format("{} is in the host's memory. Copy it to the device first.", name));
+    return at;
+  }
+
+  // visit(its bytes, its index in a matrix with no gaps)
+  template <class Visit>
+  void for_each_element(Footprint* footprint, Footprint::Use use, const Visit& visit) const {
+    const Location at = check();
+    for (std::size_t line = 0; at.region != nullptr && line < lines(); ++line) {
+      const std::size_t offset = line * stride * element_bytes();
+      if (footprint != nullptr)
+        footprint->add(*at.region, at.offset + offset, length() * element_bytes(), use);
+      if (use == Footprint::Use::writes)
+        runtime().simulator.note_host_write(*at.region, at.offset + offset,
+                                            length() * element_bytes());
+      for (std::size_t i = 0; i < length(); ++i)
+        visit(at.data + offset + i * element_bytes(),
+              is_transposed != 0 ? i * rows + line : line * rows + i);
+    }
+  }
+
+  // As cuBLAS does, it leaves the memory alone if the factor is 0.
+  std::vector<float> read(float factor, Footprint* footprint) const {
+    std::vector<float> values(static_cast<std::size_t>(rows) * columns);
+    if (factor == 0) return values;
+    for_each_element(footprint, Footprint::Use::reads,
+                     [&](const std::uint8_t* bytes, std::size_t index) {
+                       std::uint32_t bits = 0;
+                       std::memcpy(&bits, bytes, element_bytes());
+                       values[index] = type == CUDA_R_32F   ? std::bit_cast<float>(bits)
+                                       : type == CUDA_R_16F ? from_half(bits)
+                                                            : from_bfloat16(bits);
+                     });
+    return values;
+  }
+
+  void write_sum(float alpha, const std::vector<float>& a, float beta, const std::vector<float>& b,
+                 Footprint* footprint) const {
+    for_each_element(
+        footprint, Footprint::Use::writes, [&](std::uint8_t* bytes, std::size_t index) {
+          const float value = std::fma(alpha, a[index], beta * b[index]);
+          const std::uint32_t bits = type == CUDA_R_32F
+                                         ? std::bit_cast<std::uint32_t>(value)
+                                         : rounded(value, type == CUDA_R_16F ? kHalf : kBfloat16);
+          std::memcpy(bytes, &bits, element_bytes());
+        });
+  }
+};
+
+void submit_work(const char* call, const void* handle, const std::vector<Operand>& operands,
+                 const std::function<void(Footprint*)>& work) {
+  Command command = command_for(
+      call, [=](Footprint* footprint) { catch_errors(call, [&] { work(footprint); }); });
+  for (const Operand& operand : operands) {
+    const Location at = operand.check();
+    if (at.region != nullptr && !at.is_on_device())
+      command.host_spans.push_back({at.region, at.offset, operand.bytes()});
+  }
+  submit(blas_handles()[handle].stream, std::move(command), cudaGraphNodeTypeKernel);
+}
+
+constexpr std::size_t kColumnsAtOnce = 16;
+
+void add_scaled(float* to, const float* from, float factor, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) to[i] = std::fma(from[i], factor, to[i]);
+}
+
+std::vector<float> product_of(const std::vector<float>& a, const std::vector<float>& b,
+                              std::size_t m, std::size_t n, std::size_t k) {
+  constexpr std::size_t kRowsAtOnce = 256;
+  const auto add = vectorised<add_scaled>();
+  std::vector<float> product(m * n);
+  std::atomic<std::size_t> next = 0;
+  Simulator& simulator = runtime().simulator;
+  simulator.crew.run(std::max(simulator.settings.cores, 1U), [&](unsigned /*core*/) {
+    for (std::size_t first = 0; (first = next.fetch_add(kColumnsAtOnce)) < n;) {
+      for (std::size_t row = 0; row < m; row += kRowsAtOnce) {
+        for (std::size_t i = 0; i < k; ++i) {
+          for (std::size_t column = first; column < std::min(first + kColumnsAtOnce, n); ++column)
+            add(&product[column * m + row], &a[i * m + row], b[column * k + i],
+                std::min(kRowsAtOnce, m - row));
+        }
+      }
+    }
+  });
+  return product;
+}
+
+Status multiply(const char* call, const void* handle, float alpha, const Operand& a,
+                const Operand& b, float beta, const Operand& c) {
+  return blas_call(call, [&] {
+    submit_work(call, handle, {a, b, c}, [=](Footprint* footprint) {
+      c.write_sum(alpha,
+                  product_of(a.read(alpha, footprint), b.read(alpha, footprint), c.rows, c.columns,
+                             a.columns),
+                  beta, c.read(beta, footprint), footprint);
+    });
+  });
+}
+
+Status add(const char* call, const void* handle, float alpha, const Operand& a, float beta,
+           const Operand& b, const Operand& c) {
+  return blas_call(call, [&] {
+    submit_work(
+        call, handle, {alpha != 0 ? a : c, beta != 0 ? b : c, c}, [=](Footprint* footprint) {
+          c.write_sum(alpha, a.read(alpha, footprint), beta, b.read(beta, footprint), footprint);
+        });
+  });
+}
+
+Status transfer(const char* call, int length, int lines, int element_bytes, const void* from,
+                int from_stride, void* to, int to_stride) {
+  const auto bytes = [&](int elements) {
+    return static_cast<std::size_t>(elements) * element_bytes;
+  };
+  // A vector with no gaps is one row.
+  const bool is_whole = length == from_stride && length == to_stride;
+  const cudaExtent extent{bytes(length) * (is_whole ? lines : 1),
+                          is_whole ? 1 : static_cast<std::size_t>(lines), 1};
+  return make_copy(
+             call, {},
+             [&] {
+               return Copy{
+                   {to, bytes(to_stride)}, {from, bytes(from_stride)}, extent, cudaMemcpyDefault};
+             }) == cudaSuccess
+             ? kSuccess
+             : kInvalidValue;
+}
+
+}  // namespace
+
+extern "C" {
+
+int cublasCreate_v2(void** handle) {
+  return blas_call("cublasCreate", [&] { blas_handles().create(handle, {}); });
+}
+
+int cublasDestroy_v2(void* handle) {
+  return blas_call("cublasDestroy", [&] {
+    blas_handles().destroy(handle);
+    wait_for_device();
+  });
+}
+
+int cublasSetStream_v2(void* handle, cudaStream_t stream) {
+  return blas_call("cublasSetStream", [&] { blas_handles()[handle].stream = stream; });
+}
+
+// Every mode allows what is done here, which is to add in floats.
+int cublasSetMathMode(void* handle, int /*mode*/) {
+  return blas_call(__func__, [&] { blas_handles()[handle]; });
+}
+
+const char* cublasGetStatusString(int status) {
+  return status == kSuccess ? "the operation completed successfully" : "the operation failed";
+}
+
+int cublasSetMatrix(int rows, int columns, int element_bytes, const void* a, int lda, void* b,
+                    int ldb) {
+  return transfer(__func__, rows, columns, element_bytes, a, lda, b, ldb);
+}
+
+int cublasGetMatrix(int rows, int columns, int element_bytes, const void* a, int lda, void* b,
+                    int ldb) {
+  return transfer(__func__, rows, columns, element_bytes, a, lda, b, ldb);
+}
+
+int cublasSetVector(int n, int element_bytes, const void* x, int incx, void* y, int incy) {
+  return transfer(__func__, 1, n, element_bytes, x, incx, y, incy);
+}
+
+int cublasGetVector(int n, int element_bytes, const void* x, int incx, void* y, int incy) {
+  return transfer(__func__, 1, n, element_bytes, x, incx, y, incy);
+}
+
+int cublasSgemm_v2(void* handle, int transa, int transb, int m, int n, int k, const float* alpha,
+                   const float* a, int lda, const float* b, int ldb, const float* beta, float* c,
+                   int ldc) {
+  return multiply("cublasSgemm", handle, *alpha, {"A", a, m, k, lda, transa},
+                  {"B", b, k, n, ldb, transb}, *beta, {"C", c, m, n, ldc});
+}
+
+int cublasGemmEx(void* handle, int transa, int transb, int m, int n, int k, const void* alpha,
+                 const void* a, cudaDataType a_type, int lda, const void* b, cudaDataType b_type,
+                 int ldb, const void* beta, void* c, cudaDataType c_type, int ldc, int compute_type,
+                 int /*algorithm*/) {
+  const auto factor = [&](const void* value) {
+    return compute_type / 2 == kComputeInHalves / 2
+               ? from_half(*static_cast<const std::uint16_t*>(value))
+               : *static_cast<const float*>(value);
+  };
+  return multiply(__func__, handle, factor(alpha), {"A", a, m, k, lda, transa, a_type},
+                  {"B", b, k, n, ldb, transb, b_type}, factor(beta),
+                  {"C", c, m, n, ldc, 0, c_type});
+}
+
+// The header's overload of cublasGemmEx for older code asks for this.
+int cublasGetMathMode(void* handle, int* mode) {
+  return blas_call(__func__, [&] {
+    blas_handles()[handle];
+    give(mode, 0);
+  });
+}
+
+int cublasSgeam(void* handle, int transa, int transb, int m, int n, const float* alpha,
+                const float* a, int lda, const float* beta, const float* b, int ldb, float* c,
+                int ldc) {
+  return add(__func__, handle, *alpha, {"A", a, m, n, lda, transa}, *beta,
+             {"B", b, m, n, ldb, transb}, {"C", c, m, n, ldc});
+}
+
+int cublasSaxpy_v2(void* handle, int n, const float* alpha, const float* x, int incx, float* y,
+                   int incy) {
+  if (incx <= 0 || incy <= 0)
+    return blas_call("cublasSaxpy",
+                     [] { throw Unsupported("cublasSaxpy with an increment below 1"); });
+  // With no gaps, one column is much quicker than one row.
+  const auto vector = [&](const char* name, const float* start, int step) {
+    return step == 1 ? Operand{name, start, 1, std::max(n, 0), std::max(n, 1), 1}
+                     : Operand{name, start, 1, std::max(n, 0), step};
+  };
+  return add("cublasSaxpy", handle, *alpha, vector("x", x, incx), 1, vector("y", y, incy),
+             vector("y", y, incy));
+}
+
+}  // extern "C"
+
+}  // namespace warplab::sim
