@@ -29,16 +29,16 @@ conversion_lanes: 16
 # Another card's file may leave out any of the rest, and then gets the figure that stands here.
 
 # Measured on that card with CUDA 13.0, each with a small kernel that only that one thing limits.
-first_launch_ns: 3136
-further_launch_ns: 1852
+first_launch_ns: 2944
+further_launch_ns: 1704
 block_start_cycles: 157  # on one SM
-memory_efficiency: 0.897  # a long copy's share of what the memory's clock and bus allow
+memory_efficiency: 0.934  # a long copy's share of what the memory's clock and bus allow
 # From the start of an operation to the start of one that needs its result.
 shared_latency_cycles: 24.6
 shuffle_latency_cycles: 24.2
 barrier_latency_cycles: 28.7
 l1_latency_cycles: 35.4
-memory_latency_ns: 357
+memory_latency_ns: 362
 # How long one warp's operation keeps a unit of its SM busy.
 wavefront_cycles: 1  # of shared memory, or one line of L1
 shuffle_cycles: 1.14
@@ -48,8 +48,16 @@ atomic_cycles: 1.45  # one sector's atomics keep their slice of L2 busy for this
 
 # Not measured. These are round estimates, from the card's design and from published benchmarks.
 tensor_lanes: 2560  # multiplications of halves that an SM's tensor cores do in a cycle for mma.sync
-l2_latency_ns: 135
-l2_usable_share: 0.5  # L2 has two halves, and each keeps its own copy of what its SMs read
-l2_bytes_per_sm_cycle: 21  # while all SMs ask at once
-misses_in_flight: 256  # lines that one SM can wait for
-scattered_efficiency: 0.8  # of the memory, when it moves half a line at a time
+l2_latency_ns: 180
+l2_usable_share: 0.62  # L2 has two halves, and each keeps its own copy of what its SMs read
+l2_bytes_per_sm_cycle: 33  # while all SMs ask at once
+misses_in_flight: 696  # lines that one SM can wait for
+scattered_efficiency: 0.67  # of the memory, when it moves half a line at a time
+cold_start_ns: 1700
+constant_miss_cycles: 29
+atomic_loop_cycles: 11
+float_atomic_cycles: 3.47
+atomic_request_cycles: 2.93
+l2_request_cycles: 1.8
+stored_sector_cycles: 1.6
+partial_sector_cycles: 2.1

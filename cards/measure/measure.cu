@@ -18,6 +18,8 @@ double print(const char* key, double value) {
 
 void print_whole(const char* key, double value) { std::printf("%s: %.0f\n", key, value); }
 
+unsigned power_of_two(double near) { return std::exp2(std::round(std::log2(std::max(near, 1.0)))); }
+
 int attribute(cudaDeviceAttr which) {
   int value = 0;
   check(cudaDeviceGetAttribute(&value, which, 0));
@@ -51,6 +53,9 @@ class Measurer {
     print("further_launch_ns", net_ns([] {
                                  for (int i = 0; i <= kFurther; ++i) nothing<<<1, 32>>>();
                                }) / kFurther);
+    print("cold_start_ns", std::max(net_ns([&] { touch<<<sms_, kThreads>>>(words()); }) -
+                                        latency_ns<Step::load>(4096),
+                                    0.0));
     constexpr int kBlocksOnSm = 2048;
     print("block_start_cycles", net_ns([&] { nothing<<<kBlocksOnSm * sms_, kThreads>>>(); }) *
                                     cycles_per_ns_ / kBlocksOnSm);
@@ -63,18 +68,27 @@ class Measurer {
     print_whole("multiply_lanes", lanes<Step::multiply>());
     print_whole("special_lanes", lanes<Step::special>());
     print_whole("conversion_lanes", lanes<Step::conversion>());
-    print("shared_latency_cycles", latency_ns<Step::shared>() * cycles_per_ns_);
+    print_whole("tensor_lanes",
+                kTileSide * kTileSide * kTileSide / busy_cycles([&](unsigned blocks) {
+                  multiply_tiles<<<blocks, kThreads>>>(words());
+                }));
+    // A chain of loads also has to compute each address.
+    const double arithmetic = latency_ns<Step::fp32>();
+    print("shared_latency_cycles", (latency_ns<Step::shared>() - arithmetic) * cycles_per_ns_);
     print("shuffle_latency_cycles", latency_ns<Step::shuffle>() * cycles_per_ns_);
     print("barrier_latency_cycles", latency_ns<Step::barrier>(0, kThreads) * cycles_per_ns_);
-    print("l1_latency_cycles", latency_ns<Step::load>() * cycles_per_ns_);
+    print("l1_latency_cycles", (latency_ns<Step::load>() - 3 * arithmetic) * cycles_per_ns_);
     print("wavefront_cycles", busy_cycles<Step::shared>(32) / 32);
     print("shuffle_cycles", busy_cycles<Step::shuffle>());
     print("barrier_cycles", busy_cycles<Step::barrier>());
     print("constant_address_cycles", busy_cycles<Step::constant>() / 32);
+    print("constant_miss_cycles", busy_cycles<Step::constant_miss>(16) / 32);
+    print("atomic_loop_cycles", busy_cycles<Step::shared_float_atomic>());
   }
 
   void print_memory() {
     print("atomic_cycles", busy_cycles<Step::atomic>() / sms_);
+    print("float_atomic_cycles", busy_cycles<Step::float_atomic>() / sms_);
     print("l2_latency_ns", latency_ns<Step::load_past_l1>());
     const double latency = print("memory_latency_ns", latency_ns<Step::load>(4096));
     constexpr unsigned kMissedLines = 1 << 16;
@@ -88,19 +102,24 @@ class Measurer {
         });
     const double peak = 2e-6 * attribute(cudaDevAttrMemoryClockRate) * card_.memoryBusWidth / 8;
     print("memory_efficiency", std::min(copied / peak, 1.0));
-    const double from_memory = bytes_per_ns(kBufferLines);
-    print("scattered_efficiency",
-          std::min(bytes_per_ns<kVectorsInLine / 2>(kBufferLines) / from_memory, 1.0));
+    const double from_memory = line_cycles<Access::load>(2 * kBufferLines);
+    const double half_line_cycles = kLineBytes / 2 / copied * cycles_per_ns_ * sms_;
+    print("scattered_efficiency", std::min(half_line_cycles / from_memory, 1.0));
 
-    // L2 holds as much as can be read again and again at nearer its own pace than the memory's.
-    constexpr int kParts = 16;
-    const unsigned part = card_.l2CacheSize / kParts / kLineBytes / 256 * 256;
-    const double from_l2 = bytes_per_ns(2 * part);
-    int parts = 2;
-    while (parts < kParts && 2 / bytes_per_ns((parts + 1) * part) < 1 / from_l2 + 1 / from_memory)
-      ++parts;
-    print("l2_usable_share", static_cast<double>(parts) / kParts);
-    print("l2_bytes_per_sm_cycle", from_l2 / cycles_per_ns_ / sms_);
+    // Of random lines that are too many for L2, as many hit as it holds.
+    const unsigned too_many = power_of_two(1.6 * card_.l2CacheSize / kLineBytes);
+    const double hit_rate = 1 - line_cycles<Access::load>(too_many) / from_memory;
+    print("l2_usable_share",
+          std::clamp(hit_rate * too_many * kLineBytes / card_.l2CacheSize, 0.5, 1.0));
+  }
+
+  void print_l2() {
+    const unsigned few = power_of_two(card_.l2CacheSize / kLineBytes / 12);
+    print("l2_bytes_per_sm_cycle", bytes_per_ns(few) / cycles_per_ns_ / sms_);
+    const double request = print("l2_request_cycles", line_cycles<Access::load>(few));
+    print("stored_sector_cycles", (line_cycles<Access::store, uint4>(few, 3, 1) - request) / 4);
+    print("partial_sector_cycles", (line_cycles<Access::store>(few, 2, 8) - request) / 4);
+    print("atomic_request_cycles", line_cycles<Access::atomic>(few));
   }
 
  private:
@@ -119,26 +138,42 @@ class Measurer {
   }
 
   // For which one warp's step keeps a full SM busy.
+  template <class Launch>
+  double busy_cycles(const Launch& launch) {
+    return net_ns([&] { launch(sms_ * warps_per_sm_ * 32 / kThreads); }) * cycles_per_ns_ / kSteps /
+           warps_per_sm_;
+  }
+
   template <Step kStep>
   double busy_cycles(unsigned spread = 1) {
-    const unsigned blocks = sms_ * warps_per_sm_ * 32 / kThreads;
-    return net_ns([&] { chain<kStep><<<blocks, kThreads>>>(words(), spread, 0); }) *
-           cycles_per_ns_ / kSteps / warps_per_sm_;
+    return busy_cycles(
+        [&](unsigned blocks) { chain<kStep><<<blocks, kThreads>>>(words(), spread, 0); });
+  }
+
+  // Of one SM for each line that it uses, while all SMs do.
+  template <Access kAccess, class Piece = unsigned>
+  double line_cycles(unsigned lines, unsigned group_bits = 0, unsigned gap = 0) {
+    constexpr unsigned kUsedLines = 1 << 24;
+    const unsigned blocks = kUsedLines / kLoadsInFlight / kThreads << group_bits;
+    return net_ns([&] {
+             scatter<kAccess>
+                 <<<blocks, kThreads>>>(reinterpret_cast<Piece*>(words()), lines, group_bits, gap);
+           }) *
+           cycles_per_ns_ * sms_ / kUsedLines;
   }
 
   // A pipe's width is a power of two.
   template <Step kStep>
   double lanes() {
-    return std::exp2(std::round(std::log2(32 / busy_cycles<kStep>())));
+    return power_of_two(32 / busy_cycles<kStep>());
   }
 
   // Of reading a gibibyte, which goes round that many lines.
-  template <unsigned kVectors = kVectorsInLine>
+
   double bytes_per_ns(unsigned lines) {
     constexpr unsigned kBytes = 1 << 30;
     constexpr unsigned kBlocks = kBytes / sizeof(uint4) / kLoadsInFlight / kThreads;
-    return kBytes /
-           net_ns([&] { read_lines<kVectors><<<kBlocks, kThreads>>>(zeros_.data(), lines); });
+    return kBytes / net_ns([&] { read_lines<<<kBlocks, kThreads>>>(zeros_.data(), lines); });
   }
 
   static constexpr long long kCountedCycles = 20'000'000;
@@ -162,4 +197,5 @@ int main() {
   measurer.print_launches();
   measurer.print_sm();
   measurer.print_memory();
+  measurer.print_l2();
 }

@@ -190,8 +190,8 @@ void Judge::model_speed() {
   for (std::size_t i = 0; i < exercise_.timed.size(); ++i) {
     const Comparison& profiles = judgement_.profiles.at(i);
     const double ratio = profiles.yours.microseconds / profiles.reference.microseconds;
-    // Much of the two times' errors is common to both, so their ratio is no worse than the worse.
-    const double factor = 1 + std::max(profiles.yours.error(), profiles.reference.error());
+    // Much of the two times' errors is common to both, and cancels in their ratio.
+    const double factor = 1 + std::max(profiles.yours.error(), profiles.reference.error()) / 2;
     judgement_.timings.push_back({modelled_sizes_[i].describe(),
                                   profiles.yours.microseconds,
                                   profiles.reference.microseconds,

@@ -27,6 +27,7 @@ OPTIONAL(double, tensor_lanes, 1, 1e5)
 
 OPTIONAL(double, first_launch_ns,   1, 1e6)
 OPTIONAL(double, further_launch_ns, 1, 1e6)
+OPTIONAL(double, cold_start_ns,       0, 1e6)
 OPTIONAL(double, block_start_cycles, 1, 1e5)
 
 OPTIONAL(double, shared_latency_cycles,  1, 1e4)
@@ -41,6 +42,14 @@ OPTIONAL(double, shuffle_cycles,          0.1, 100)
 OPTIONAL(double, barrier_cycles,          0.1, 100)
 OPTIONAL(double, constant_address_cycles, 0.1, 100)
 OPTIONAL(double, atomic_cycles,           0.1, 100)
+
+OPTIONAL(double, constant_miss_cycles,  0, 1e4)
+OPTIONAL(double, atomic_loop_cycles,    0.1, 1e3)
+OPTIONAL(double, float_atomic_cycles,   0.1, 100)
+OPTIONAL(double, atomic_request_cycles, 0.1, 100)
+OPTIONAL(double, l2_request_cycles,     0.1, 100)
+OPTIONAL(double, stored_sector_cycles,  0.01, 100)
+OPTIONAL(double, partial_sector_cycles, 0.01, 100)
 
 OPTIONAL(double, misses_in_flight,      1, 1e5)
 OPTIONAL(double, l2_usable_share,       0.1, 1)

@@ -97,6 +97,8 @@ void LockChecker::compare(Hold& hold, const Touch& earlier, const Access& access
     return;
   hold.unreleased = std::max(hold.unreleased, apart);
   for (const Hold* holder : {&std::as_const(hold), &earlier.hold}) {
+    if (apart == Reach::device && holder->taking->is_block_scope)
+      report(*holder, step.launch(), "another block takes it too. An atomic of block scope is atomic only within its block: use the plain one.");
     if (holder->acquired < apart)
       report(*holder, step.launch(),
              "uses what it guards with no fence of enough scope before, so it may see old values. "

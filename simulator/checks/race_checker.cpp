@@ -203,7 +203,7 @@ bool RaceChecker::may_forget(const Stamp& earlier, const Visit& visit) {
   const Step& step = visit.access.step;
   return step.op->is_compare_and_swap
              ? order_.plainly_precedes(earlier.thread, earlier.time, *step.warp, visit.lane)
-             : order_of(earlier, visit) != Order::none;
+             : order_of(earlier, visit) == Order::guaranteed;
 }
 
 void RaceChecker::check(Cell& cell, const Visit& visit) {

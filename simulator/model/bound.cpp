@@ -32,7 +32,7 @@ const Names& bound_of(const LaunchProfile& profile, const Card& card) {
 // L2 and the queue of misses are left out, since their rates vary with the addresses.
 double share_set_by_rates(const LaunchProfile& profile) {
   Needs shares = profile.busy.shares;
-  shares[miss_queue] = shares[l2_cache] = 0;
+  shares[miss_queue] = shares[l2_cache] = shares[l2_stores] = 0;
   const double starts = profile.start_microseconds / profile.microseconds;
   return std::min(std::max(std::ranges::max(shares), starts), 1.0);
 }

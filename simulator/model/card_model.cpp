@@ -9,22 +9,25 @@ namespace {
 
 constexpr double kNever = std::numeric_limits<double>::infinity();
 
-// Queues form before a unit is full. One that is busy for a share u of the time lengthens the part
-// of a block's time that depends on it by this factor times u / (1 - u). The three are fitted.
-constexpr double kQueueingInSm = 0.09;
-constexpr double kQueueingInL2 = 0.68;
-constexpr double kQueueingInMemory = 0.02;
+// These four are fitted. A scheduler never issues in every cycle, and queues form before a unit is
+// full: one that is busy for a share u of the time lengthens a block by a factor times u / (1 - u).
+constexpr double kMostIssue = 0.88;
+constexpr double kQueueingInSm = 0.06;
+constexpr double kQueueingInL2 = 0.45;
+constexpr double kQueueingInMemory = 0.6;
 
 // `load` is the share of each unit that the blocks would ask for if they were not slowed down.
-double slowdown_at(const Needs& load, double waiting_share) {
+double slowdown_at(Needs load, double waiting_share, double blocks) {
+  load[issue_unit] /= kMostIssue;
+  // The fewer the blocks, the more their requests come in bursts.
   Needs weights{};
-  weights.fill(kQueueingInSm * (1 - waiting_share));
-  weights[miss_queue] = weights[l2_cache] = kQueueingInL2 * waiting_share;
-  weights[device_memory] = kQueueingInMemory * waiting_share;
+  weights.fill(kQueueingInSm * (1 + 1 / blocks));
+  weights[miss_queue] = weights[l2_cache] = weights[l2_stores] = kQueueingInL2 * waiting_share;
+  weights[device_memory] = kQueueingInMemory / blocks;
 
   // Slower blocks ask for less, so the answer is where the queues explain the slowdown exactly.
   double low = std::max(*std::ranges::max_element(load), 1.0);
-  double high = 2 * low + 2;
+  double high = 2 * low + 4;
   while (high > 1.001 * low) {
     const double slowdown = (low + high) / 2;
     double explained = 1;
@@ -66,7 +69,7 @@ struct Sm {
       first_end = std::min(first_end, std::max(block.left, 0.0));
     }
 
-    slowdown = slowdown_at(load, waiting_share);
+    slowdown = slowdown_at(load, waiting_share, std::max(static_cast<double>(blocks.size()), 1.0));
     next_event =
         std::min(now + first_end * slowdown, may_start ? std::max(now, next_start) : kNever);
   }

@@ -13,6 +13,8 @@ namespace warplab::sim {
 struct GlobalUse {
   double waits = 0;  // for a group of loads, of the warp that has most
   double mean_waits = 0;
+  double barriers = 0;  // that follow a wait
+  double phases = 0;    // those, and the block's end if it follows one
   double loaded_sectors = 0;
   double stored_sectors = 0;
 };

@@ -1,6 +1,7 @@
 #include "simulator/model/code_cost.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace warplab::sim {
 
@@ -28,6 +29,16 @@ CodeCost::CodeCost(const Program& program, const Function& kernel) : first_pc_(k
     segment(first).loops_back = op.kind == Kind::branch && op.target <= pc;
     first = pc + 1;
   }
+}
+
+void CodeCost::add(LoadGroup group) {
+  const auto number = static_cast<std::uint32_t>(groups_.size() + 1);
+  for (const LoadGroup::Load& load : group.loads) {
+    AccessCost& cost = access(load.pc);
+    if (std::exchange(cost.group, number) != number)
+      cost.waits = std::min(cost.waits + static_cast<float>(load.runs), 1.0F);
+  }
+  groups_.push_back(std::move(group));
 }
 
 void add_own_units(CodeCost& cost, const Program& program, const Card& card) {

@@ -13,16 +13,22 @@ namespace warplab::sim {
 // A warp does not stop at a load, but where it needs the value. So loads that are in flight
 // together cost it one wait.
 struct LoadGroup {
-  std::uint32_t number = 0;  // 0: nothing waits for it
-  float share = 1;           // of a wait, for each run: ptxas may group several runs of a loop
-  float hidden_ns = 0;       // of the wait, already in the segments' latencies
+  struct Load {
+    std::uint32_t pc;
+    double runs;  // for each of the operation's: a loop that ptxas unrolled has several such loads
+  };
+
+  std::vector<Load> loads{};
+  double hidden_ns = 0;  // of the wait, already in the segments' latencies
 };
 
 // Of a load, a store or an atomic.
 struct AccessCost {
   std::uint8_t bytes = 0;  // for each lane. ptxas can widen one access, and drop its neighbours: 0
-  bool merges_lanes = false;  // an atomic in shared memory that takes equal addresses at once
-  LoadGroup group{};
+  bool merges_lanes = false;  // an atomic that takes equal addresses at once
+  bool is_loop = false;       // an atomic that the card builds from compare-and-swap
+  std::uint32_t group = 0;    // the last that it is in, counted from 1
+  float waits = 0;            // for each run: a fraction if several runs are in one group
 };
 
 // A segment is a run of operations that is entered only at its start. These are for one warp's run.
@@ -33,6 +39,7 @@ struct SegmentCost {
   Needs needs{};       // but for what depends on addresses
   double instructions = 0;
   double spill_requests = 0;
+  double spilled_lines = 0;                                 // stored
   std::vector<std::pair<std::uint32_t, double>> origins{};  // the instructions of each operation
 };
 
@@ -53,12 +60,16 @@ class CodeCost {
   SegmentCost& segment(std::uint32_t pc) { return segments_[pc - first_pc_]; }
   const SegmentCost& segment(std::uint32_t pc) const { return segments_[pc - first_pc_]; }
 
+  void add(LoadGroup group);
+  const std::vector<LoadGroup>& groups() const { return groups_; }
+
   bool is_from_machine_code = false;
 
  private:
   std::uint32_t first_pc_ = 0;
   std::vector<AccessCost> accesses_;
   std::vector<SegmentCost> segments_;
+  std::vector<LoadGroup> groups_;
 };
 
 std::vector<const Function*> reachable_functions(const Program& program, const Function& kernel);

@@ -20,8 +20,9 @@ void add_costs(BlockCost& sum, const BlockCost& cost, const Each& each) {
   sum.latency += each(cost.latency);
   sum.mean_warp_end += each(cost.mean_warp_end);
   for (std::size_t unit = 0; unit < kUnits; ++unit) sum.needs[unit] += each(cost.needs[unit]);
-  for (const auto part : {&GlobalUse::waits, &GlobalUse::mean_waits, &GlobalUse::loaded_sectors,
-                          &GlobalUse::stored_sectors})
+  for (const auto part :
+       {&GlobalUse::waits, &GlobalUse::mean_waits, &GlobalUse::barriers, &GlobalUse::phases,
+        &GlobalUse::loaded_sectors, &GlobalUse::stored_sectors})
     sum.global.*part += each(cost.global.*part);
 }
 

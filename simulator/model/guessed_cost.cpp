@@ -157,25 +157,31 @@ void guess_segment(const Program& program, const Estimator& estimator, const Car
 void guess_accesses(const Program& program, const Function& function, const Estimator& estimator,
                     const Card& card, CodeCost& cost) {
   const std::vector<bool> is_loaded = loaded_rows(program, function);
-  std::uint32_t group = function.entry + 1;
+  LoadGroup group{.hidden_ns = card.l1_latency_cycles * card.cycle_ns()};
+  const auto close_group = [&] {
+    if (!group.loads.empty()) cost.add(group);
+    group.loads.clear();
+  };
   bool has_stored = false;
   for (std::uint32_t pc = function.entry; pc < function.end; ++pc) {
     const Op& op = program.ops[pc];
-    if (op.kind == Kind::barrier) group = pc + 1;
+    if (op.kind == Kind::barrier || (op.kind == Kind::branch && op.target <= pc)) close_group();
     if (!op.is_access()) continue;
-    if (estimator.instructions(op) > 0)
-      cost.access(pc).bytes = static_cast<std::uint8_t>(op.access_bytes());
+    AccessCost& access = cost.access(pc);
+    if (estimator.instructions(op) > 0) access.bytes = static_cast<std::uint8_t>(op.access_bytes());
+    access.merges_lanes = op.commutes;
+    access.is_loop = op.space == Space::shared && op.instruction.type.is_float();
     if (op.space != Space::global && op.space != Space::generic) continue;
     has_stored = has_stored || op.out.empty();
     if (op.out.empty()) continue;
     if ((op.in[0].bank == Bank::frame && is_loaded[op.in[0].row]) ||
         (has_stored && !op.instruction.is_non_coherent)) {
-      group = pc + 1;
+      close_group();
       has_stored = false;
     }
-    cost.access(pc).group = {group, 1,
-                             static_cast<float>(card.l1_latency_cycles * card.cycle_ns())};
+    group.loads.push_back({pc, 1});
   }
+  close_group();
 }
 
 }  // namespace

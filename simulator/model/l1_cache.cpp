@@ -1,7 +1,7 @@
 #include "simulator/model/l1_cache.hpp"
 
 #include <algorithm>
-#include <map>
+#include <numeric>
 
 #include "simulator/model/sectored_cache.hpp"
 #include "simulator/model/traffic.hpp"
@@ -23,11 +23,11 @@ std::uint64_t l1_lines(const Launch& launch) {
   return ((card.l1_and_shared_kib << 10) - shared * launch.blocks_per_sm) / kLineBytes;
 }
 
-// In each round, every resident warp makes its next group of loads, and the stores that follow it.
+// In each round, each resident warp runs on until it has to wait for L2.
 class SmReplay {
  public:
-  SmReplay(const Launch& launch, const CodeCost& code, L1Traffic& traffic)
-      : slots_(launch.blocks_per_sm), code_(code), cache_(l1_lines(launch)), traffic_(traffic) {}
+  SmReplay(const Launch& launch, L1Traffic& traffic)
+      : slots_(launch.blocks_per_sm), cache_(l1_lines(launch)), traffic_(traffic) {}
 
   void run(const std::vector<const BlockTrace*>& blocks) {
     std::vector<Resident> residents;
@@ -49,23 +49,26 @@ class SmReplay {
 
   struct Line {
     Mask valid = 0;
-    std::uint32_t last_miss = 0;  // the round
+    std::uint32_t last_miss = 0;    // the round
+    std::uint32_t last_waiter = 0;  // the turn
   };
 
   void take_turn(Requests& warp) {
-    const L1Request& first = warp.front();
-    unsigned awaited = 0;
+    ++turn_;
+    bool waits = false;
     do {
-      awaited += serve(warp.front()) ? 1 : 0;
-      warp = warp.subspan(1);
-    } while (!warp.empty() && !warp.front().starts_group);
-    if (!first.starts_group) return;
-    const LoadGroup& group = code_.access(first.pc).group;
-    traffic_.groups += group.share;
-    if (awaited == 0) return;
-    traffic_.waiting_groups += group.share;
-    traffic_.awaited_lines += group.share * static_cast<double>(awaited);
-    traffic_.hidden_ns += group.share * group.hidden_ns;
+      const L1Request& first = warp.front();
+      unsigned awaited = 0;
+      do {
+        awaited += serve(warp.front()) ? 1 : 0;
+        warp = warp.subspan(1);
+      } while (!warp.empty() && !warp.front().starts_request);
+      L1Traffic::Load& load = traffic_.loads[first.pc];
+      ++load.requests;
+      load.waiting_requests += awaited > 0 ? 1 : 0;
+      load.awaited_lines += awaited;
+      waits = waits || awaited > 0;
+    } while (!warp.empty() && !(waits && warp.front().starts_group));
   }
 
   // Returns whether the warp has to wait for L2.
@@ -78,22 +81,31 @@ class SmReplay {
     line.valid |= missing;
     if (request.kind == L1Request::Kind::store) return false;
     traffic_.loaded_sectors += lane_count(request.sectors);
-    traffic_.missed_sectors += lane_count(missing);
-    if (missing != 0) {
-      ++traffic_.missed_lines;
-      line.last_miss = round_;
-    }
-    return line.last_miss == round_;
+    ++traffic_.lines_by_missed_sectors[lane_count(missing)];
+    if (missing != 0) line.last_miss = round_;
+    const bool has_waited = std::exchange(line.last_waiter, turn_) == turn_;
+    return missing != 0 || (line.last_miss == round_ && !has_waited);
   }
 
   std::size_t slots_;
-  const CodeCost& code_;
   SectoredCache<Line> cache_;
   L1Traffic& traffic_;
   std::uint32_t round_ = 0;
+  std::uint32_t turn_ = 0;
 };
 
 }  // namespace
+
+double L1Traffic::missed_sectors() const {
+  double sectors = 0;
+  for (unsigned count = 1; count <= kSectorsPerLine; ++count)
+    sectors += count * lines_by_missed_sectors[count];
+  return sectors;
+}
+
+double L1Traffic::missed_lines() const {
+  return std::accumulate(lines_by_missed_sectors.begin() + 1, lines_by_missed_sectors.end(), 0.0);
+}
 
 L1Sample::L1Sample(const Launch& launch, std::uint64_t running)
     : sms_(std::min<std::uint64_t>(launch.card.sms, running)),
@@ -110,12 +122,12 @@ bool L1Sample::has(std::uint64_t block) const {
   return (sm == sms_ / 4 || sm == 2 * sms_ / 3) && block / sms_ / run_length_ % runs_apart_ == 0;
 }
 
-L1Traffic replay_on_l1(std::vector<BlockTrace> blocks, const Launch& launch, const CodeCost& code) {
+L1Traffic replay_on_l1(std::vector<BlockTrace> blocks, const Launch& launch) {
   std::ranges::sort(blocks, {}, &BlockTrace::block);
   std::map<std::uint64_t, std::vector<const BlockTrace*>> by_sm;
   for (const BlockTrace& trace : blocks) by_sm[trace.block % launch.card.sms].push_back(&trace);
   L1Traffic traffic;
-  for (const auto& [sm, traces] : by_sm) SmReplay(launch, code, traffic).run(traces);
+  for (const auto& [sm, traces] : by_sm) SmReplay(launch, traffic).run(traces);
   return traffic;
 }
 

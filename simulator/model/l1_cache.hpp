@@ -2,10 +2,10 @@
 // are recorded, and then replayed side by side.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "simulator/engine/threads.hpp"
-#include "simulator/model/code_cost.hpp"
 
 namespace warplab::sim {
 
@@ -21,6 +21,7 @@ struct L1Request {
   std::uint32_t pc = 0;
   std::uint8_t sectors = 0;
   Kind kind = Kind::load;
+  bool starts_request = false;
   bool starts_group = false;  // of loads, so the warp has waited for those before
 };
 
@@ -46,16 +47,21 @@ class L1Sample {
 
 // Of the recorded requests.
 struct L1Traffic {
-  double loaded_sectors = 0;
-  double missed_sectors = 0;
-  double missed_lines = 0;
+  // A request waits for L2 if a line of it misses, or joins another warp's miss.
+  struct Load {
+    double requests = 0;
+    double waiting_requests = 0;
+    double awaited_lines = 0;
+  };
 
-  double groups = 0;          // of loads; see LoadGroup
-  double waiting_groups = 0;  // that have a load that misses, or that joins another warp's miss
-  double awaited_lines = 0;   // by those
-  double hidden_ns = 0;       // likewise
+  double loaded_sectors = 0;
+  std::array<double, 5> lines_by_missed_sectors{};
+  std::map<std::uint32_t, Load> loads{};  // by operation
+
+  double missed_sectors() const;
+  double missed_lines() const;
 };
 
-L1Traffic replay_on_l1(std::vector<BlockTrace> blocks, const Launch& launch, const CodeCost& code);
+L1Traffic replay_on_l1(std::vector<BlockTrace> blocks, const Launch& launch);
 
 }  // namespace warplab::sim

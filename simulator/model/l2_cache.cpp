@@ -19,10 +19,26 @@ Mask whole_halves(Mask sectors) {
   return ((sectors & 3) != 0 ? 3 : 0) | ((sectors & 12) != 0 ? 12 : 0);
 }
 
-void move(Mask sectors, double& total, MemoryTraffic& traffic) {
-  const unsigned bytes = lane_count(whole_halves(sectors)) * kSectorBytes;
+void move(unsigned sectors, bool is_scattered, double& total, MemoryTraffic& traffic) {
+  const unsigned bytes = (sectors + 1) / 2 * 2 * kSectorBytes;
   total += bytes;
-  if (bytes < kLineBytes) traffic.scattered_bytes += bytes;
+  if (is_scattered && bytes < kLineBytes) traffic.scattered_bytes += bytes;
+}
+
+void drop_l1_hits(std::vector<LineRequest>& requests, double hit_rate) {
+  double loaded = 0;
+  double repeated = 0;
+  for (const LineRequest& request : requests) {
+    loaded += request.reads ? lane_count(request.sectors) : 0;
+    repeated += request.is_repeat ? lane_count(request.sectors) : 0;
+  }
+  double owed = 0;
+  std::erase_if(requests, [&](const LineRequest& request) {
+    if (!request.is_repeat || (owed += std::min(hit_rate * loaded / repeated, 1.0)) < 1)
+      return false;
+    --owed;
+    return true;
+  });
 }
 
 }  // namespace
@@ -62,17 +78,23 @@ void L2Cache::write_back(const Line& line, MemoryTraffic& traffic) {
       in_part |= lane_bit(sector);
   }
   // The rest of a sector that was written only in part has to be read first.
-  move(in_part, traffic.read_bytes, traffic);
-  move(written, traffic.written_bytes, traffic);
+  move(lane_count(in_part), true, traffic.read_bytes, traffic);
+  move(lane_count(written), line.is_scattered, traffic.written_bytes, traffic);
 }
 
 void L2Cache::serve(const LineRequest& request, std::uint16_t round, MemoryTraffic& traffic) {
   Line& line = cache_.use(request.line, [&](const Line& old) { write_back(old, traffic); });
-  if (request.reads && line.last_miss == round)
-    traffic.joined_sectors += lane_count(request.sectors & line.valid);
-  if (const Mask missing = request.reads ? request.sectors & ~line.valid : 0; missing != 0) {
+  line.is_scattered = request.is_scattered;
+  const Mask missing = request.reads ? request.sectors & ~line.valid : 0;
+  if (request.reads) {
+    MemoryTraffic::Load& load = traffic.loads[request.pc];
+    ++load.asked;
+    load.missed += missing != 0 ? 1 : 0;
+    load.joined += missing == 0 && line.last_miss == round ? 1 : 0;
+  }
+  if (missing != 0) {
     traffic.missed_sectors += lane_count(missing);
-    move(missing, traffic.read_bytes, traffic);
+    move(lane_count(whole_halves(missing)), request.is_scattered, traffic.read_bytes, traffic);
     line.valid |= whole_halves(missing);
     line.last_miss = round;
   }
@@ -84,7 +106,8 @@ void L2Cache::serve(const LineRequest& request, std::uint16_t round, MemoryTraff
   }
 }
 
-MemoryTraffic L2Cache::replay(L2Sample sample, std::uint64_t resident, bool is_whole_grid) {
+MemoryTraffic L2Cache::replay(L2Sample sample, std::uint64_t resident, double l1_hit_rate,
+                              bool is_whole_grid) {
   // Only the sets that the last launch sampled know what it left behind.
   unsigned halvings = std::max(sample.halvings_, halvings_);
   const auto requests = [&] {
@@ -100,6 +123,7 @@ MemoryTraffic L2Cache::replay(L2Sample sample, std::uint64_t resident, bool is_w
   std::ranges::stable_sort(sample.requests_, {}, [&](const LineRequest& request) {
     return std::tuple(request.block / resident, request.step, request.block);
   });
+  drop_l1_hits(sample.requests_, l1_hit_rate);
   MemoryTraffic traffic;
   std::pair<std::uint64_t, std::uint32_t> now;
   for (const LineRequest& request : sample.requests_) {
@@ -111,7 +135,7 @@ MemoryTraffic L2Cache::replay(L2Sample sample, std::uint64_t resident, bool is_w
   if (!is_whole_grid)
     cache_.drop(0, largest_hash(halvings), [&](const Line& line) { write_back(line, traffic); });
   for (double* figure : {&traffic.read_bytes, &traffic.written_bytes, &traffic.scattered_bytes,
-                         &traffic.missed_sectors, &traffic.joined_sectors})
+                         &traffic.missed_sectors})
     *figure = std::ldexp(*figure, static_cast<int>(halvings));
   return traffic;
 }
@@ -120,6 +144,7 @@ void L2Cache::note_transfer(std::uint64_t bytes) {
   if (bytes < bytes_) return;
   cache_.drop(0, largest_hash(0), [](const Line&) {});
   halvings_ = 0;
+  kernels_.clear();
 }
 
 }  // namespace warplab::sim

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <bit>
+#include <map>
+#include <set>
 
 #include "simulator/card/card.hpp"
 #include "simulator/model/sectored_cache.hpp"
@@ -13,10 +15,13 @@ struct LineRequest {
   std::uint64_t line = 0;
   std::uint64_t block = 0;
   std::uint32_t step = 0;  // how far its warp had come
+  std::uint32_t pc = 0;
   std::uint8_t sectors = 0;
   std::uint8_t written_bytes = 0;  // in each sector
   bool reads = false;
   std::uint8_t batch = 0;
+  bool is_scattered = false;  // its warp's other lines are in other pages of device memory
+  bool is_repeat = false;     // a load of what its block has used before
 };
 
 // Keeps one line in 2^halvings, and halves again whenever it has too many requests.
@@ -53,9 +58,17 @@ class L2Sample {
 struct MemoryTraffic {
   double read_bytes = 0;
   double written_bytes = 0;
-  double scattered_bytes = 0;  // those of both that move without the other half of their line
-  double missed_sectors = 0;   // that loads asked for
-  double joined_sectors = 0;  // likewise, that another load had just missed, so they arrive as late
+  double scattered_bytes =
+      0;                      // those of both that move half a line at a time, each to another page
+  double missed_sectors = 0;  // that loads asked for
+
+  // In lines of the sample. One that another load has just missed arrives late too.
+  struct Load {
+    double asked = 0;
+    double missed = 0;
+    double joined = 0;
+  };
+  std::map<std::uint32_t, Load> loads{};  // by operation
 };
 
 // It keeps its contents from one launch to the next.
@@ -65,14 +78,20 @@ class L2Cache {
 
   // Takes the requests in the order in which a card makes them: a wave of `resident` blocks at a
   // time, whose warps advance together. If the sample is of only some blocks, nothing is kept.
-  MemoryTraffic replay(L2Sample sample, std::uint64_t resident, bool is_whole_grid);
+  // What L1 serves never comes here, and that is first of all what a block has used before.
+  MemoryTraffic replay(L2Sample sample, std::uint64_t resident, double l1_hit_rate,
+                       bool is_whole_grid);
+
+  // Whether the kernel's code and arguments are new to the caches. From now on they are not.
+  bool meets(const void* kernel) { return kernels_.insert(kernel).second; }
 
   // A copy or a memset. One that is as large as the cache pushes all else out of it.
   void note_transfer(std::uint64_t bytes);
 
  private:
   struct Line {
-    std::uint8_t valid = 0;                       // a bit for each sector
+    std::uint8_t valid = 0;  // a bit for each sector
+    bool is_scattered = false;
     std::uint16_t last_miss = 0;                  // the round
     std::array<std::uint8_t, 4> written_bytes{};  // in each, since it came
   };
@@ -82,6 +101,7 @@ class L2Cache {
 
   std::uint64_t bytes_;
   SectoredCache<Line> cache_;
+  std::set<const void*> kernels_;
   std::uint16_t round_ = 1;  // the requests of one round are made at the same time
   unsigned halvings_ = 0;    // of the sets that are up to date
 };

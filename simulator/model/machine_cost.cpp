@@ -7,6 +7,9 @@
 namespace warplab::sim {
 namespace {
 
+// Beyond a branch's own stall, until the next instruction has been fetched.
+constexpr double kBranchCycles = 4;
+
 bool is_one_of(std::string_view opcode, std::initializer_list<std::string_view> opcodes) {
   return std::ranges::find(opcodes, opcode) != opcodes.end();
 }
@@ -16,7 +19,10 @@ bool is_one_of(std::string_view opcode, std::initializer_list<std::string_view> 
 void add_needs(Needs& needs, const MachineInstruction& instruction, double count,
                const Card& card) {
   const std::string_view opcode = instruction.opcode();
-  add_to_pipe(needs, issue_unit, count, kIssueLanes, card);
+  const bool is_double = is_one_of(opcode, {"DFMA", "DMUL", "DADD", "DSETP"});
+  // A result of 64 bits keeps the scheduler's port for two cycles.
+  add_to_pipe(needs, issue_unit, is_double || instruction.has("WIDE") ? 2 * count : count,
+              kIssueLanes, card);
   if (is_one_of(opcode, {"FFMA", "FMUL", "FADD", "HFMA2", "HMUL2", "HADD2"})) {
     add_to_pipe(needs, fp32_pipe, count, card.fp32_lanes, card);
   } else if (is_one_of(opcode, {"IMAD", "IMUL", "IDP", "VIADD"})) {
@@ -29,7 +35,7 @@ void add_needs(Needs& needs, const MachineInstruction& instruction, double count
                                 "FMNMX", "SGXT",  "BMSK",  "VABSDIFF", "VABSDIFF4", "I2FP",
                                 "F2FP",  "F2IP",  "P2R",   "R2P",      "VOTE"})) {
     add_to_pipe(needs, integer_pipe, count, card.integer_lanes, card);
-  } else if (is_one_of(opcode, {"DFMA", "DMUL", "DADD", "DSETP"})) {
+  } else if (is_double) {
     add_to_pipe(needs, fp64_pipe, count, card.fp64_lanes, card);
   } else if (is_one_of(opcode, {"MUFU", "POPC", "FLO", "BREV"})) {
     add_to_pipe(needs, special_pipe, count, card.special_lanes, card);
@@ -88,15 +94,20 @@ class CostReader {
   }
 
   void note_access(const MachineInstruction& instruction) {
-    const PtxIndex::Entry* origin = access_made_by(instruction);
-    if (origin == nullptr || ptx_.op(*origin).is_piece) return;
-    AccessCost& access = cost_.access(origin->pc);
-    access.bytes = std::max(access.bytes, bytes_of(instruction));
-    access.merges_lanes = instruction.has("POPC");
+    if (const PtxIndex::Entry* origin = ptx_.origin_of(instruction)) {
+      // ptxas adds a warp's values up first if it knows that they all go to one address.
+      AccessCost& access = cost_.access(origin->pc);
+      access.merges_lanes |= instruction.has("POPC") || instruction.opcode().starts_with("VOTE");
+      access.is_loop |= instruction.has("CAST");
+      if (access_made_by(instruction) != nullptr && !ptx_.op(*origin).is_piece)
+        access.bytes = std::max(access.bytes, bytes_of(instruction));
+    }
   }
 
   void add_block(const BasicBlock& block, const Placement& placement) {
     SegmentCost& segment = cost_.segment(placement.segment);
+    // Only a loop's first round waits for what was started before it.
+    if (std::exchange(loop_depth_, block.loop_depth) < block.loop_depth) ready_ = {};
     const double start = cycle_;
     for (const MachineInstruction& instruction : block.instructions) {
       issue(instruction, placement.runs);
@@ -108,12 +119,15 @@ class CostReader {
       if (is_one_of(instruction.opcode(), {"LDL", "STL"}) &&
           access_made_by(instruction) == nullptr) {
         segment.spill_requests += placement.runs;
+        if (instruction.opcode() == "STL")
+          segment.spilled_lines += placement.runs * bytes_of(instruction) / 4;
         segment.needs[l1_pipe] +=
             placement.runs * bytes_of(instruction) / 4 * card_.wavefront_cycles * card_.cycle_ns();
       }
     }
     // What the next round of a loop waits for has had the rest of this one to arrive.
     if (block.loops_back) close_group(~0U);
+    if (block.instructions.back().opcode() == "BRA") cycle_ += kBranchCycles;
     segment.latency += placement.runs * (cycle_ - start) * card_.cycle_ns();
   }
 
@@ -147,15 +161,9 @@ class CostReader {
         std::find_if(in_flight_.rbegin(), in_flight_.rend(),
                      [&](const InFlight& load) { return has_lane(scoreboards, load.scoreboard); });
     if (awaited == in_flight_.rend()) return;
-    const auto hidden = static_cast<float>((cycle_ - awaited->start) * card_.cycle_ns());
-    ++groups_;
-    for (const InFlight& load : in_flight_) {
-      LoadGroup& group = cost_.access(load.pc).group;
-      if (group.number == groups_) continue;
-      // The copies of one load in an unrolled loop can be in several groups.
-      const float share = (group.number == 0 ? 0 : group.share) + static_cast<float>(load.runs);
-      group = {groups_, std::min(share, 1.0F), hidden};
-    }
+    LoadGroup group{.hidden_ns = (cycle_ - awaited->start) * card_.cycle_ns()};
+    for (const InFlight& load : in_flight_) group.loads.push_back({load.pc, load.runs});
+    cost_.add(std::move(group));
     in_flight_.clear();
   }
 
@@ -165,7 +173,7 @@ class CostReader {
   double cycle_ = 0;
   std::array<double, kScoreboards> ready_{};
   std::vector<InFlight> in_flight_;
-  std::uint32_t groups_ = 0;
+  unsigned loop_depth_ = 0;
 };
 
 }  // namespace

@@ -2,15 +2,20 @@
 #pragma once
 
 #include "simulator/model/card_model.hpp"
+#include "simulator/model/code_cost.hpp"
 #include "simulator/model/l1_cache.hpp"
 #include "simulator/model/l2_cache.hpp"
 
 namespace warplab::sim {
 
+// For how long a cycle of the card's figures for L2 takes up one SM's part of it.
+double l2_cycle_ns(const Launch& launch);
+
 // Each block pays the launch's average for each sector that it asks for, and for each wait.
 struct MemoryCost {
-  // `asked` and `traffic` are of the same blocks.
-  MemoryCost(const Launch& launch, const GlobalUse& asked, const L1Traffic& l1,
+  // `asked`, `requests` and `traffic` are of the same blocks. The requests are by operation.
+  MemoryCost(const Launch& launch, const CodeCost& code, const GlobalUse& asked,
+             const std::vector<std::uint64_t>& requests, const L1Traffic& l1,
              const MemoryTraffic& traffic);
   MemoryCost() = default;
 
@@ -19,6 +24,7 @@ struct MemoryCost {
   double l1_hit_rate = 0;  // of the sectors that are loaded
   double l2_hit_rate = 0;  // of those that miss L1
   double wait_ns = 0;      // for a group of loads
+  double barrier_ns = 0;   // more at a barrier after it, for the slowest warp's
   Needs of_loaded_sector{};
   Needs of_stored_sector{};
 };

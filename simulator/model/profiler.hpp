@@ -33,10 +33,11 @@ class Profiler final : public Observer {
   using WarpFigures = std::array<double, kBatchWarps>;
 
   struct BatchState {
-    WarpFigures clocks{};     // as if every load hit L1
-    WarpFigures waits{};      // for a group of loads
-    std::uint32_t group = 0;  // of the latest load
-    Mask in_group = 0;        // the warps that have a load of it in flight
+    WarpFigures clocks{};  // as if every load hit L1
+    WarpFigures waits{};   // for a group of loads
+    // The latest groups of this round of the loop, and the warps that have met each. ptxas sorts
+    // loads into groups, so in the PTX those of several may take turns.
+    std::array<std::pair<std::uint32_t, Mask>, 8> groups{};
     std::uint32_t global_accesses = 0;
   };
 
@@ -51,6 +52,7 @@ class Profiler final : public Observer {
     BlockCost cost;
     bool is_running = false;
     std::size_t warps = 0;
+    double waits_at_last_barrier = 0;
     std::array<BatchState, 32 / kBatchWarps> batches;
     std::array<std::array<KnownPattern, 8>, 32 / kBatchWarps> patterns;
     std::vector<LineRequest> for_l2;
@@ -63,15 +65,16 @@ class Profiler final : public Observer {
     std::uint64_t tail_lanes = 0;
   };
 
-  // An address belongs to one slice of L2, which does its atomics in turn.
+  // Each 512 bytes belong to one slice of L2, which does its atomics in turn.
   static constexpr std::size_t kL2Slices = 96;
 
   // What one core's blocks did. All are whole numbers, so the cores' add up exactly.
   struct alignas(64) Totals {
-    std::vector<Visits> visits;      // by segment, from the code's first on
-    std::vector<Counters> accesses;  // likewise, by operation
+    std::vector<Visits> visits;           // by segment, from the code's first on
+    std::vector<Counters> accesses;       // likewise, by operation
+    std::vector<std::uint64_t> requests;  // to global memory, likewise
     GridCost costs;
-    std::array<std::uint64_t, kL2Slices> atomics{};
+    std::array<std::uint64_t, kL2Slices> atomics{};  // in hundredths of a cycle
     L2Sample for_l2{};
     std::vector<BlockTrace> for_l1{};
 
@@ -90,10 +93,14 @@ class Profiler final : public Observer {
   void count_shared(const BatchAccess& access, Counters& counters, BlockState& block) const;
   void count_constant(const BatchAccess& access, Counters& counters, BlockState& block) const;
   void count_atomic(const BatchAccess& access, Counters& counters, BlockState& block);
+  void count_global_atomic(const BatchAccess& access, unsigned warp, bool is_merged,
+                           BlockState& block);
+
   Mask join_load_group(const BatchStep& step) const;
   void count_local(const BatchAccess& access, BlockState& block) const;
 
   void finish_block(BlockState& block, Totals& totals);
+
   void gather_lines(LaunchProfile& profile, const Totals& totals, double scale) const;
   void describe_first_blocks(LaunchProfile& profile, const CardRun& run, double wait_ns) const;
 
@@ -102,6 +109,8 @@ class Profiler final : public Observer {
   std::uint64_t running_;
   L1Sample l1_sample_;
   double wavefront_ns_;
+  double l2_cycle_ns_;
+  double stored_line_ns_;                                                // of L2, for a whole one
   std::vector<std::unique_ptr<BlockState>> blocks_;                      // by slot
   std::vector<std::unique_ptr<Totals>> totals_;                          // by core
   std::vector<std::vector<std::pair<double, double>>> first_warp_ends_;  // clock and waits

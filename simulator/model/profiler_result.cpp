@@ -1,4 +1,5 @@
 // From the profiler's counts to a launch's profile.
+
 #include <algorithm>
 #include <map>
 
@@ -13,6 +14,7 @@ void Profiler::Totals::add(Totals& other) {
     visits[i].active_lanes += other.visits[i].active_lanes;
     visits[i].tail_lanes += other.visits[i].tail_lanes;
     accesses[i].add(other.accesses[i]);
+    requests[i] += other.requests[i];
   }
   costs.add(other.costs);
   for (std::size_t slice = 0; slice < kL2Slices; ++slice) atomics[slice] += other.atomics[slice];
@@ -96,17 +98,19 @@ Profiler::Result Profiler::finish(L2Cache& l2) {
   gather_lines(profile, totals, scale);
 
   const BlockCost sum = totals.costs.sum();
+  const L1Traffic l1 = replay_on_l1(std::move(totals.for_l1), launch_);
   const MemoryTraffic traffic =
-      l2.replay(std::move(totals.for_l2), launch_.resident_blocks(), is_whole_grid);
-  const MemoryCost memory(launch_, sum.global,
-                          replay_on_l1(std::move(totals.for_l1), launch_, code_), traffic);
+      l2.replay(std::move(totals.for_l2), launch_.resident_blocks(),
+                1 - l1.missed_sectors() / std::max(l1.loaded_sectors, 1.0), is_whole_grid);
+  const MemoryCost memory(launch_, code_, sum.global, totals.requests, l1, traffic);
   GridCost::Timing timing = totals.costs.play(card, launch_.blocks_per_sm, memory);
   const double cycle = card.cycle_ns() / 1e3;
-  profile.atomic_microseconds = scale *
-                                static_cast<double>(*std::ranges::max_element(totals.atomics)) *
-                                card.atomic_cycles * cycle;
-  profile.microseconds = card.further_launch_ns / 1e3 +
-                         std::max(timing.run.nanoseconds / 1e3, profile.atomic_microseconds);
+  profile.atomic_microseconds =
+      scale * static_cast<double>(*std::ranges::max_element(totals.atomics)) * cycle / 100;
+
+  profile.microseconds =
+      (card.further_launch_ns + (l2.meets(&launch_.kernel) ? card.cold_start_ns : 0)) / 1e3 +
+      std::max(timing.run.nanoseconds / 1e3, profile.atomic_microseconds);
   profile.start_microseconds = profile.blocks / card.sms * card.block_start_cycles * cycle;
   profile.idle_card_share = timing.run.idle_share;
   profile.idle_warp_share = timing.idle_warp_share;

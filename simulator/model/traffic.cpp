@@ -92,6 +92,12 @@ unsigned most_lanes_on_a_bank(const BatchAccess& access, unsigned warp) {
   return *std::ranges::max_element(lanes);
 }
 
+unsigned global_wavefronts(const BatchAccess& access, unsigned warp, unsigned lines) {
+  const unsigned least = std::max({(lines + 3) / 4, access.pattern.bytes / kBankBytes, 1U});
+  return lines == 1 ? least
+                    : std::max(least, shared_wavefronts(access, warp, access.pattern.bytes).taken);
+}
+
 Wavefronts shared_wavefronts(const BatchAccess& access, unsigned warp, unsigned bytes) {
   const unsigned words = std::max(bytes / kBankBytes, 1U);
   if (words == 1 && (halves_share_a_wavefront(access, warp) || unbroken_range(access, warp)))

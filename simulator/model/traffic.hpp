@@ -85,6 +85,9 @@ struct Wavefronts {
 // ptxas may have made each lane's access wider than the PTX says: `bytes`.
 Wavefronts shared_wavefronts(const BatchAccess& access, unsigned warp, unsigned bytes);
 
+// L1 has banks as shared memory has, and looks up four lines in a cycle.
+unsigned global_wavefronts(const BatchAccess& access, unsigned warp, unsigned lines);
+
 // The most lanes that want one bank, whether or not they want the same word.
 unsigned most_lanes_on_a_bank(const BatchAccess& access, unsigned warp);
 

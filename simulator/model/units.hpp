@@ -19,6 +19,8 @@ enum Unit : std::uint8_t {
   constant_cache,
   miss_queue,
   l2_cache,
+  l2_stores,  // and atomics
+
   device_memory,
   kUnits
 };
@@ -35,7 +37,8 @@ inline constexpr std::array<std::array<std::string_view, 2>, kUnits> kUnitNames{
     {"l1", "L1 and shared memory"},
     {"constant", "the constant cache"},
     {"misses", "the queue of L1 misses"},
-    {"l2", "L2"},
+    {"l2", "loads from L2"},
+    {"stores", "stores to L2"},
     {"dram", "device memory"},
 }};
 

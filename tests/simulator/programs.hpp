@@ -35,13 +35,11 @@ inline SimOutcome grader_sim(std::vector<std::string> arguments) {
   return {completed, document.at("findings"), document.at("launches")};
 }
 
-// A finding without a line is right only if the source marks none.
 inline void expect_at_mark(const json& finding, const std::string& source,
                            const std::string& mark) {
-  const std::regex marked("// <-.*" + mark);
   const std::size_t line = finding.at("line");
-  EXPECT_TRUE(line == 0 ? !std::regex_search(source, marked)
-                        : std::regex_search(split_lines(source).at(line - 1), marked))
+  EXPECT_TRUE(line > 0 &&
+              std::regex_search(split_lines(source).at(line - 1), std::regex("// <-.*" + mark)))
       << finding;
 }
 

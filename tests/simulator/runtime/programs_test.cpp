@@ -1,8 +1,10 @@
 // Small programs that use the language and the runtime's API, rightly and wrongly.
 #include "tests/simulator/programs.hpp"
 
+#include "harness/compile/host_lines.hpp"
 #include "harness/compile/nvcc.hpp"
 #include "harness/compile/program.hpp"
+#include "harness/worker/messages.hpp"
 #include "simulator/runtime/report_file.hpp"
 
 namespace warplab {
@@ -15,6 +17,8 @@ TEST_P(Cases, EachRaisesWhatItDeclares) {
   const TemporaryFolder folder;
   const BuiltProgram program =
       build_program({{file}, {}, {}, architecture_for(sim::default_card())}, folder.path());
+  if (program.failure && program.failure->detail.find("cublas_v2.h") != std::string::npos)
+    GTEST_SKIP() << "this toolkit has no cuBLAS";
   ASSERT_FALSE(program.failure) << program.failure->message << program.failure->detail;
 
   const std::string source = read_file(file);
@@ -33,10 +37,16 @@ TEST_P(Cases, EachRaisesWhatItDeclares) {
             kProgramLimit);
     json findings = json::array();
     for (const std::string& line : split_lines(read_file(report))) {
-      if (const json entry = json::parse(line); entry.contains("finding"))
-        findings.push_back(entry["finding"]);
+      const json entry = json::parse(line);
+      if (entry.contains("launch")) continue;
+      Finding finding = entry.front();
+      find_host_lines(finding, program.path);
+      findings.push_back(finding);
+      if (entry.contains("warning")) findings.back()["kind"] = "warning";
     }
-    EXPECT_EQ(findings.size(), kind == "silent" ? 0U : 1U) << findings;
+    // One mistake between threads or streams can show at several variables.
+    EXPECT_TRUE(kind == "race" ? !findings.empty() : findings.size() == (kind == "silent" ? 0 : 1))
+        << findings;
     if (kind == "silent") {
       EXPECT_TRUE(completed.ending.succeeded()) << completed.output;
       EXPECT_EQ(completed.output, name == "printing" ? "text  1.50 1099511627776 z 0xff%\n" : "");
@@ -45,6 +55,24 @@ TEST_P(Cases, EachRaisesWhatItDeclares) {
       expect_at_mark(findings[0], source, name);
     }
   }
+}
+
+TEST(SeparateCompilation, JoinsFunctionsAndVariablesOfTwoFiles) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "main.cu", R"(#include <cstdio>
+extern __device__ int table[2];
+__device__ int describe(int index);
+__global__ void show() { printf("main %d\n", describe(threadIdx.x) + table[0]); }
+int main() { show<<<1, 1>>>(); cudaDeviceSynchronize(); show<<<1, 3>>>(); cudaDeviceSynchronize(); })");
+  write_file(folder.path() / "other.cu", R"(#include <cstdio>
+__device__ int table[2] = {20, 30};
+__device__ int describe(int index) { printf("other, "); return table[index] + 2; })");
+  const SimOutcome outcome = grader_sim({folder.path() / "main.cu", folder.path() / "other.cu"});
+  EXPECT_NE(outcome.completed.output.find("other, main 42\n"), std::string::npos)
+      << outcome.completed.output;
+  ASSERT_EQ(outcome.findings.size(), 1U);
+  EXPECT_EQ(outcome.findings[0].at("file"), (folder.path() / "other.cu").string());
+  EXPECT_EQ(outcome.findings[0].at("line"), 3);
 }
 
 INSTANTIATE_TEST_SUITE_P(Simulator, Cases, testing::ValuesIn(programs_in("runtime/programs")),

@@ -2,6 +2,7 @@
 // The program runs the case that its argument names.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <map>
 #include <string>
@@ -13,7 +14,7 @@ inline std::map<std::string, bool (*)()>& cases() {
   return all;
 }
 
-// The second argument is the one finding that the case must raise, or `silent`. A finding with a
+// The second argument is the one finding that the case must raise, or `warning`, or `silent`. Its
 // line must be at a line that is marked with "<-" and the case's name.
 #define CASE(name, finding)                                               \
   bool case_##name();                                                     \

@@ -1,27 +1,30 @@
 // Races, and the legal programs that look like them.
 #include "cases.cuh"
 
-__global__ void last_block(const int* in, int* parts, unsigned* done, int* total, bool fences) {
+__global__ void last_block(const int* in, int* parts, unsigned* done, int* total, int fences) {
   __shared__ bool is_last;
   if (threadIdx.x == 0) {
     parts[blockIdx.x] = in[blockIdx.x];
-    if (fences) __threadfence();
+    if (fences > 0) __threadfence();
     is_last = atomicInc(done, gridDim.x) == gridDim.x - 1;
+    if (fences > 1) __threadfence();
   }
   __syncthreads();
   if (!is_last) return;
+  if (threadIdx.x == 1 && fences > 0) *done = 0;
   for (int i = threadIdx.x; i < gridDim.x; i += blockDim.x)
-    atomicAdd(total, parts[i]);  // <- no_fence
+    atomicAdd(total, parts[i]);  // <- no_fence no_readers_fence
 }
 
-bool hand_over(bool fences) {
+bool hand_over(int fences) {
   const Ints in(repeated(300, 2)), parts(repeated(300, 0)), total({0});
   const DeviceArray<unsigned> done({0});
   last_block<<<300, 64>>>(in.data(), parts.data(), done.data(), total.data(), fences);
   return total.read()[0] == 600;
 }
-CASE(last_block, silent) { return hand_over(true); }
-CASE(no_fence, race) { return hand_over(false); }
+CASE(last_block, silent) { return hand_over(2); }
+CASE(no_readers_fence, warning) { return hand_over(1); }
+CASE(no_fence, race) { return hand_over(0); }
 
 // Every lane takes the lock, so a spinning lane must let its siblings run.
 __global__ void locked_add(int* lock, int* total, bool is_block_fence) {
@@ -43,6 +46,49 @@ CASE(lock_with_block_fence, race) {
   return true;
 }
 
+// Only the block that happens to get the lock first lacks the fence, and nobody came before it.
+__global__ void add_for_block(int* lock, int* totals, int unfenced_block) {
+  while (threadIdx.x == 0 && atomicExch(lock, 1) != 0) {  // <- first_holder_unfenced
+  }
+  __syncthreads();
+  if (blockIdx.x != unfenced_block) __threadfence();
+  totals[threadIdx.x] += 1;
+  __threadfence();
+  __syncthreads();
+  if (threadIdx.x == 0) *static_cast<volatile int*>(lock) = 0;
+}
+bool adds_for_blocks(int unfenced_block) {
+  const Ints lock(1), totals(64);
+  add_for_block<<<3, 64>>>(lock.data(), totals.data(), unfenced_block);
+  return totals.read()[63] == 3;
+}
+CASE(lock_of_a_block, silent) { return adds_for_blocks(-1); }
+CASE(first_holder_unfenced, race) { return adds_for_blocks(0); }
+
+__global__ void fence_then_lockstep(int* out) {
+  __shared__ volatile int s[64];
+  s[threadIdx.x] = s[32 + threadIdx.x] = 1;
+  __threadfence();
+  __syncthreads();
+  for (int step = 16; step > 0; step /= 2)
+    s[threadIdx.x] = s[threadIdx.x] + s[threadIdx.x + step];  // <- early_fence
+  *out = 0;
+}
+CASE(early_fence, race) {
+  fence_then_lockstep<<<1, 32>>>(Ints(1).data());
+  return true;
+}
+
+__global__ void sum_active_lanes(int* v) {
+  const int own = v[threadIdx.x];
+  v[threadIdx.x] = own + __shfl_xor_sync(__activemask(), own, 1);  // <- mask_from_activemask
+}
+CASE(mask_from_activemask, warning) {
+  const Ints v(repeated(32, 1));
+  sum_active_lanes<<<1, 32>>>(v.data());
+  return v.read()[0] == 2;
+}
+
 // All 40 blocks must be resident at once.
 __global__ void grid_barrier(int* values, int* arrived, int* out) {
   values[blockIdx.x] = blockIdx.x;
@@ -50,6 +96,7 @@ __global__ void grid_barrier(int* values, int* arrived, int* out) {
   atomicAdd(arrived, 1);
   while (*(volatile int*)arrived < gridDim.x) {
   }
+  __threadfence();
   out[blockIdx.x] = values[gridDim.x - 1 - blockIdx.x];
 }
 CASE(grid_barrier, silent) {

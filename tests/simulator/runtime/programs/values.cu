@@ -85,16 +85,52 @@ CASE(failed_assert, assertion) {
 }
 
 CASE(block_too_large, bad_launch) {
-  copy<<<1, dim3(64, 32)>>>(nullptr, nullptr);
+  copy<<<1, dim3(64, 32)>>>(nullptr, nullptr);  // <- block_too_large
   return cudaGetLastError() != cudaSuccess;
 }
 CASE(copy_reversed, api_error) {
   int host = 0;
-  return cudaMemcpy(&host, Ints({1}).data(), sizeof host, cudaMemcpyHostToDevice) != cudaSuccess;
+  const Ints device({1});
+  return cudaMemcpy(&host, device.data(), 4, cudaMemcpyHostToDevice) != 0;  // <- copy_reversed
 }
 CASE(copy_too_long, api_error) {
   int host[2];
-  return cudaMemcpy(host, Ints({1}).data(), sizeof host, cudaMemcpyDeviceToHost) != cudaSuccess;
+  const Ints device({1});
+  return cudaMemcpy(host, device.data(), 8, cudaMemcpyDeviceToHost) != 0;  // <- copy_too_long
+}
+
+// The word's top byte is never written.
+__global__ void use_bytes(unsigned* out, unsigned mask) {
+  __shared__ unsigned word;
+  if (threadIdx.x < 3) reinterpret_cast<char*>(&word)[threadIdx.x] = 1;
+  __syncthreads();
+  const unsigned sums = word + 0x01010101;  // <- unwritten_byte_counted
+  *out = __popc(sums >> 8 & mask);
+}
+bool counts_bytes(unsigned mask) {
+  const DeviceArray<unsigned> out(1);
+  use_bytes<<<1, 4>>>(out.data(), mask);
+  return out.read()[0] == 2;
+}
+CASE(unwritten_byte_masked, silent) { return counts_bytes(0xffff); }
+CASE(unwritten_byte_counted, uninitialized_read) { return counts_bytes(0xffffff); }
+
+// Two names for the dynamic shared memory are fine if they take turns.
+__global__ void take_turns(int* out) {
+  extern __shared__ int wholes[];
+  extern __shared__ float reals[];
+  wholes[threadIdx.x] = threadIdx.x;
+  __syncthreads();
+  const int other = wholes[31 - threadIdx.x];
+  __syncthreads();
+  reals[threadIdx.x] = other;
+  __syncthreads();
+  out[threadIdx.x] = reals[31 - threadIdx.x];
+}
+CASE(dynamic_arrays_take_turns, silent) {
+  const Ints out(32);
+  take_turns<<<1, 32, 128>>>(out.data());
+  return out.read()[5] == 5;
 }
 
 __global__ void cluster_rank(unsigned* out) {
