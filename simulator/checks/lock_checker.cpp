@@ -14,7 +14,7 @@ void LockChecker::start_launch() {
 bool LockChecker::is_held(const Hold& hold, const Block& block) {
   if (hold.region->is_freed) return false;
   const std::uint8_t* const word = hold.region->data + hold.offset;
-  return record_of(block).latest_hold[word] == hold.number &&
+  return record_of(block).locks[word].latest_hold == hold.number &&
          std::any_of(word, word + hold.taking->element_bytes, std::identity());
 }
 
@@ -43,7 +43,7 @@ void LockChecker::on_atomic_done(const Access& access) {
     Hold hold{&access.region, access.offsets[lane], &op, order_.first_thread_of(*step.warp) + lane,
               ++record.holds};
     if (op.acquires) hold.acquired = op.is_block_scope ? Reach::block : Reach::device;
-    record.latest_hold[hold.lock()] = hold.number;
+    record.locks[hold.lock()].latest_hold = hold.number;
     const auto [entry, is_new] =
         blocks_[block.slot].of_threads.emplace(step.warp->index * kLanes + lane, hold);
     if (!is_new) end(std::exchange(entry->second, hold), block);
@@ -66,6 +66,7 @@ void LockChecker::on_fence(const Step& step) {
     if (hold == nullptr) continue;
     if (step.op->acquires) hold->acquired = std::max(hold->acquired, reach);
     if (step.op->releases && reach >= hold->unreleased) hold->unreleased = Reach::thread;
+    if (step.op->releases && reach == Reach::device) hold->owes_device_fence = false;
   }
 }
 
@@ -78,6 +79,7 @@ void LockChecker::follow(const Access& access) {
     Hold* const hold = hold_of(step, lane);
     const void* const address = access.region.data + access.offsets[lane];
     if (hold == nullptr || address == hold->lock()) continue;
+    if (access.region.space == Space::global) hold->owes_device_fence = true;
     Datum& datum = record_of(*step.warp->block).data[{hold->lock(), address}];
     if (datum.write) compare(*hold, *datum.write, access, lane);
     if (datum.read && op.kind == Kind::store) compare(*hold, *datum.read, access, lane);
@@ -96,19 +98,27 @@ void LockChecker::compare(Hold& hold, const Touch& earlier, const Access& access
       order_.plainly_precedes(earlier.thread, earlier.time, *step.warp, lane))
     return;
   hold.unreleased = std::max(hold.unreleased, apart);
+  const Block& block = *step.warp->block;
+  Lock& lock = record_of(block).locks[hold.lock()];
+  lock.is_used_across_blocks = lock.is_used_across_blocks || apart == Reach::device;
+  if (lock.is_used_across_blocks && lock.if_used_across_blocks)
+    report(*lock.if_used_across_blocks, step.launch());
   for (const Hold* holder : {&std::as_const(hold), &earlier.hold}) {
-    if (apart == Reach::device && holder->taking->is_block_scope)
-      report(*holder, step.launch(), "another block takes it too. An atomic of block scope is atomic only within its block: use the plain one.");
-    if (holder->acquired < apart)
-      report(*holder, step.launch(),
+    if (!is_shared && holder->taking->is_block_scope)
+      report(*holder, block, Reach::device,
+             "another block takes it too. An atomic of block scope is atomic only within its "
+             "block: use the plain one.");
+    if (holder->acquired < (is_shared ? Reach::block : Reach::device))
+      report(*holder, block, holder->acquired == Reach::thread ? Reach::block : Reach::device,
              "uses what it guards with no fence of enough scope before, so it may see old values. "
              "Call __threadfence() right after taking the lock.");
   }
 }
 
 void LockChecker::end(const Hold& hold, const Block& block) {
-  if (hold.unreleased != Reach::thread && !is_held(hold, block))
-    report(hold, *block.launch,
+  const bool is_unreleased = hold.unreleased != Reach::thread;
+  if ((is_unreleased || hold.owes_device_fence) && !is_held(hold, block))
+    report(hold, block, is_unreleased ? Reach::block : Reach::device,
            "gives it back with no fence of enough scope before, so the next holder may see old "
            "values. Call __threadfence() right before giving it back.");
 }
@@ -124,14 +134,27 @@ void LockChecker::forget(const Block& block) {
   if (!scope_.blocks_communicate) record_of(block) = {};
 }
 
-void LockChecker::report(const Hold& hold, const Launch& launch, const char* complaint) {
+// What is enough within a block is a fault once any other block uses what the lock guards.
+void LockChecker::report(const Hold& hold, const Block& block, Reach needed,
+                         const char* complaint) {
+  Lock& lock = record_of(block).locks[hold.lock()];
+  if (needed == Reach::block || lock.is_used_across_blocks) {
+    report({hold, complaint}, *block.launch);
+  } else if (!lock.if_used_across_blocks) {
+    lock.if_used_across_blocks = {hold, complaint};
+  }
+}
+
+void LockChecker::report(const Complaint& complaint, const Launch& launch) {
+  const Hold& hold = complaint.hold;
+
   if (scope_.is_concurrent) throw NeedsOneCore{};
   if (finding_ || hold.taking->source.is_library) return;
   finding_ = finding_at(launch.program, *hold.taking, FindingKind::race,
                         fmt::format("{} takes a lock here, and {}",
                                     describe_thread(launch, order_.block_of(hold.thread),
                                                     hold.thread % (1U << kThreadBits)),
-                                    complaint));
+                                    complaint.text));
 }
 
 void LockChecker::finish_launch(std::vector<Finding>& findings) {

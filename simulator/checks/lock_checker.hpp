@@ -36,9 +36,11 @@ class LockChecker {
     const Op* taking;
     ThreadId thread;
     std::uint64_t number;
-    Reach acquired = Reach::thread;  // by the fences since it was taken
-    Reach unreleased =
-        Reach::thread;  // the furthest holder that shares what it used since its last fence
+    Reach acquired =
+        Reach::thread;  // by the fences since it was taken
+                        // The furthest holder that shares what it used since its last fence.
+    Reach unreleased = Reach::thread;
+    bool owes_device_fence = false;
 
     const void* lock() const { return region->data + offset; }
   };
@@ -59,10 +61,21 @@ class LockChecker {
     std::optional<Touch> read;
   };
 
+  struct Complaint {
+    Hold hold;
+    const char* text;
+  };
+
+  struct Lock {
+    std::uint64_t latest_hold = 0;
+    bool is_used_across_blocks = false;
+    std::optional<Complaint> if_used_across_blocks;
+  };
+
   struct alignas(64) Record {
     std::uint64_t holds = 0;
-    std::unordered_map<const void*, std::uint64_t> latest_hold;  // of each lock
-    std::map<std::pair<const void*, const void*>, Datum> data;   // by lock and address
+    std::unordered_map<const void*, Lock> locks;
+    std::map<std::pair<const void*, const void*>, Datum> data;  // by lock and address
   };
 
   Record& record_of(const Block& block) { return records_[scope_.record_of(block.slot)]; }
@@ -71,7 +84,8 @@ class LockChecker {
   void follow(const Access& access);
   void compare(Hold& hold, const Touch& earlier, const Access& access, unsigned lane);
   void end(const Hold& hold, const Block& block);
-  void report(const Hold& hold, const Launch& launch, const char* complaint);
+  void report(const Hold& hold, const Block& block, Reach needed, const char* complaint);
+  void report(const Complaint& complaint, const Launch& launch);
 
   const Scope& scope_;
   const HappensBefore& order_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "simulator/isa/addresses.hpp"
+
 namespace warplab::sim {
 namespace {
 
@@ -216,7 +218,8 @@ void RaceChecker::check(Cell& cell, const Visit& visit) {
   if (visit.stamp.reads()) return remember(cell, visit.stamp, visit);
   // A ticket that is drawn after others stands for them, so its holder may clear the counter.
   const auto is_superseded = [&](const Stamp& earlier) {
-    return earlier.is_atomic() && earlier.synchronises && !visit.access.step.op->out.empty();
+    return (earlier.is_atomic() || earlier.use == Use::flag_write) && earlier.synchronises &&
+           !visit.access.step.op->out.empty();
   };
   for (Stamp& other : cell.others) {
     if (other.reads()) other.synchronises = false;
@@ -313,10 +316,12 @@ void RaceChecker::report(const Stamp& earlier, const Visit& visit, Order order) 
   if (order == Order::guaranteed) return;
   const Step& step = visit.access.step;
   if (scope_.is_concurrent) throw NeedsOneCore{};
-  // The toolkit's own kernels pass flag and data in one word, which needs no order.
+  // The toolkit's own kernels and tiles pass flag and data in one word, which needs no order.
+  const Region& region = visit.access.region;
   const bool is_toolkits =
-      step.op->source.is_library && step.launch().program.ops[earlier.pc].source.is_library;
-  if (!is_toolkits && raced_.emplace(visit.access.region.name, order).second)
+      (region.space == Space::shared && region.address == shared_address(kReservedShared)) ||
+      (step.op->source.is_library && step.launch().program.ops[earlier.pc].source.is_library);
+  if (!is_toolkits && raced_.emplace(region.name, order).second)
     findings_.push_back(describe_race(earlier, visit, order, order_));
 }
 

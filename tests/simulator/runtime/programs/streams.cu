@@ -144,8 +144,7 @@ bool by_hand(size_t edges) {
   int value = 7;
   void* arguments[] = {&pointer, &value};
   const cudaKernelNodeParams launch{reinterpret_cast<void*>(add_to), 1, 32, 0, arguments};
-  check(
-      cudaGraphAddKernelNode(&adding, graph, &filling, dependencies, &launch));  // <- missing_edge
+  check(cudaGraphAddKernelNode(&adding, graph, &filling, edges, &launch));  // <- missing_edge
   value = 0;
   return launched_twice(graph, data) == 1007;
 }
