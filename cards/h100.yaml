@@ -47,13 +47,12 @@ constant_address_cycles: 2
 atomic_cycles: 1.45  # one sector's atomics keep their slice of L2 busy for this long
 
 # Not measured. These are round estimates, from the card's design and from published benchmarks.
-tensor_lanes: 2560  # multiplications of halves that an SM's tensor cores do in a cycle for mma.sync
-l2_latency_ns: 180
+tensor_lanes: 1237  # multiplications of halves that an SM's tensor cores do in a cycle for mma.sync
+l2_latency_ns: 150
 l2_usable_share: 0.62  # L2 has two halves, and each keeps its own copy of what its SMs read
 l2_bytes_per_sm_cycle: 33  # while all SMs ask at once
 misses_in_flight: 696  # lines that one SM can wait for
 scattered_efficiency: 0.67  # of the memory, when it moves half a line at a time
-cold_start_ns: 1700
 constant_miss_cycles: 29
 atomic_loop_cycles: 11
 float_atomic_cycles: 3.47

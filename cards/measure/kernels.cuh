@@ -26,8 +26,7 @@ enum class Step {
   constant_miss,
   atomic,
   float_atomic,
-  shared_float_atomic
-
+  shared_float_atomic,
 };
 
 constexpr int kSteps = 4096;
@@ -67,10 +66,10 @@ __global__ void chain(unsigned* zeros, unsigned spread, unsigned stride) {
     if (kStep == Step::float_atomic && threadIdx.x % 32 == 0)
       atomicAdd(reinterpret_cast<float*>(zeros), 0.0F);
     if (kStep == Step::shared_float_atomic)
-      atomicAdd(reinterpret_cast<float*>(shared_zeros) + threadIdx.x, 1.0F);
+      atomicAdd(reinterpret_cast<float*>(shared_zeros) + threadIdx.x / 32, 1.0F);
     if (kStep == Step::atomic && threadIdx.x % 32 == 0) atomicAdd(zeros, stride);
   }
-  if (x == 0xdeadbeef || f == -1 || d == -1) *zeros = 0;  // keeps the chain
+  if (x == ~stride || f == -1 || d == -1) *zeros = 0;  // keeps the chain
 }
 
 constexpr int kTileSide = 16;
@@ -93,9 +92,6 @@ __global__ void multiply_tiles(unsigned* zeros) {
     }
   }
 }
-
-// The least that a kernel with arguments, a load and a store can do.
-__global__ void touch(unsigned* zeros) { zeros[blockIdx.x * blockDim.x + threadIdx.x] *= 3; }
 
 __global__ void copy(const uint4* in, uint4* out) {
   const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;

@@ -53,9 +53,6 @@ class Measurer {
     print("further_launch_ns", net_ns([] {
                                  for (int i = 0; i <= kFurther; ++i) nothing<<<1, 32>>>();
                                }) / kFurther);
-    print("cold_start_ns", std::max(net_ns([&] { touch<<<sms_, kThreads>>>(words()); }) -
-                                        latency_ns<Step::load>(4096),
-                                    0.0));
     constexpr int kBlocksOnSm = 2048;
     print("block_start_cycles", net_ns([&] { nothing<<<kBlocksOnSm * sms_, kThreads>>>(); }) *
                                     cycles_per_ns_ / kBlocksOnSm);
@@ -83,7 +80,7 @@ class Measurer {
     print("barrier_cycles", busy_cycles<Step::barrier>());
     print("constant_address_cycles", busy_cycles<Step::constant>() / 32);
     print("constant_miss_cycles", busy_cycles<Step::constant_miss>(16) / 32);
-    print("atomic_loop_cycles", busy_cycles<Step::shared_float_atomic>());
+    print("atomic_loop_cycles", busy_cycles<Step::shared_float_atomic>() / 32);
   }
 
   void print_memory() {

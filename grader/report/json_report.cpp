@@ -72,11 +72,12 @@ json exercise_of(const Result& result) {
 }  // namespace
 
 std::string render_json(const std::vector<Finding>& findings, const std::vector<Finding>& warnings,
-                        const json& launches) {
+                        const json& launches, std::uint64_t unchecked_launches) {
   return as_text({{"format", 1},
                   {"findings", findings_as_json(findings)},
                   {"warnings", findings_as_json(warnings)},
-                  {"launches", launches}});
+                  {"launches", launches},
+                  {"unchecked_launches", unchecked_launches}});
 }
 
 std::string render_json(const Report& report) {

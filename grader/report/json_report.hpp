@@ -12,6 +12,6 @@ std::string render_json(const Report& report);
 
 // Of one run of `grader sim`.
 std::string render_json(const std::vector<Finding>& findings, const std::vector<Finding>& warnings,
-                        const nlohmann::json& launches);
+                        const nlohmann::json& launches, std::uint64_t unchecked_launches);
 
 }  // namespace warplab

@@ -31,6 +31,7 @@ struct Outcome {
   std::vector<Finding> findings{};
   std::vector<Finding> warnings{};
   json launches = json::array();
+  std::uint64_t unchecked_launches = 0;
   int status = 0;
 
   bool has(FindingKind kind) const {
@@ -46,11 +47,12 @@ Outcome run_program(const fs::path& program, const fs::path& folder, const Simul
   Command command{.arguments = {program},
                   .environment = {{sim::kReportVariable, report},
                                   {sim::kCardVariable, sim::format_card(card)},
-                                  {sim::kChecksVariable, options.checks},
+
                                   {sim::kCoresVariable, std::to_string(usable_cores())}},
                   .capture_output = false};
   command.arguments.insert(command.arguments.end(), options.arguments.begin(),
                            options.arguments.end());
+  if (!options.checks.empty()) command.environment[sim::kChecksVariable] = options.checks;
   if (options.million_instructions != 0)
     command.environment[sim::kHangVariable] = std::to_string(options.million_instructions);
   const Ending ending = run(command, std::chrono::hours(24)).ending;
@@ -61,6 +63,7 @@ Outcome run_program(const fs::path& program, const fs::path& folder, const Simul
   for (const std::string& line : split_lines(read_file(report))) {
     const json entry = json::parse(line, nullptr, false);
     if (entry.contains("launch")) outcome.launches.push_back(entry["launch"]);
+    if (entry.contains("repeat")) ++outcome.unchecked_launches;
     for (const auto& [key, list] :
          {std::pair("finding", &outcome.findings), {"warning", &outcome.warnings}}) {
       if (entry.contains(key)) find_host_lines(list->emplace_back(entry[key]), program);
@@ -78,7 +81,8 @@ std::string name_as_given(const std::string& recorded, const std::vector<fs::pat
     if (recorded.empty() || fs::weakly_canonical(file) == fs::weakly_canonical(recorded))
       return file;
   }
-  return recorded;
+  // A header was found through a link in the temporary folder.
+  return fs::proximate(recorded);
 }
 
 }  // namespace
@@ -99,6 +103,11 @@ int simulate(const SimulateOptions& options, const std::string& card_name) {
 
   if (outcome.findings.empty() && !options.quiet)
     fmt::print(stderr, "{}", render_counters(outcome.launches, card));
+  if (outcome.unchecked_launches != 0)
+    fmt::print(stderr,
+               "grader: {} launches repeated an earlier one, so they were checked only for bounds, "
+               "and not counted. --checks all includes them.\n",
+               outcome.unchecked_launches);
   for (Finding& warning : outcome.warnings) {
     warning.file = name_as_given(warning.file, options.sources.files);
     fmt::print(stderr, "{}\n", printable(headline(warning, "warning")));
@@ -110,7 +119,8 @@ int simulate(const SimulateOptions& options, const std::string& card_name) {
     fmt::print(stderr, "{}", printable(headline(finding) + "\n" + finding.detail));
   }
   if (!options.json.empty())
-    write_file(options.json, render_json(outcome.findings, outcome.warnings, outcome.launches));
+    write_file(options.json, render_json(outcome.findings, outcome.warnings, outcome.launches,
+                                         outcome.unchecked_launches));
   if (outcome.has(FindingKind::unsupported)) return kExitFault;
   if (outcome.has(FindingKind::compile_error)) return kExitUsage;
   const bool has_only_crashed = outcome.findings.size() == 1 && outcome.has(FindingKind::crash);

@@ -14,7 +14,7 @@ struct SimulateOptions {
   std::vector<std::string> arguments;  // of the program
   std::filesystem::path json;
   bool quiet = false;
-  std::string checks = "all";  // one of sim::kCheckNames
+  std::string checks;  // one of sim::kCheckNames; empty: all, but for repeated launches
 
   unsigned million_instructions = 0;  // before a launch counts as hung; 0: the default
 };

@@ -27,7 +27,6 @@ OPTIONAL(double, tensor_lanes, 1, 1e5)
 
 OPTIONAL(double, first_launch_ns,   1, 1e6)
 OPTIONAL(double, further_launch_ns, 1, 1e6)
-OPTIONAL(double, cold_start_ns,       0, 1e6)
 OPTIONAL(double, block_start_cycles, 1, 1e5)
 
 OPTIONAL(double, shared_latency_cycles,  1, 1e4)

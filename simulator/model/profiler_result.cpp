@@ -7,6 +7,12 @@
 #include "simulator/model/profiler.hpp"
 
 namespace warplab::sim {
+namespace {
+
+// Fitted. A kernel that has not run lately waits for its code, its arguments and its page tables.
+constexpr double kColdTrips = 4.7;
+
+}  // namespace
 
 void Profiler::Totals::add(Totals& other) {
   for (std::size_t i = 0; i < visits.size(); ++i) {
@@ -108,9 +114,10 @@ Profiler::Result Profiler::finish(L2Cache& l2) {
   profile.atomic_microseconds =
       scale * static_cast<double>(*std::ranges::max_element(totals.atomics)) * cycle / 100;
 
-  profile.microseconds =
-      (card.further_launch_ns + (l2.meets(&launch_.kernel) ? card.cold_start_ns : 0)) / 1e3 +
-      std::max(timing.run.nanoseconds / 1e3, profile.atomic_microseconds);
+  profile.microseconds = (card.further_launch_ns +
+                          (l2.meets(&launch_.kernel) ? kColdTrips * card.memory_latency_ns : 0)) /
+                             1e3 +
+                         std::max(timing.run.nanoseconds / 1e3, profile.atomic_microseconds);
   profile.start_microseconds = profile.blocks / card.sms * card.block_start_cycles * cycle;
   profile.idle_card_share = timing.run.idle_share;
   profile.idle_warp_share = timing.idle_warp_share;

@@ -80,6 +80,8 @@ void connect_report_file(Runtime& runtime) {
   runtime.on_launch = [path](const Outcome& outcome) {
     if (outcome.profile) append(path, {{"launch", *outcome.profile}});
   };
+  if (std::getenv(kChecksVariable) == nullptr)
+    runtime.on_repeat = [path] { append(path, {{"repeat", true}}); };
   show_progress(runtime.simulator);
 }
 

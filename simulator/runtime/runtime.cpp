@@ -48,7 +48,17 @@ std::optional<FindingKind> Runtime::launch(const RegisteredKernel& kernel, const
     listing << std::ifstream(kernel.file->listing).rdbuf();
     simulator.add_machine_code(*loaded.module, listing.str());
   }
+  Settings& settings = simulator.settings;
+  const std::pair chosen(settings.checks, settings.counts);
+  if (on_repeat && repeats_.can_spare(loaded, shape, arguments)) {
+    on_repeat();
+    settings.checks = Checks::none;
+    settings.counts = false;
+  }
   Outcome outcome = simulator.launch(loaded, shape, arguments, footprint);
+  std::tie(settings.checks, settings.counts) = chosen;
+  repeats_.count(outcome);
+
   if (on_launch) on_launch(outcome);
   for (const Finding& finding : outcome.findings) report(finding);
   return outcome.fault;

@@ -6,6 +6,7 @@
 
 #include "simulator/runtime/fat_binary.hpp"
 #include "simulator/runtime/host_guard.hpp"
+#include "simulator/runtime/repeats.hpp"
 #include "simulator/simulator.hpp"
 
 namespace warplab::sim {
@@ -63,9 +64,11 @@ class Runtime {
   std::function<void(const Finding&)> on_finding;  // and warning
   std::function<void(Outcome&)> on_launch;         // before its findings are reported
   std::function<void(std::uint64_t bytes_moved)> on_transfer;
+  std::function<void()> on_repeat;  // if set, repeated launches are neither checked nor counted
 
  private:
   std::deque<RegisteredFile> files_;
+  Repeats repeats_;
   const void* anchor_ = nullptr;  // in the program or library that has the kernels
   std::set<std::tuple<FindingKind, std::string, int, std::string, CallStack, bool>> reported_;
 };

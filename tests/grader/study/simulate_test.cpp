@@ -23,6 +23,29 @@ TEST(GraderSim, WithNoChecksARaceGoesUnreported) {
   EXPECT_EQ(outcome.launches, json::array());
 }
 
+TEST(GraderSim, ALongRunChecksARepeatedLaunchOnceAndNamesTheUsersHeader) {
+  const TemporaryFolder folder;
+  const fs::path header = fs::canonical(folder.path()) / "kernel.cuh";
+  write_file(header, R"(__global__ void work(unsigned* out, bool races) {
+  unsigned x = threadIdx.x;
+  for (int i = 0; i < 2000; ++i) x = x * x + i;
+  out[races ? 0 : blockIdx.x * blockDim.x + threadIdx.x] = x + threadIdx.x;
+})");
+  write_file(folder.path() / "loop.cu", R"(#include "kernel.cuh"
+int main() {
+  unsigned* out;
+  cudaMalloc(&out, 4 << 15);
+  for (int i = 0; i < 20; ++i) work<<<128, 256>>>(out, i == 19);
+  return cudaDeviceSynchronize();
+})");
+  const SimOutcome outcome = grader_sim({folder.path() / "loop.cu"});
+  EXPECT_LT(outcome.launches.size(), 12U);
+  EXPECT_NE(outcome.completed.output.find("repeated an earlier one"), std::string::npos);
+  ASSERT_EQ(outcome.findings.size(), 1U) << outcome.completed.output;
+  EXPECT_EQ(fs::weakly_canonical(outcome.findings[0].at("file").get<std::string>()), header);
+  EXPECT_EQ(grader_sim({folder.path() / "loop.cu", "--checks", "all"}).launches.size(), 20U);
+}
+
 TEST(GraderSim, TheStandInWinsOverTheRuntimeOnTheLibraryPath) {
   const Completed completed =
       run({.arguments = {installation().programs() / "grader", "sim",
