@@ -1,7 +1,7 @@
-# The H200 SXM, from NVIDIA's data sheet and programming guide.
-# Nothing here was measured. h100.yaml explains the keys, and supplies those that are left out.
+# The H200 SXM, from `grader measure-card` with CUDA 13.0.
+# h100.yaml explains the keys, and supplies those that are left out.
 name: H200
-measured: false
+measured: true
 architecture: 90
 sms: 132
 warps_per_sm: 64
@@ -12,12 +12,37 @@ shared_kib_reserved_per_block: 1
 l1_and_shared_kib: 256
 l2_mib: 60
 memory_gib: 140
-clock_mhz: 1980
+clock_mhz: 1972
 memory_clock_mhz: 3201
 memory_bus_bits: 6016
+first_launch_ns: 2752
+further_launch_ns: 1304
+block_start_cycles: 156.473
 fp32_lanes: 128
 fp64_lanes: 64
 integer_lanes: 64
 multiply_lanes: 64
 special_lanes: 16
 conversion_lanes: 16
+tensor_lanes: 1237
+shared_latency_cycles: 24.446
+shuffle_latency_cycles: 24.015
+barrier_latency_cycles: 28.204
+l1_latency_cycles: 34.659
+wavefront_cycles: 1.001
+shuffle_cycles: 1.137
+barrier_cycles: 2.082
+constant_address_cycles: 2.001
+atomic_cycles: 1.443
+float_atomic_cycles: 3.462
+l2_latency_ns: 153.594
+memory_latency_ns: 348.703
+misses_in_flight: 670.558
+memory_efficiency: 0.910
+scattered_efficiency: 0.628
+l2_usable_share: 0.615
+l2_bytes_per_sm_cycle: 33.865
+l2_request_cycles: 1.521
+stored_sector_cycles: 1.345
+partial_sector_cycles: 1.729
+atomic_request_cycles: 2.490

@@ -14,7 +14,7 @@ int speed_points(const Exercise& exercise, const Judgement& judgement) {
     const Timing& timing = judgement.timings.at(i);
     credit += is_too_close_to_call(exercise, judgement, i)
                   ? 1
-                  : speed_credit(timing.ratio.median, limits_in_force(timing, exercise.timed[i]));
+                  : speed_credit(timing.ratio.median, limits_in_force(exercise, judgement, i));
   }
   // Rounded down, so that only a kernel within every threshold has all the points.
   return static_cast<int>(exercise.speed_points * credit /
@@ -34,8 +34,7 @@ double speed_credit(double ratio, const TimedCase& limits) {
 }
 
 double pass_mark(const Result& result, std::size_t timed_case) {
-  return limits_in_force(result.judgement.timings.at(timed_case), result.exercise.timed[timed_case])
-      .pass;
+  return limits_in_force(result.exercise, result.judgement, timed_case).pass;
 }
 
 Result score(const Exercise& exercise, const Judgement& judgement) {

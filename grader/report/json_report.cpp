@@ -28,7 +28,7 @@ json timings_of(const Result& result) {
          {"ratio_high", timing.ratio.high},
          {"pass_ratio", pass_mark(result, i)},
          {"too_close_to_call", is_too_close_to_call(result.exercise, result.judgement, i)},
-         {"shows_lesson", shows_lesson(timing, result.exercise.timed[i])},
+         {"shows_lesson", shows_lesson(result.exercise, result.judgement, i)},
          {"samples", timing.samples},
          {"unexplained_us", timing.unexplained}});
     if (result.judgement.profiles.empty()) continue;

@@ -74,7 +74,7 @@ std::string verdict_of(const Result& result) {
 std::vector<std::string> doubts_about(const Result& result, std::size_t timed_case) {
   const Timing& timing = result.judgement.timings[timed_case];
   std::vector<std::string> doubts;
-  if (!shows_lesson(timing, result.exercise.timed[timed_case])) {
+  if (!shows_lesson(result.exercise, result.judgement, timed_case)) {
     doubts.push_back(
         fmt::format("On this card the naive version takes {:.2f}x the reference's time, so the "
                     "lesson hardly shows. The pass mark counts from the slower of the two.",

@@ -4,36 +4,54 @@
 #include <array>
 
 namespace warplab {
+namespace {
+
+bool is_naive_clearly_slow(const Timing& timing, const TimedCase& limits) {
+  const bool is_unknown = timing.naive == 0;
+  return is_unknown || timing.naive >= kMargin * limits.pass * timing.reference;
+}
+
+}  // namespace
 
 Pace pace_of(const Estimate& ratio, const TimedCase& limits) {
   if (ratio.straddles(limits.pass)) return Pace::unclear;
   return ratio.high <= limits.pass ? Pace::fast : Pace::slow;
 }
 
-bool shows_lesson(const Timing& timing, const TimedCase& limits) {
-  const bool is_unknown = timing.naive == 0;
-  return is_unknown || timing.naive >= kMargin * limits.pass * timing.reference;
+bool shows_lesson(const Exercise& exercise, const Judgement& judgement, std::size_t timed_case) {
+  // Each lesson was measured on the default card, which counts for more than a model of that card.
+  return (judgement.basis == Basis::modelled &&
+          judgement.request.machine.model.name == sim::default_card().name) ||
+         is_naive_clearly_slow(judgement.timings.at(timed_case), exercise.timed[timed_case]);
 }
 
 TimedCase limits_in_force(const Timing& timing, TimedCase limits) {
-  if (shows_lesson(timing, limits)) return limits;
+  if (is_naive_clearly_slow(timing, limits)) return limits;
   const double slower = std::max(timing.naive / timing.reference, 1.0);
   limits.pass *= slower;
   limits.zero *= slower;
   return limits;
 }
 
+TimedCase limits_in_force(const Exercise& exercise, const Judgement& judgement,
+                          std::size_t timed_case) {
+  const TimedCase& given = exercise.timed[timed_case];
+  return shows_lesson(exercise, judgement, timed_case)
+             ? given
+             : limits_in_force(judgement.timings.at(timed_case), given);
+}
+
 bool is_too_close_to_call(const Exercise& exercise, const Judgement& judgement,
                           std::size_t timed_case) {
   const Timing& timing = judgement.timings.at(timed_case);
   return judgement.basis == Basis::modelled && !judgement.is_over_budget &&
-         timing.ratio.straddles(limits_in_force(timing, exercise.timed[timed_case]).pass);
+         timing.ratio.straddles(limits_in_force(exercise, judgement, timed_case).pass);
 }
 
 Pace pace_of(const Exercise& exercise, const Judgement& judgement, std::size_t timed_case) {
   if (is_too_close_to_call(exercise, judgement, timed_case)) return Pace::fast;
   const Timing& timing = judgement.timings.at(timed_case);
-  return pace_of(timing.ratio, limits_in_force(timing, exercise.timed[timed_case]));
+  return pace_of(timing.ratio, limits_in_force(exercise, judgement, timed_case));
 }
 
 Pace pace_of(const Exercise& exercise, const Judgement& judgement) {

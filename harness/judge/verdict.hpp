@@ -20,11 +20,13 @@ inline Pace pace_of(double ratio, const TimedCase& limits) {
 inline constexpr double kMargin = 1.1;
 
 // Whether the lesson's own slow solution was clearly slow, on the card of this run.
-bool shows_lesson(const Timing& timing, const TimedCase& limits);
+bool shows_lesson(const Exercise& exercise, const Judgement& judgement, std::size_t timed_case);
 
 // Those of lab.yaml. Where the lesson does not show, they count from the slow solution's time
 // instead of the reference's, if that is longer.
 TimedCase limits_in_force(const Timing& timing, TimedCase limits);
+TimedCase limits_in_force(const Exercise& exercise, const Judgement& judgement,
+                          std::size_t timed_case);
 
 // The model's error bar straddles the pass mark. That counts as fast: more samples cannot settle
 // it.

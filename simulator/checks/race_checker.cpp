@@ -99,8 +99,8 @@ void RaceChecker::on_access(const Access& access) {
   History& history =
       region.shadow<History>(scope_.sample.empty() ? Density::dense : Density::sparse);
   const bool is_copy = step.op->async == Async::copy;
-  Stamp stamp{0, is_copy ? Stamp::kInFlight : order_.now(*step.warp->block), step.pc(),
-              use_of(*step.op), false};
+  const Stamp stamp{0, is_copy ? Stamp::kInFlight : order_.now(*step.warp->block), step.pc(),
+                    use_of(*step.op), false};
   if (step.op->is_piece && region.space == Space::shared) follow_copies(access);
   if (step.op->kind != Kind::load && step.op->ordering != Ordering::is_volatile)
     order_.fresh_lanes(*step.warp) &= ~access.mask;
@@ -121,15 +121,18 @@ void RaceChecker::on_access(const Access& access) {
         lock = std::unique_lock<std::mutex>(wanted);
       }
     }
-    stamp.thread = first + lane;
+    const ThreadId thread = first + lane;
     if (is_plain_word) {
       Cell& cell = history.words[access.offsets[lane] / kWordBytes];
       const auto is_harmless = [&](const Stamp& s) {
-        return s.time < old || (s.thread == stamp.thread && s.time != Stamp::kInFlight);
+        return s.time < old || (s.thread == thread && s.time != Stamp::kInFlight);
       };
       if (is_harmless(cell.write) && is_harmless(cell.others[0]) && is_harmless(cell.others[1]) &&
           !cell.is_split && !cell.has_equal_writes) {
-        (stamp.use == Use::write ? cell.write : cell.others[0]) = stamp;
+        // In two steps, since copying a stamp that was just changed stalls the CPU.
+        Stamp& kept = stamp.use == Use::write ? cell.write : cell.others[0];
+        kept = stamp;
+        kept.thread = thread;
         continue;
       }
     }
@@ -141,6 +144,7 @@ void RaceChecker::visit_lane(const Access& access, History& history, unsigned la
   const Op& op = *access.step.op;
   const Warp& warp = *access.step.warp;
   const std::uint64_t start = access.offsets[lane];
+  stamp.thread = order_.first_thread_of(warp) + lane;
   if (op.ordering != Ordering::plain) {
     Mask& fresh = order_.fresh_lanes(warp);
     if (stamp.use == Use::write && has_lane(fresh, lane)) stamp.use = Use::flag_write;

@@ -142,6 +142,12 @@ void UndefinedChecker::on_access(const Access& access) {
 void UndefinedChecker::load(const Access& access, Written& written) {
   const Step& step = access.step;
   const Op& op = *step.op;
+  if (op.access_bytes() == 4) {  // the usual case, with no branch for each lane
+    std::uint64_t unset = 0;
+    for (const unsigned lane : BitsOf{access.mask})
+      unset |= written.unset_bits(access.offsets[lane], 4);
+    if (unset == 0) return;
+  }
   for (unsigned element = 0; element < op.elements; ++element) {
     for (const unsigned lane : BitsOf{access.mask}) {
       const std::uint64_t offset = access.offsets[lane] + std::uint64_t{element} * op.element_bytes;

@@ -50,7 +50,12 @@ Lines lines_of(const BatchAccess& access, unsigned warp) {
   Lines lines;
   std::uint64_t highest = 0;
   unsigned at = 0;
-  for (const unsigned lane : BitsOf{access.step.masks[warp]}) {
+  // In a run of words, every eighth lane and the last touch all its sectors.
+  constexpr Mask kTellingLanes = 0x8101'8101;
+  const Mask mask = access.step.masks[warp];
+  const bool is_two_runs = mask == kAllLanes && access.pattern.bytes <= 4 &&
+                           access.pattern.shape != AddressPattern::Shape::scattered;
+  for (const unsigned lane : BitsOf{is_two_runs ? kTellingLanes : mask}) {
     const std::uint64_t address = access.region.address + access.offset(warp, lane);
     const std::uint64_t line = address / kLineBytes;
     if (lines.count == 0 || line != lines.numbers[at]) {

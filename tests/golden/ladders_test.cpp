@@ -16,9 +16,6 @@ namespace {
 // A modelled ratio may differ from the measured one by this share of it.
 constexpr double kMostError = 0.25;
 
-// Where the model is further off. docs/contributors/measurements.md has the figures.
-const std::map<std::string, double> kKnownMisses{{"lab04/life_bits/4_nine_gates", 0.3}};
-
 // The requests of `grader verify --seed 1`, so that what it has modelled is in the cache. They are
 // replays, since a time can depend on the data, and the cache may hold that of another seed.
 std::vector<Task> ladder_tasks(const Lab& lab) {
@@ -72,14 +69,12 @@ void expect_like_card(const Result& result, const Benchmark& benchmark) {
   SCOPED_TRACE(rung_id(result));
   const std::vector<TimedCase>& cases = result.exercise.timed;
   ASSERT_EQ(result.judgement.timings.size(), cases.size()) << result.judgement.fault;
-  const auto miss = kKnownMisses.find(rung_id(result));
-  const double bound = miss == kKnownMisses.end() ? kMostError : miss->second;
   bool passes_on_card = true;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const auto measured = measured_ratio(benchmark, cases[i].size, rung_name(result));
     ASSERT_TRUE(measured) << "solutions/times.json lacks it at " << cases[i].size.describe();
     const double modelled = result.judgement.timings[i].ratio.median;
-    EXPECT_LE(std::abs(modelled / *measured - 1), bound) << fmt::format(
+    EXPECT_LE(std::abs(modelled / *measured - 1), kMostError) << fmt::format(
         "modelled {:.2f}, measured {:.2f} at {}", modelled, *measured, cases[i].size.describe());
     passes_on_card = passes_on_card && *measured <= cases[i].pass;
   }

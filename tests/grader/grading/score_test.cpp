@@ -61,6 +61,16 @@ TEST(Score, FailsNobodyForALessonThatTheCardDoesNotShow) {
   EXPECT_EQ(beside_naive(2, 0.5), "10 passed");
 }
 
+TEST(Score, AModelOfTheDefaultCardNeverMovesAPassMark) {
+  Judgement judgement = timed_result({exactly(2.5)}).judgement;
+  judgement.basis = Basis::modelled;
+  judgement.timings[0].naive = 2.1 * judgement.timings[0].reference;
+
+  EXPECT_EQ(status_of(made_up_exercise(), judgement), Status::slow);
+  judgement.request.machine.model.name = "T4";
+  EXPECT_EQ(status_of(made_up_exercise(), judgement), Status::passed);
+}
+
 TEST(Score, NeverRewardsBeingSlower) {
   for (int tenths = 1; tenths < 100; ++tenths) {
     ASSERT_GE(timed_result({exactly(tenths / 10.0)}).score,
