@@ -28,35 +28,40 @@ conversion_lanes: 16
 
 # Another card's file may leave out any of the rest, and then gets the figure that stands here.
 
-# Measured on that card with CUDA 13.0, each with a small kernel that only that one thing limits.
-first_launch_ns: 2944
-further_launch_ns: 1704
+# From `grader measure-card` with CUDA 13.0: each has a small kernel that only that one thing limits.
+first_launch_ns: 2976
+further_launch_ns: 1700
 block_start_cycles: 157  # on one SM
-memory_efficiency: 0.934  # a long copy's share of what the memory's clock and bus allow
+tensor_lanes: 1236  # multiplications of halves that mma.sync gets from an SM in a cycle
+
 # From the start of an operation to the start of one that needs its result.
-shared_latency_cycles: 24.6
-shuffle_latency_cycles: 24.2
-barrier_latency_cycles: 28.7
-l1_latency_cycles: 35.4
+shared_latency_cycles: 24.4
+shuffle_latency_cycles: 24.1
+barrier_latency_cycles: 28.2
+l1_latency_cycles: 34.3
+l2_latency_ns: 155
 memory_latency_ns: 362
+
 # How long one warp's operation keeps a unit of its SM busy.
 wavefront_cycles: 1  # of shared memory, or one line of L1
 shuffle_cycles: 1.14
-barrier_cycles: 2.1
-constant_address_cycles: 2
-atomic_cycles: 1.45  # one sector's atomics keep their slice of L2 busy for this long
+barrier_cycles: 2.08
+constant_address_cycles: 2.01
+constant_miss_cycles: 19.3  # for each line that the constant cache lacks
+atomic_loop_cycles: 11  # for each lane that adds to one float in shared memory, among four warps
 
-# Not measured. These are round estimates, from the card's design and from published benchmarks.
-tensor_lanes: 1237  # multiplications of halves that an SM's tensor cores do in a cycle for mma.sync
-l2_latency_ns: 150
-l2_usable_share: 0.62  # L2 has two halves, and each keeps its own copy of what its SMs read
-l2_bytes_per_sm_cycle: 33  # while all SMs ask at once
-misses_in_flight: 696  # lines that one SM can wait for
-scattered_efficiency: 0.67  # of the memory, when it moves half a line at a time
-constant_miss_cycles: 29
-atomic_loop_cycles: 11
-float_atomic_cycles: 3.47
-atomic_request_cycles: 2.93
-l2_request_cycles: 1.8
-stored_sector_cycles: 1.6
-partial_sector_cycles: 2.1
+# What a request costs L2, in cycles of one SM while all SMs ask at once.
+l2_request_cycles: 1.82  # for each line of a load or a store
+stored_sector_cycles: 1.59  # more, for each sector that a store fills
+partial_sector_cycles: 2.04  # or fills in part
+atomic_request_cycles: 2.94  # for each sector
+l2_bytes_per_sm_cycle: 31.2
+
+# How long an atomic keeps its slice of L2 busy, when all go to one address.
+atomic_cycles: 1.45
+float_atomic_cycles: 3.48
+
+l2_usable_share: 0.634  # L2 has two halves, and each keeps its own copy of what its SMs read
+misses_in_flight: 698  # lines that one SM can wait for
+memory_efficiency: 0.933  # a long copy's share of what the memory's clock and bus allow
+scattered_efficiency: 0.705  # the share of that which is left for half lines at random

@@ -66,7 +66,7 @@ __global__ void chain(unsigned* zeros, unsigned spread, unsigned stride) {
     if (kStep == Step::float_atomic && threadIdx.x % 32 == 0)
       atomicAdd(reinterpret_cast<float*>(zeros), 0.0F);
     if (kStep == Step::shared_float_atomic)
-      atomicAdd(reinterpret_cast<float*>(shared_zeros) + threadIdx.x / 32, 1.0F);
+      atomicAdd(reinterpret_cast<float*>(shared_zeros) + threadIdx.x / 128, 1.0F);
     if (kStep == Step::atomic && threadIdx.x % 32 == 0) atomicAdd(zeros, stride);
   }
   if (x == ~stride || f == -1 || d == -1) *zeros = 0;  // keeps the chain

@@ -15,6 +15,11 @@ constexpr std::uint64_t key_of(Facts::Of whom, ThreadId thread) {
   return (static_cast<std::uint64_t>(whom) + 1) << 32 | number;
 }
 
+constexpr std::array<std::uint64_t, 3> keys_of(ThreadId thread) {
+  return {key_of(Facts::Of::thread, thread), key_of(Facts::Of::warp, thread),
+          key_of(Facts::Of::block, thread)};
+}
+
 }  // namespace
 
 Knowledge Facts::append(const Fact& fact) {
@@ -43,20 +48,37 @@ Facts::Search& Facts::search_of(Knowledge knowledge) {
   return *search;
 }
 
+bool Facts::answers_itself(const Fact& fact) const {
+  const auto keys = keys_of(question_.thread);
+  return question_.time < fact.time && std::ranges::find(keys, fact.who) != keys.end();
+}
+
 bool Facts::holds(Knowledge knowledge, ThreadId thread, Time time) {
   if (knowledge == 0) return false;
+  if (thread != question_.thread || time != question_.time) question_ = {thread, time};
+  if (question_.steps <= facts_.size()) return search_for_answer(knowledge);
+  std::vector<bool>& answers = question_.answers;
+  if (answers.empty()) answers.push_back(false);
+  while (answers.size() <= knowledge) {
+    const Fact& fact = facts_[answers.size()];
+    answers.push_back(answers_itself(fact) || answers[fact.builds_on[0]] ||
+                      answers[fact.builds_on[1]]);
+  }
+  return answers[knowledge];
+}
+
+bool Facts::search_for_answer(Knowledge knowledge) {
   Search& search = search_of(knowledge);
-  const std::array keys{key_of(Of::thread, thread), key_of(Of::warp, thread),
-                        key_of(Of::block, thread)};
-  for (const std::uint64_t key : keys) {
+  for (const std::uint64_t key : keys_of(question_.thread)) {
     const auto found = search.latest.find(key);
-    if (found != search.latest.end() && time < found->second) return true;
+    if (found != search.latest.end() && question_.time < found->second) return true;
   }
   while (!search.unvisited.empty()) {
     const Knowledge next = search.unvisited.top();
     search.unvisited.pop();
     // A fact builds only on older ones, so its repeats come in a row.
     if (std::exchange(search.last_visited, next) == next) continue;
+    ++question_.steps;
     const Fact& fact = facts_[next];
     for (const Knowledge earlier : fact.builds_on) {
       if (earlier != 0) search.unvisited.push(earlier);
@@ -64,7 +86,7 @@ bool Facts::holds(Knowledge knowledge, ThreadId thread, Time time) {
     if (fact.who == 0) continue;
     Time& latest = search.latest[fact.who];
     latest = std::max(latest, fact.time);
-    if (time < fact.time && std::ranges::find(keys, fact.who) != keys.end()) return true;
+    if (answers_itself(fact)) return true;
   }
   return false;
 }

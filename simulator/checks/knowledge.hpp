@@ -50,12 +50,24 @@ class Facts {
     std::unordered_map<std::uint64_t, Time> latest{};
   };
 
+  // After a barrier of the whole grid, every block asks the same thing of a set of its own. Once
+  // those searches have cost as much as one pass over all facts, that pass answers the rest.
+  struct Question {
+    ThreadId thread = 0;
+    Time time = 0;
+    std::size_t steps = 0;
+    std::vector<bool> answers{};  // for each set
+  };
+
+  bool search_for_answer(Knowledge knowledge);
+  bool answers_itself(const Fact& fact) const;
   Knowledge append(const Fact& fact);
   Search& search_of(Knowledge knowledge);
 
   std::vector<Fact> facts_{1};
   std::array<Search, 8> searches_;
   std::uint64_t questions_ = 0;
+  Question question_;
 };
 
 }  // namespace warplab::sim

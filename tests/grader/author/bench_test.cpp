@@ -46,7 +46,7 @@ TEST(FastestRungs, PeersAndLimitsBuildWithoutAWarning) {
 TEST(FastestRungs, LifeMatchesKnownFacts) {
   const fs::path& course = installation().course;
   const Completed played = run({.arguments = {installation().programs() / "grader", "sim", "-q",
-                                              course / "tests/labs/life_facts.cu",
+                                              "--checks=all", course / "tests/labs/life_facts.cu",
                                               load_exercise(course, "lab04/life_bits").fastest()}},
                                Seconds{600});
   EXPECT_EQ(

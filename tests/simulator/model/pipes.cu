@@ -5,7 +5,7 @@
 
 constexpr int kBlocks = 528;
 constexpr int kThreads = 256;
-constexpr int kRounds = 128;
+constexpr int kRounds = 512;
 
 template <class T>
 __global__ void multiply_add(T* values) {
