@@ -48,7 +48,7 @@ shuffle_cycles: 1.14
 barrier_cycles: 2.08
 constant_address_cycles: 2.01
 constant_miss_cycles: 19.3  # for each line that the constant cache lacks
-atomic_loop_cycles: 11  # for each lane that adds to one float in shared memory, among four warps
+atomic_loop_cycles: 10.5  # for each lane that adds to one float in shared memory, among four warps
 
 # What a request costs L2, in cycles of one SM while all SMs ask at once.
 l2_request_cycles: 1.82  # for each line of a load or a store

@@ -91,18 +91,19 @@ Outcome Simulator::launch(const Kernel& kernel, const Shape& shape, const void* 
     grid_workspace_ = &memory.allocate("the barrier of grid.sync()", Space::global, 8);
     grid_workspace_->starts_written = true;
   }
-  const Launch launch{
-      kernel.module->program,
-      *kernel.function,
-      plain_name(kernel.function->name),
-      shape.grid,
-      shape.block,
-      shape.dynamic_shared_bytes,
-      settings.card.resident_blocks(static_cast<unsigned>(shape.block.count()), kernel.registers,
-                                    kernel.static_shared_bytes() + shape.dynamic_shared_bytes),
-      parameters_,
-      settings.card,
-      shape.is_cooperative ? grid_workspace_->address : 0};
+  const std::uint64_t shared_bytes = kernel.static_shared_bytes() + shape.dynamic_shared_bytes;
+  const Launch launch{kernel.module->program,
+                      *kernel.function,
+                      plain_name(kernel.function->name),
+                      shape.grid,
+                      shape.block,
+                      shape.dynamic_shared_bytes,
+                      settings.card.resident_blocks(static_cast<unsigned>(shape.block.count()),
+                                                    kernel.registers, shared_bytes),
+                      parameters_,
+                      settings.card,
+                      shape.is_cooperative ? grid_workspace_->address : 0,
+                      settings.card.room(kernel.registers, shared_bytes)};
   Schedule schedule = schedule_for(launch);
   try {
     return run(launch, schedule, also);

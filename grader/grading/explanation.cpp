@@ -70,12 +70,11 @@ Wording wording_of(sim::Cause cause, const sim::CallTotals& call) {
               "A warp runs each side of a branch in turn if any of its lanes takes it.",
               "change which thread takes which item, so that a warp's lanes take the same path."};
     case sim::Cause::slow_warp:
-      return {
-          fmt::format(
-              "with blocks of {}, warps that have ended hold their slots on the SM {} of the time",
-              launch.block_threads, percent(launch.idle_warp_share)),
-          "A block leaves only when its slowest warp ends.",
-          "use smaller blocks, or share the slow warp's work among the others."};
+      return {fmt::format(
+                  "with blocks of {}, the warps have ended for {} of their block's time on the SM",
+                  launch.block_threads, percent(launch.idle_warp_share)),
+              "An SM gets new blocks only when a block ends, and that takes its slowest warp.",
+              "use smaller blocks, or share the slow warp's work among the others."};
     case sim::Cause::imbalance:
       return {fmt::format("the SMs' block slots stand empty {} of the time",
                           percent(launch.idle_card_share)),

@@ -62,14 +62,14 @@ exercises:
     naive: 1_block_per_page.cu
     record: 4_both_units.cu
     lesson: >
-      A block holds its warp slots on the SM until its slowest warp ends. Blocks of 1024 took
-      {naive}, mostly with one warp in 32 running. Smaller blocks free their slots sooner, which
-      raises the achieved occupancy, and took {reference}. No block size shortens the slow warp
+      An SM gets new blocks only when one of its blocks ends. Blocks of 1024 took {naive}, mostly
+      with one warp in 32 running. Of smaller blocks, some end early and let new ones in, which
+      raises the achieved occupancy; they took {reference}. No block size shortens the slow warp
       itself.
     hints:
       - An SM holds one or two blocks of 1,024. How many of their warps run while the proofs are
         made?
-      - Either free the finished warps' slots sooner, or give those warps some of the 32 proofs.
+      - Either let new blocks into the finished warps' slots, or give those warps some of the 32 proofs.
       - Use smaller blocks. Then threadIdx.x no longer says which records are index records.
 
   - name: scheduling

@@ -79,15 +79,20 @@ Card read_card(const std::string& text, const Card* otherwise) {
 
 }  // namespace
 
-unsigned Card::resident_blocks(unsigned threads, unsigned registers, std::uint64_t shared) const {
-  const unsigned warps = std::max((threads + 31) / 32, 1U);
+Room Card::room(unsigned registers, std::uint64_t shared) const {
   // Each of four schedulers has its own registers, and hands them out 8 a thread at a time.
   const unsigned registers_per_warp = std::max((registers + 7) / 8, 1U) * 8 * 32;
   const unsigned warps_with_registers = registers_per_sm / 4 / registers_per_warp * 4;
   const std::uint64_t shared_per_block =
       std::max<std::uint64_t>(shared + (shared_kib_reserved_per_block << 10), 1);
-  return std::min({blocks_per_sm, std::min(warps_per_sm, warps_with_registers) / warps,
-                   static_cast<unsigned>((shared_kib_per_sm << 10) / shared_per_block)});
+  return {
+      std::min(blocks_per_sm, static_cast<unsigned>((shared_kib_per_sm << 10) / shared_per_block)),
+      std::min(warps_per_sm, warps_with_registers)};
+}
+
+unsigned Card::resident_blocks(unsigned threads, unsigned registers, std::uint64_t shared) const {
+  const Room most = room(registers, shared);
+  return std::min(most.blocks, most.warps / std::max((threads + 31) / 32, 1U));
 }
 
 Card parse_card(const std::string& text) {

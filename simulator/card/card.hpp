@@ -7,6 +7,12 @@
 
 namespace warplab::sim {
 
+// The most that one SM holds of each.
+struct Room {
+  unsigned blocks = 1;
+  unsigned warps = 1;
+};
+
 // These are the same on every card that CUDA 12 supports.
 namespace limits {
 inline constexpr unsigned kSharedPerBlock = 48 << 10;  // unless a kernel asks for more
@@ -33,6 +39,9 @@ struct Card {
   double memory_bytes_per_ns() const {
     return memory_efficiency * 2 * memory_clock_mhz * memory_bus_bits / 8e3;
   }
+
+  // For threads with that many registers, in blocks with that much shared memory.
+  Room room(unsigned registers, std::uint64_t shared) const;
 
   // How many such blocks one SM holds at once.
   unsigned resident_blocks(unsigned threads, unsigned registers, std::uint64_t shared) const;

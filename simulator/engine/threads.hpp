@@ -37,6 +37,7 @@ struct Launch {
   const Region& parameters;
   const Card& card;
   std::uint64_t grid_workspace = 0;  // an address, if the launch is cooperative
+  Room room{};
 
   std::uint64_t resident_blocks() const { return std::uint64_t{card.sms} * blocks_per_sm; }
   unsigned warps_per_block() const {

@@ -23,10 +23,15 @@ constexpr double kErrorOfGuess = 0.05;  // more, without the machine code or wit
 const Names& bound_of(const LaunchProfile& profile, const Card& card) {
   if (card.further_launch_ns / 1e3 > profile.microseconds / 2) return kLaunch;
   if (is_bound_by_atomics(profile)) return kAtomics;
-  const auto* const busiest = std::ranges::max_element(profile.busy.shares);
+  const Needs& shares = profile.busy.shares;
+  const auto* busiest = std::ranges::max_element(shares);
+  // A full pipe fills the issue slots too, and says more.
+  const auto* const pipe = std::max_element(&shares[fp32_pipe], &shares[l1_pipe]);
+  if (busiest == &shares[issue_unit] && *pipe >= std::max(0.9 * *busiest, kBoundingShare))
+    busiest = pipe;
   const double starts = profile.start_microseconds / profile.microseconds;
   if (std::max(*busiest, starts) < kBoundingShare) return kLatency;
-  return starts > *busiest ? kBlockStarts : kUnitNames[busiest - profile.busy.shares.begin()];
+  return starts > *busiest ? kBlockStarts : kUnitNames[busiest - shares.begin()];
 }
 
 // L2 and the queue of misses are left out, since their rates vary with the addresses.

@@ -1,6 +1,7 @@
 // How long a card takes for a grid of blocks whose costs are known.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -24,8 +25,15 @@ struct BlockCost {
   double latency = 0;  // nanoseconds, with the card to itself
   double waiting = 0;  // of that, for L2 and device memory
   double mean_warp_end = 0;
+  double first_warp_end = 0;
   Needs needs{};
   GlobalUse global{};
+
+  // The share of its warps that last to its end, if all the others end with the first.
+  double lasting_share() const {
+    return latency > first_warp_end ? (mean_warp_end - first_warp_end) / (latency - first_warp_end)
+                                    : 1;
+  }
 };
 
 struct CardRun {
@@ -41,6 +49,13 @@ struct CardRun {
   std::vector<Span> spans;  // of the blocks that were played, in order
 };
 
+struct Slots {
+  Room room;
+  unsigned warps_in_block = 1;
+
+  unsigned whole_blocks() const { return std::min(room.blocks, room.warps / warps_in_block); }
+};
+
 // Enough waves of resident blocks for the time to grow in proportion from there on.
 inline constexpr std::uint64_t kPlayedWaves = 16;
 
@@ -49,6 +64,6 @@ double nanoseconds_alone(const BlockCost& cost);
 
 // Plays the block scheduler. If there are fewer costs than blocks, they repeat.
 CardRun run_on_model(const Card& card, const std::vector<BlockCost>& costs, std::uint64_t blocks,
-                     unsigned blocks_per_sm);
+                     const Slots& slots);
 
 }  // namespace warplab::sim

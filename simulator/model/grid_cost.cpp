@@ -19,6 +19,7 @@ template <class Each>
 void add_costs(BlockCost& sum, const BlockCost& cost, const Each& each) {
   sum.latency += each(cost.latency);
   sum.mean_warp_end += each(cost.mean_warp_end);
+  sum.first_warp_end += each(cost.first_warp_end);
   for (std::size_t unit = 0; unit < kUnits; ++unit) sum.needs[unit] += each(cost.needs[unit]);
   for (const auto part :
        {&GlobalUse::waits, &GlobalUse::mean_waits, &GlobalUse::barriers, &GlobalUse::phases,
@@ -68,7 +69,7 @@ BlockCost GridCost::sum() const {
   return all;
 }
 
-CardRun GridCost::play_stretches(const Card& card, unsigned blocks_per_sm,
+CardRun GridCost::play_stretches(const Card& card, const Slots& slots,
                                  const MemoryCost& memory) const {
   std::vector<BlockCost> costs;
   for (const Stretch& stretch : stretches_) {
@@ -77,9 +78,9 @@ CardRun GridCost::play_stretches(const Card& card, unsigned blocks_per_sm,
     add_costs(mean, stretch.sum,
               [&](double sum) { return sum / static_cast<double>(stretch.count); });
 
-    costs.insert(costs.end(), std::size_t{card.sms} * blocks_per_sm, memory.charge(mean));
+    costs.insert(costs.end(), std::size_t{card.sms} * slots.whole_blocks(), memory.charge(mean));
   }
-  CardRun run = run_on_model(card, costs, blocks_, blocks_per_sm);
+  CardRun run = run_on_model(card, costs, blocks_, slots);
 
   // The means spread a long block's work over the card, but it has only one SM.
   const double evenly = run.nanoseconds;
@@ -93,8 +94,7 @@ CardRun GridCost::play_stretches(const Card& card, unsigned blocks_per_sm,
   return run;
 }
 
-GridCost::Timing GridCost::play(const Card& card, unsigned blocks_per_sm,
-                                const MemoryCost& memory) {
+GridCost::Timing GridCost::play(const Card& card, const Slots& slots, const MemoryCost& memory) {
   std::ranges::sort(each_, {}, &BlockCost::index);
   double longest = 0;
   for (BlockCost& cost : each_) {
@@ -104,9 +104,9 @@ GridCost::Timing GridCost::play(const Card& card, unsigned blocks_per_sm,
   for (const Stretch& stretch : stretches_)
     longest = std::max(longest, memory.charge(stretch.slowest).latency);
   const BlockCost all = memory.charge(sum());
-  return {keeps_each_ ? run_on_model(card, each_, blocks_, blocks_per_sm)
-                      : play_stretches(card, blocks_per_sm, memory),
-          1 - all.mean_warp_end / all.latency, longest * static_cast<double>(count_) / all.latency};
+  return {
+      keeps_each_ ? run_on_model(card, each_, blocks_, slots) : play_stretches(card, slots, memory),
+      1 - all.mean_warp_end / all.latency, longest * static_cast<double>(count_) / all.latency};
 }
 
 }  // namespace warplab::sim

@@ -26,7 +26,7 @@ class GridCost {
     double longest_block = 0;  // as a multiple of the mean
   };
 
-  Timing play(const Card& card, unsigned blocks_per_sm, const MemoryCost& memory);
+  Timing play(const Card& card, const Slots& slots, const MemoryCost& memory);
 
  private:
   struct Stretch {
@@ -38,7 +38,7 @@ class GridCost {
     void offer(const BlockCost& cost, double alone);
   };
 
-  CardRun play_stretches(const Card& card, unsigned blocks_per_sm, const MemoryCost& memory) const;
+  CardRun play_stretches(const Card& card, const Slots& slots, const MemoryCost& memory) const;
 
   std::uint64_t blocks_;
   std::uint64_t count_ = 0;

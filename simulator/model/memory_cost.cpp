@@ -114,7 +114,7 @@ MemoryCost::MemoryCost(const Launch& launch, const CodeCost& code, const GlobalU
 BlockCost MemoryCost::charge(BlockCost block) const {
   const GlobalUse& use = block.global;
   block.waiting = use.waits * wait_ns + use.barriers * barrier_ns;
-  block.mean_warp_end += use.mean_waits * wait_ns + use.barriers * barrier_ns;
+
   // Warps that meet, or end, after each wait all wait at once, and then all queue for the SM at
   // once.
   const double own_queue =
@@ -122,7 +122,9 @@ BlockCost MemoryCost::charge(BlockCost block) const {
           *std::max_element(block.needs.begin(), block.needs.begin() + miss_queue) - block.latency,
           0.0) *
       share_of(use.phases, use.waits, 0);
-  block.mean_warp_end += own_queue;
+  const double usual_delay = use.mean_waits * wait_ns + use.barriers * barrier_ns + own_queue;
+  block.mean_warp_end += usual_delay;
+  block.first_warp_end += usual_delay;
   block.latency += block.waiting + own_queue;
   for (std::size_t unit = 0; unit < kUnits; ++unit)
     block.needs[unit] +=

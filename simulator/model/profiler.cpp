@@ -97,6 +97,7 @@ void Profiler::finish_block(BlockState& block, Totals& totals) {
     cost.latency = std::max(cost.latency, end);
     cost.global.waits = std::max(cost.global.waits, waits);
     cost.mean_warp_end += end;
+    cost.first_warp_end = warp == 0 ? end : std::min(cost.first_warp_end, end);
     cost.global.mean_waits += waits;
     if (cost.index < first_warp_ends_.size()) first_warp_ends_[cost.index].emplace_back(end, waits);
   }

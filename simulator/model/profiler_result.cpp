@@ -109,7 +109,8 @@ Profiler::Result Profiler::finish(L2Cache& l2) {
       l2.replay(std::move(totals.for_l2), launch_.resident_blocks(),
                 1 - l1.missed_sectors() / std::max(l1.loaded_sectors, 1.0), is_whole_grid);
   const MemoryCost memory(launch_, code_, sum.global, totals.requests, l1, traffic);
-  GridCost::Timing timing = totals.costs.play(card, launch_.blocks_per_sm, memory);
+  GridCost::Timing timing =
+      totals.costs.play(card, {launch_.room, launch_.warps_per_block()}, memory);
   const double cycle = card.cycle_ns() / 1e3;
   profile.atomic_microseconds =
       scale * static_cast<double>(*std::ranges::max_element(totals.atomics)) * cycle / 100;

@@ -68,8 +68,15 @@ Markup draw_axis(double y, const std::string& end) {
 }
 
 Markup draw_sm(const sim::SmTimeline& timeline, unsigned slots, double top, double scale) {
-  const double row = kTimelineHeight / slots;
+  // Blocks whose warps have mostly ended make room for more than that many.
   std::vector<float> free_from(slots);
+  for (const auto& [start, worked_until, end] : timeline.blocks) {
+    const auto slot = std::ranges::min_element(free_from);
+    (*slot > start ? free_from.emplace_back() : *slot) = end;
+  }
+  std::ranges::fill(free_from, 0);
+  const double row = kTimelineHeight / static_cast<double>(free_from.size());
+
   std::string working;
   std::string waiting;
   for (const auto& [start, worked_until, end] : timeline.blocks) {

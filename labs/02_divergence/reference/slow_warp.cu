@@ -1,4 +1,4 @@
-// Smaller blocks: a slow warp now holds the warp slots of 7 finished warps, not of 31.
+// Smaller blocks: three in four have no slow warp, end early, and let new blocks into the SM.
 #include "supplied/hashing.cuh"
 
 constexpr int kThreads = 256;

@@ -1,6 +1,6 @@
 // expect: slow
 // cause: slow-warp
-// A block stays resident until its last warp ends, so the slots of 31 finished warps stand idle.
+// New blocks come only when a whole block ends, so the slots of 31 finished warps stand idle.
 #include "supplied/hashing.cuh"
 
 __global__ void audit_page(const uint32_t* records, uint32_t* results, int n) {
