@@ -116,7 +116,7 @@ void add_guessed_needs(Needs& needs, const Op& op, double instructions, const Ca
   const Instruction& instruction = op.instruction;
   const Work work = row_of(instruction.opcode).work;
   add_to_pipe(needs, issue_unit, instructions, kIssueLanes, card);
-  if (op.kind == Kind::barrier) needs[l1_pipe] += card.barrier_cycles * card.cycle_ns();
+  if (op.kind == Kind::barrier) needs[barrier_unit] += card.barrier_cycles * card.cycle_ns();
   if (op.kind == Kind::collective && op.collective != Collective::sync)
     needs[l1_pipe] += card.shuffle_cycles * card.cycle_ns();
   if (op.kind != Kind::compute || instructions == 0) return;

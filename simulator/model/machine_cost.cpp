@@ -44,9 +44,10 @@ void add_needs(Needs& needs, const MachineInstruction& instruction, double count
                 instruction.has("F64") ? std::min(card.conversion_lanes, card.fp64_lanes)
                                        : card.conversion_lanes,
                 card);
-  } else if (opcode == "SHFL" || opcode == "BAR") {
-    needs[l1_pipe] +=
-        count * (opcode == "BAR" ? card.barrier_cycles : card.shuffle_cycles) * card.cycle_ns();
+  } else if (opcode == "SHFL") {
+    needs[l1_pipe] += count * card.shuffle_cycles * card.cycle_ns();
+  } else if (opcode == "BAR") {
+    needs[barrier_unit] += count * card.barrier_cycles * card.cycle_ns();
   }
 }
 

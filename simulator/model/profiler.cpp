@@ -35,6 +35,9 @@ unsigned tail_lanes(const BatchStep& step) {
   return idle;
 }
 
+// On an H100, a bank conflict delays a warp that waits for it twice as long as it keeps L1 busy.
+constexpr double kWavefrontDelay = 2;
+
 inline void advance(std::array<double, kBatchWarps>& clocks, Mask warps, double amount) {
   if (warps == (1U << kBatchWarps) - 1) {
     for (double& clock : clocks) clock += amount;
@@ -198,7 +201,8 @@ void Profiler::count_shared(const BatchAccess& access, Counters& counters,
   counters.bank_conflicts += taken - fewest;
   block.cost.needs[l1_pipe] += taken * wavefront_ns_;
   if (taken > warps)
-    advance(state_of(step).clocks, step.warps, (taken - warps) * wavefront_ns_ / warps);
+    advance(state_of(step).clocks, step.warps,
+            kWavefrontDelay * (taken - warps) * wavefront_ns_ / warps);
 }
 
 // The threads' arrays are interleaved word by word, so each index that a warp uses is a line. L1

@@ -16,6 +16,7 @@ enum Unit : std::uint8_t {
   special_pipe,  // also converts
   tensor_pipe,
   l1_pipe,  // also serves shared memory and shuffles
+  barrier_unit,
   constant_cache,
   miss_queue,
   l2_cache,
@@ -35,6 +36,7 @@ inline constexpr std::array<std::array<std::string_view, 2>, kUnits> kUnitNames{
     {"special", "the pipe for special functions and conversions"},
     {"tensor", "the tensor cores"},
     {"l1", "L1 and shared memory"},
+    {"barriers", "barriers"},
     {"constant", "the constant cache"},
     {"misses", "the queue of L1 misses"},
     {"l2", "loads from L2"},
