@@ -28,6 +28,8 @@ Knowledge Facts::append(const Fact& fact) {
 }
 
 Knowledge Facts::add(Knowledge known, Of whom, ThreadId thread, Time time) {
+  Time& latest = latest_of_block_[thread >> kThreadBits];
+  latest = std::max(latest, time);
   return append({key_of(whom, thread), time, {known}});
 }
 
@@ -54,7 +56,7 @@ bool Facts::answers_itself(const Fact& fact) const {
 }
 
 bool Facts::holds(Knowledge knowledge, ThreadId thread, Time time) {
-  if (knowledge == 0) return false;
+  if (knowledge == 0 || time >= latest_of_block_[thread >> kThreadBits]) return false;
   if (thread != question_.thread || time != question_.time) question_ = {thread, time};
   if (question_.steps <= facts_.size()) return search_for_answer(knowledge);
   std::vector<bool>& answers = question_.answers;

@@ -68,6 +68,7 @@ class Facts {
   std::array<Search, 8> searches_;
   std::uint64_t questions_ = 0;
   Question question_;
+  std::unordered_map<ThreadId, Time> latest_of_block_;  // nothing after that has been handed on
 };
 
 }  // namespace warplab::sim
