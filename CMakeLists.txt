@@ -10,6 +10,8 @@ project(warplab VERSION 0.1.0 LANGUAGES CXX)
 option(WARPLAB_WERROR "Treat warnings in the project's own code as errors" OFF)
 option(WARPLAB_UNITY "Compile each folder as one unit: a quicker first build, but slower edits" OFF)
 
+option(WARPLAB_ELECTIVES "Build the elective labs too; ./grade waits until one is asked for" ON)
+
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Sources.cmake)

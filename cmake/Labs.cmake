@@ -26,35 +26,44 @@ function(warplab_add_judge lab folder)
   endforeach()
 endfunction()
 
-function(warplab_add_exercise_tests lab name)
+# Written as ctest's own commands, so that the electives can stay out of a plain `ctest`.
+function(warplab_add_exercise_tests lab name fixture)
   set(test ${lab}/${name})
+  set(judge ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${lab}_judge)
   foreach(stage builds correct fast_on_gpu fast_in_model)
-    add_test(NAME ${test}/${stage} COMMAND ${lab}_judge --gtest_filter=${name}.${stage})
-    set_tests_properties(${test}/${stage} PROPERTIES
-      LABELS ${lab}
-      FIXTURES_REQUIRED judges
-      DEPENDS "${earlier_stages}"
-      SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\] 1 test"
-      FAIL_REGULAR_EXPRESSION "Running 0 tests")
+    # Anything else on the card would disturb the timing.
+    set_property(GLOBAL APPEND_STRING PROPERTY WARPLAB_TESTS_OF_${fixture} "
+add_test(${test}/${stage} [=[${judge}]=] --gtest_filter=${name}.${stage})
+set_tests_properties(${test}/${stage} PROPERTIES LABELS ${lab} FIXTURES_REQUIRED ${fixture}
+  DEPENDS [=[${earlier_stages}]=] RESOURCE_LOCK gpu FAIL_REGULAR_EXPRESSION [=[Running 0 tests]=]
+  SKIP_REGULAR_EXPRESSION [=[  SKIPPED . 1 test]=])")
     list(APPEND earlier_stages ${test}/${stage})
   endforeach()
-  # Anything else on the card would disturb the timing.
-  set_tests_properties(${earlier_stages} PROPERTIES RESOURCE_LOCK gpu)
 endfunction()
 
-function(warplab_add_lab folder)
+function(warplab_name_lab folder result)
   get_filename_component(folder_name ${folder} NAME)
   string(SUBSTRING ${folder_name} 0 2 number)
-  set(lab lab${number})
+  set(${result} lab${number} PARENT_SCOPE)
+endfunction()
+
+function(warplab_add_lab folder fixture)
+  warplab_name_lab(${folder} lab)
+  warplab_list_exercises(${folder} names)
+  foreach(name ${names})
+    warplab_add_exercise_tests(${lab} ${name} ${fixture})
+  endforeach()
+  if(fixture STREQUAL electives AND NOT WARPLAB_ELECTIVES)
+    return()
+  endif()
 
   warplab_add_judge(${lab} ${folder})
   add_dependencies(warplab_course ${lab}_judge)
   target_link_libraries(grader PRIVATE ${lab}_tests)
   set_property(GLOBAL APPEND PROPERTY WARPLAB_LAB_TESTS ${lab}_tests)
   warplab_install(${lab}_judge)
-  warplab_list_exercises(${folder} names)
-  foreach(name ${names})
-    warplab_add_exercise_tests(${lab} ${name})
+    foreach(name ${names})
+
     warplab_install(${lab}_${name}_entry)
   endforeach()
 
@@ -74,8 +83,27 @@ function(warplab_add_labs)
   set_tests_properties(rebuild-judges PROPERTIES FIXTURES_SETUP judges RESOURCE_LOCK build)
 
   file(GLOB manifests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/labs/[0-9][0-9]_*/lab.yaml)
-  foreach(manifest ${manifests})
+    foreach(manifest ${manifests})
     get_filename_component(folder ${manifest} DIRECTORY)
-    warplab_add_lab(${folder})
+    file(STRINGS ${manifest} is_elective REGEX "^elective:")
+    if(is_elective)
+      list(APPEND electives ${folder})
+    else()
+      warplab_add_lab(${folder} judges)
+      set(has_required_lab TRUE)
+    endif()
   endforeach()
+  foreach(folder ${electives})
+    warplab_name_lab(${folder} lab)
+    if(NOT has_required_lab)
+      warplab_add_lab(${folder} judges)
+    elseif(NOT TARGET ${lab}_judge)
+      warplab_add_lab(${folder} electives)
+    endif()
+  endforeach()
+
+  get_property(required_tests GLOBAL PROPERTY WARPLAB_TESTS_OF_judges)
+  get_property(elective_tests GLOBAL PROPERTY WARPLAB_TESTS_OF_electives)
+  configure_file(cmake/LabTests.cmake.in LabTests.cmake @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${PROJECT_BINARY_DIR}/LabTests.cmake)
 endfunction()

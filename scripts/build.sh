@@ -27,22 +27,39 @@ configure() {
   local options=("-DCMAKE_CXX_COMPILER=$cxx" "-DCMAKE_CUDA_COMPILER=$nvcc")
   [[ $cxx != "$environment"/* ]] || options+=("-DCMAKE_PREFIX_PATH=$environment")
   if [[ ! -e $root/build/CMakeCache.txt ]]; then
-    options+=("-DWARPLAB_UNITY=${WARPLAB_UNITY:-ON}")
+    options+=("-DWARPLAB_UNITY=${WARPLAB_UNITY:-ON}" -DWARPLAB_ELECTIVES=OFF)
     if command -v ninja >/dev/null; then options+=(-G Ninja); fi
   fi
+    [[ -z ${electives:-} ]] || options+=(-DWARPLAB_ELECTIVES=ON)
   [[ -z ${WARPLAB_WERROR:-} ]] || options+=("-DWARPLAB_WERROR=$WARPLAB_WERROR")
   say "Building. The first time takes a few minutes."
   quietly cmake -S "$root" -B "$root/build" "${options[@]}"
 }
 
-# build_target TARGET [with-extras]
+# Whether a word of the command line is --all, or names an elective lab or one of its exercises.
+asks_for_elective() {
+  local word=${1##*[=/]} lab
+  [[ $word != --all ]] || return 0
+  for lab in "$root"/labs/[0-9][0-9]_*; do
+    grep -qs '^elective:' "$lab/lab.yaml" || continue
+    [[ ${lab##*/} != "$word"_* && ${lab##*/} != "0$word"_* && ! -e $lab/skeleton/${word%.cu}.cu ]] ||
+      return 0
+  done
+  return 1
+}
+
+lacks_electives() {
+  [[ -n ${electives:-} ]] && ! grep -qs '^WARPLAB_ELECTIVES:BOOL=ON' "$root/build/CMakeCache.txt"
+}
+
+# build_target TARGET [with-extras]. The elective labs are built from the first time that $electives is set.
 build_target() {
   mkdir -p "$root/build" || give_up "Cannot write in $root. Copy the folder to where you can."
   use_environment
   # Two builds at once in one folder would damage it.
   {
     flock 9
-    if { [[ ${2:-} == with-extras ]] && install_extras; } ||
+    if { [[ ${2:-} == with-extras ]] && install_extras; } || lacks_electives ||
       [[ ! -e $root/build/CTestTestfile.cmake || -n ${WARPLAB_WERROR:-} ]]; then
       configure
     fi

@@ -81,14 +81,33 @@ BenchRun replay_ladders(const fs::path& file, const std::vector<Exercise>& exerc
   return run;
 }
 
+// An elective can be measured by itself. Figures from another card or toolkit are not mixed in.
+BenchRun with_published_rest(BenchRun run) {
+  const fs::path file = published_bench_file(installation().course);
+  if (!fs::exists(file)) return run;
+  const BenchRun published = read_bench_json(file);
+  if (published.card != run.card || published.toolkit != run.toolkit) return run;
+  for (const Benchmark& earlier : published.exercises) {
+    if (std::ranges::find(run.exercises, earlier.exercise, &Benchmark::exercise) ==
+        run.exercises.end())
+      run.exercises.push_back(earlier);
+  }
+  std::ranges::stable_sort(run.exercises, {}, [](const Benchmark& one) {
+    return one.exercise.substr(0, one.exercise.find('/'));
+  });
+  return run;
+}
+
 }  // namespace
 
 std::map<fs::path, std::string> published_files(const BenchRun& run) {
   const fs::path& course = installation().course;
-  const std::vector<Exercise> exercises = select_exercises(load_course(course), {});
+  const std::vector<Exercise> exercises =
+      select_exercises(load_course(course), {.includes_electives = true});
   std::map<fs::path, std::string> files{{published_bench_file(course), render_bench_json(run)}};
   for (const Exercise& exercise : exercises) {
     const Benchmark* benchmark = find_benchmark(run, exercise);
+    if (benchmark == nullptr && exercise.is_elective) continue;
     if (benchmark == nullptr)
       throw UsageError(fmt::format(
           "--publish needs a run of the whole course, and this one lacks {}.", exercise.id()));
@@ -110,17 +129,19 @@ std::map<fs::path, std::string> published_files(const BenchRun& run) {
 
 int bench(const Selection& selection, const BenchOptions& options) {
   if (!options.json.empty()) check_output_file(options.json);
-  if (options.publishes && (selection.lab || !selection.exercise.empty())) {
+  const std::vector<Exercise> exercises =
+      select_exercises(load_course(installation().course), selection);
+  if (options.publishes && (selection.lab || !selection.exercise.empty()) &&
+      !exercises.front().is_elective) {
     throw UsageError(
         "--publish shows one run of the whole course. Leave out --lab and --exercise.");
   }
-  const std::vector<Exercise> exercises =
-      select_exercises(load_course(installation().course), selection);
   const BenchRun run = options.from.empty() ? measure_ladders(selection, exercises)
                                             : replay_ladders(options.from, exercises);
   if (!options.json.empty()) write_file(options.json, render_bench_json(run));
   if (options.publishes) {
-    for (const auto& [file, text] : published_files(run)) write_file(file, text);
+    for (const auto& [file, text] : published_files(with_published_rest(run)))
+      write_file(file, text);
   }
   return kExitGraded;
 }

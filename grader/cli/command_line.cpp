@@ -39,6 +39,7 @@ CLI::App& CommandLine::add_default_command(std::function<int()> action) {
 void CommandLine::add_lab_option(CLI::App& command) {
   command.add_option("--lab", selection.lab, "Only this lab, such as 3")
       ->transform(CLI::Validator(to_plain_decimal, ""));
+  command.add_flag("--all", selection.includes_electives, "The elective labs too");
 }
 
 void CommandLine::add_backend_option(CLI::App& command) {

@@ -57,7 +57,7 @@ void add_class_command(CommandLine& line) {
 void add_handout_command(CommandLine& line) {
   auto& folder = line.make_options<std::filesystem::path>();
   CLI::App& command = line.add_command("handout", "Write the students' copy of the course",
-                                       [&] { return write_handout(folder, line.selection.lab); });
+                                       [&] { return write_handout(folder, line.selection); });
   command.add_option("folder", folder, "A new or empty folder")->required();
   line.add_lab_option(command);
 }
@@ -65,7 +65,7 @@ void add_handout_command(CommandLine& line) {
 void add_gradescope_command(CommandLine& line) {
   auto& options = line.make_options<GradescopeOptions>();
   CLI::App& command = line.add_command("gradescope", "Write an autograder for Gradescope", [&] {
-    return write_gradescope_zip(options, line.selection.lab);
+    return write_gradescope_zip(options, line.selection);
   });
   command.add_option("zip", options.zip, "A new file, such as autograder.zip")->required();
   command.add_flag("--no-sandbox", options.no_sandbox, "Let it run students' code unconfined");

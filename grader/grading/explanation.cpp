@@ -92,6 +92,16 @@ Wording wording_of(sim::Cause cause, const sim::CallTotals& call) {
                       percent(all.table_load_requests / std::max(all.global_load_requests, 1.0))),
           "Even from the cache, each takes the place of a load of real data.",
           "compute the entries, or keep the table in registers or constant memory."};
+    case sim::Cause::extra_passes:
+      return {fmt::format("{} bytes move to and from device memory", count(call.dram_bytes)),
+              "Data that does not fit in the caches is fetched again by each pass over it.",
+              "do more with each value while it is in a register, and store only the result."};
+    case sim::Cause::reloads:
+      return {fmt::format(
+                  "threads load {} bytes from global memory, and make {} requests to shared memory",
+                  count(all.global_load_bytes), count(all.shared_load_requests)),
+              "Even loads that hit L1, or go to shared memory, cannot keep up with the arithmetic.",
+              "use each loaded value for more results: in larger tiles, and more for each thread."};
     case sim::Cause::thread_overhead:
       return {
           fmt::format("{} threads run {:.0f} instructions each", count(call.threads),

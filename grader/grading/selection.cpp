@@ -9,6 +9,7 @@ namespace warplab {
 
 std::vector<Exercise> select_exercises(const std::vector<Lab>& labs, const Selection& selection) {
   std::vector<Exercise> chosen;
+  std::vector<Exercise> electives;
   std::vector<std::string> ids;
   for (const Lab& lab : labs) {
     for (const Exercise& exercise : lab.exercises) {
@@ -16,10 +17,11 @@ std::vector<Exercise> select_exercises(const std::vector<Lab>& labs, const Selec
       const std::string& name = selection.exercise;
       if (selection.lab.value_or(lab.number) == lab.number &&
           (name.empty() || name == exercise.name || name == exercise.id())) {
-        chosen.push_back(exercise);
+        (lab.is_elective && !selection.includes_electives ? electives : chosen).push_back(exercise);
       }
     }
   }
+  if (chosen.empty()) chosen = std::move(electives);
   if (chosen.empty()) {
     throw UsageError(fmt::format("no such lab or exercise. There are: {}", fmt::join(ids, ", ")));
   }

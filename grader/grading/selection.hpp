@@ -17,8 +17,10 @@ struct Selection {
   std::string backend = "auto";
   std::optional<std::uint64_t> seed{};
   std::string card{};  // empty: the machine's own, or the H100
+  bool includes_electives = false;
 };
 
+// Electives are chosen only if they are included, or if nothing else matches.
 // Throws UsageError, naming what there is, if nothing matches.
 std::vector<Exercise> select_exercises(const std::vector<Lab>& labs, const Selection& selection);
 

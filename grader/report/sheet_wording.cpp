@@ -120,13 +120,13 @@ std::string next_step(const Report& report) {
       report.results.begin(), report.results.end(),
       [](const Result& a, const Result& b) { return urgency(a.status) < urgency(b.status); });
   if (most_urgent.status == Status::passed && is_working_copy(most_urgent)) {
-    for (const Exercise& exercise : select_exercises(report.labs, {})) {
+    for (const Exercise& exercise : select_exercises(report.labs, {.includes_electives = true})) {
       const auto was_graded = [&](const Result& result) {
         return result.exercise.id() == exercise.id();
       };
       if (std::none_of(report.results.begin(), report.results.end(), was_graded) &&
           is_untouched(exercise))
-        return introduce(exercise);
+        return (exercise.is_elective ? "try an elective, " : "") + introduce(exercise);
     }
   }
   return next_step_for(most_urgent);

@@ -114,7 +114,7 @@ int print_ctest_sheet() {
   }
   if (judgements.empty()) return kExitGraded;
   Report report{.labs = load_course(installation().course), .results = {}};
-  for (const Exercise& exercise : select_exercises(report.labs, {})) {
+  for (const Exercise& exercise : select_exercises(report.labs, {.includes_electives = true})) {
     for (const Judgement& judgement : judgements) {
       if (judgement.request.exercise == exercise.id())
         report.results.push_back(score(exercise, judgement));

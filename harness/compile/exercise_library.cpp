@@ -141,7 +141,13 @@ std::optional<Finding> build_in(const fs::path& folder, const Exercise& exercise
   if (auto broken = options.checks_rules ? check_rules(folder, sandbox) : std::nullopt)
     return broken;
 
-  const Completed linker = run_build_tool(link_command(exercise), folder, sandbox);
+  std::vector<std::string> link = link_command(exercise);
+  if (options.links_cublas) {
+    const std::string libraries = installation().cuda_runtime.parent_path();
+    link.insert(link.end(),
+                {"-L" + libraries, "-Xlinker", "-rpath", "-Xlinker", libraries, "-lcublas"});
+  }
+  const Completed linker = run_build_tool(link, folder, sandbox);
   if (!linker.ending.succeeded()) return link_failure(linker.output);
   return std::nullopt;
 }

@@ -26,6 +26,7 @@ struct BuildOptions {
   Sandbox sandbox{};
   std::filesystem::path library_folder{};  // empty: the kernel cache
   bool checks_rules = true;
+  bool links_cublas = false;
   std::vector<std::filesystem::path> headers{};  // to lie beside the source
 };
 

@@ -225,11 +225,15 @@ Lab load_lab(const fs::path& folder) {
     if (root.IsMap() && root["format"] && whole_number(root["format"], 1000) != kFormat) {
       reject(root["format"], fmt::format("this warplab reads format {}; upgrade it", kFormat));
     }
-    require_keys(root, {"format", "title", "exercises"});
+    require_keys(root, {"format", "title", "exercises"}, {"elective"});
     Lab lab{.number = lab_number_of(folder), .title = text_of(root["title"]), .exercises = {}};
+    if (root["elective"] && text_of(root["elective"]) != "true")
+      reject(root["elective"], "write 'elective: true', or leave the key out");
+    lab.is_elective = root["elective"].IsDefined();
     std::set<std::string> names;
     for (const YAML::Node& map : list_of(root["exercises"])) {
       lab.exercises.push_back(exercise_of(map, folder, lab.number));
+      lab.exercises.back().is_elective = lab.is_elective;
       if (!names.insert(lab.exercises.back().name).second) {
         reject(map["name"], "another exercise has this name");
       }
@@ -246,6 +250,12 @@ std::vector<Lab> load_course(const fs::path& course) {
   for (const fs::path& folder : sorted_entries(course / "labs")) {
     if (lab_number_of(folder) >= 0) labs.push_back(load_lab(folder));
   }
+  std::set<int> taken;
+  for (const Lab& lab : labs) {
+    if (!lab.is_elective) taken.insert(lab.number);
+  }
+  std::erase_if(labs,
+                [&](const Lab& lab) { return lab.is_elective && taken.contains(lab.number); });
   if (labs.empty()) {
     throw MachineFault(
         fmt::format("there are no labs in {}. If the checkout has moved, delete "
@@ -256,9 +266,8 @@ std::vector<Lab> load_course(const fs::path& course) {
 }
 
 Exercise load_exercise(const fs::path& course, const std::string& id) {
-  for (const fs::path& folder : sorted_entries(course / "labs")) {
-    if (!id.starts_with(fmt::format("lab{:02}/", lab_number_of(folder)))) continue;
-    for (Exercise& exercise : load_lab(folder).exercises) {
+  for (Lab& lab : load_course(course)) {
+    for (Exercise& exercise : lab.exercises) {
       if (exercise.id() == id) return std::move(exercise);
     }
   }

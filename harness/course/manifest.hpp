@@ -22,6 +22,7 @@ struct Exercise {
   std::string lab;   // "lab03"
   std::string name;  // "sum"
   std::filesystem::path lab_folder;
+  bool is_elective = false;  // as its lab is
   std::string task;
   int correctness_points = 0;
   int speed_points = 0;
@@ -60,10 +61,13 @@ struct Lab {
   int number = 0;
   std::string title;
   std::vector<Exercise> exercises;
+  bool is_elective = false;  // so that it counts only when it is asked for
 };
 
 // A mistake in a manifest throws UsageError, with the file and the line.
 Lab load_lab(const std::filesystem::path& folder);
+
+// An elective gives way to another lab with its number, such as an instructor's own.
 std::vector<Lab> load_course(const std::filesystem::path& course);
 Exercise load_exercise(const std::filesystem::path& course, const std::string& id);
 

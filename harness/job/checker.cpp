@@ -42,15 +42,16 @@ std::string describe_indices(const std::vector<std::size_t>& indices) {
 }
 
 std::string show(double value, ElementType type) {
-  return type == ElementType::float32 ? fmt::format("{:.9g}", value) : fmt::format("{:.0f}", value);
+  return type.is_integer ? fmt::format("{:.0f}", value)
+                         : fmt::format("{:.{}g}", value, type.bytes == 8 ? 17 : 9);
 }
 
 // What the wrong value itself gives away.
 std::string clue(const Argument& argument, double actual, double expected, double before) {
   if (std::isnan(actual)) return " NaN usually comes from reading outside an input.";
   constexpr double kWordRange = 4294967296.0;
-  if (argument.buffer.role == Role::output && argument.type == ElementType::int32 &&
-      std::fmod(actual - expected - before, kWordRange) == 0) {
+  if (argument.buffer.role == Role::output && argument.type.is_integer &&
+      argument.type.bytes == 4 && std::fmod(actual - expected - before, kWordRange) == 0) {
     return " That is the right value plus what the memory held before: set it to zero first.";
   }
   return "";

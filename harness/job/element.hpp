@@ -1,28 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 
 #include "harness/job/job.hpp"
 
 namespace warplab {
 
 inline double element_at(const Bytes& bytes, std::size_t index, ElementType type) {
-  const auto as = [&](auto value) {
-    std::memcpy(&value, &bytes[index * sizeof value], sizeof value);
-    return static_cast<double>(value);
-  };
-  switch (type) {
-    case ElementType::byte:
-      return as(std::uint8_t{});
-    case ElementType::int32:
-      return as(std::int32_t{});
-    case ElementType::uint32:
-      return as(std::uint32_t{});
-    case ElementType::float32:
-      break;
-  }
-  return as(float{});
+  return type.read(&bytes[index * type.bytes]);
 }
 
 // What the range held before the call.

@@ -7,7 +7,8 @@
 namespace warplab {
 namespace {
 
-// Four of these are a NaN, which spoils any sum that it enters. The card never computes this one.
+// These make a NaN of any width, which spoils any sum that it enters. The card never computes this
+// one.
 constexpr std::uint8_t kFloatPoison = 0xff;
 
 // They differ, so that copying a stray input to a stray output still shows.
@@ -24,9 +25,7 @@ Job::Job(Size size, std::uint64_t seed, std::uint64_t data_seed)
 
 Argument& Job::add(Buffer buffer, ElementType type) {
   const bool is_input = buffer.role == Role::input;
-  buffer.guard_byte = type == ElementType::float32 ? kFloatPoison
-                      : is_input                   ? kInputPoison
-                                                   : kOutputPoison;
+  buffer.guard_byte = !type.is_integer ? kFloatPoison : is_input ? kInputPoison : kOutputPoison;
   if (!is_input) buffer.contents.pattern = repeated_byte(buffer.guard_byte);
   return arguments_.emplace_back(Argument{std::move(buffer), type, {}});
 }

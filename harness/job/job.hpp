@@ -1,6 +1,8 @@
 // One call of an exercise: its arguments, and what must come out. Each lab's tests build these.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -11,12 +13,11 @@
 
 #include "harness/course/size.hpp"
 #include "harness/job/buffer.hpp"
+#include "harness/job/element_type.hpp"
 
 namespace warplab {
 
-enum class ElementType { byte, int32, uint32, float32 };
-
-// A double holds every element type exactly.
+// A double holds every element exactly, but for integers beyond 2^53.
 struct Expected {
   double value = 0;
   double tolerance = 0;
@@ -51,11 +52,23 @@ class Values {
     T value{};
     if (sizeof(T) == 4 && !contents_.listed) {
       const std::uint32_t word = contents_.pattern.word(index);
-      std::memcpy(&value, &word, sizeof value);
+      std::memcpy(static_cast<void*>(&value), &word, std::min(sizeof value, sizeof word));
     } else {
       contents_.copy(index * sizeof(T), sizeof(T), reinterpret_cast<std::uint8_t*>(&value));
     }
     return value;
+  }
+
+  // The first `count` in order, several times as fast as by index.
+  template <class Visit>
+  void for_each(std::size_t count, const Visit& visit) const {
+    std::array<T, 1024> piece{};
+    for (std::size_t first = 0; first < count; first += piece.size()) {
+      const std::size_t length = std::min(piece.size(), count - first);
+      contents_.copy(first * sizeof(T), length * sizeof(T),
+                     reinterpret_cast<std::uint8_t*>(piece.data()));
+      for (std::size_t i = 0; i < length; ++i) visit(piece[i]);
+    }
   }
 
  private:
@@ -142,17 +155,12 @@ class Job {
  private:
   template <class T>
   Argument& add(const std::string& name, Role role, std::size_t count, Contents contents) {
-    static_assert(sizeof(T) == 4 || std::is_same_v<T, std::uint8_t>);
-    const ElementType type = sizeof(T) == 1                ? ElementType::byte
-                             : std::is_floating_point_v<T> ? ElementType::float32
-                             : std::is_signed_v<T>         ? ElementType::int32
-                                                           : ElementType::uint32;
     return add({.name = name,
                 .role = role,
                 .bytes = count * sizeof(T),
                 .element_bytes = sizeof(T),
                 .contents = std::move(contents)},
-               type);
+               element_type_of<T>());
   }
   Argument& add(Buffer buffer, ElementType type);
 

@@ -58,6 +58,9 @@ inline constexpr Pattern kRandomCells{0x01010101, 0};
 // Either sign, from 1/8 to 2 in size.
 inline constexpr Pattern kRandomFloats{0x81ffffff, 0x3e000000};
 
+// The same as halves, two in a word.
+inline constexpr Pattern kRandomHalves{0x8fff8fff, 0x30003000};
+
 // From -2047 to 2047. They are odd so that none is zero: dropping any one changes a sum.
 inline constexpr Pattern kRandomOddInts{0xffe, 0U - 2047};
 

@@ -95,13 +95,15 @@ std::vector<Entrant> entrants_of(const Exercise& exercise) {
 }
 
 BuiltLibrary build_entrant(const Exercise& exercise, const Entrant& entrant, int architecture) {
+  const std::string source = read_user_text(entrant.file);
   BuildOptions options{architecture, Warnings::are_errors};
   if (entrant.part == Part::peer || entrant.part == Part::limit) {
     options.checks_rules = false;
+    options.links_cublas = source.find("<cublas_v2.h>") != std::string::npos;
     options.headers = sorted_entries(exercise.ladder().parent_path());
     std::erase_if(options.headers, [](const fs::path& file) { return file.extension() != ".cuh"; });
   }
-  return build_library(exercise, read_user_text(entrant.file), options);
+  return build_library(exercise, source, options);
 }
 
 Benchmark run_benchmark(const Exercise& exercise, const JobRecipe& recipe, const Request& request) {

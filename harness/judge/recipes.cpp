@@ -30,8 +30,10 @@ bool declare_recipe(const char* test_file, JobRecipe (*recipe)()) {
 JobRecipe recipe_of(const Exercise& exercise) {
   const auto found = declared_recipes().find(exercise.id());
   if (found != declared_recipes().end()) return found->second();
-  throw MachineFault(fmt::format(
-      "the grader was built without the tests of {}. Run ./grade to rebuild it.", exercise.id()));
+  throw MachineFault(
+      fmt::format("the grader was built without the tests of {}. Run ./grade{} in warplab's own "
+                  "folder to rebuild it.",
+                  exercise.id(), exercise.is_elective ? " --all" : ""));
 }
 
 }  // namespace warplab

@@ -80,8 +80,11 @@ class Rounds {
       if (resident.block->has_spun && earliest) resident.time = *earliest;
       if (!earliest || resident.time <= *earliest + kRoundInstructions) round_.push_back(&resident);
     }
-    std::sort(round_.begin(), round_.end(), [](const Resident* a, const Resident* b) {
-      return std::pair(a->time, a->block->index) < std::pair(b->time, b->block->index);
+    // Neighbours swap turns, or code that counts on the blocks' order would be right by luck. What
+    // a kernel prints stays in order, to be read.
+    const std::uint64_t swap = run_.launch.kernel.prints ? 0 : 1;
+    std::ranges::sort(round_, {}, [&](const Resident* resident) {
+      return std::pair(resident->time, resident->block->index ^ swap);
     });
   }
 

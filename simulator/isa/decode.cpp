@@ -58,6 +58,8 @@ void decode_function(Emitter& e, const std::vector<SourceLine>& lines, Program& 
     first_op.push_back(static_cast<std::uint32_t>(e.ops().size()));
     if (instruction.location >= 0) line = lines[static_cast<std::size_t>(instruction.location)];
     decode_one(e, instruction, line);
+    function.prints |= std::ranges::any_of(
+        instruction.operands, [](const auto& operand) { return operand.name == "vprintf"; });
   }
   first_op.push_back(static_cast<std::uint32_t>(e.ops().size()));
   decode_one(e, implied, line);
@@ -84,6 +86,7 @@ void close_over_calls(const Program& program, Function& kernel) {
     if (!reached.insert(index).second) continue;
     left.insert(left.end(), functions[index].callees.begin(), functions[index].callees.end());
     kernel.communicates |= functions[index].communicates;
+    kernel.prints |= functions[index].prints;
     kernel.reads_grid_workspace |= functions[index].reads_grid_workspace;
     shared.insert(functions[index].shared_variables.begin(),
                   functions[index].shared_variables.end());

@@ -277,8 +277,9 @@ struct Function {
   std::vector<std::uint32_t> temporaries{};      // the rows that the decoder added; sorted
   std::vector<std::uint32_t> guessed_masks{};    // the shuffles whose mask is from __activemask()
   bool reads_grid_workspace = false;
-  bool communicates =
-      false;  // it or a callee has an ordered operation, or a fence beyond the block
+  // Of it or a callee.
+  bool communicates = false;  // has an ordered operation, or a fence beyond the block
+  bool prints = false;
 };
 
 struct SharedVariable {

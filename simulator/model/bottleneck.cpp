@@ -28,7 +28,8 @@ double resident_threads(const LaunchProfile& launch) {
 double wasted_on_sectors(const CallTotals& call) {
   const auto& busy = call.longest.busy.shares;
   return call.microseconds *
-         std::max({busy[l1_pipe], busy[miss_queue], busy[l2_cache], busy[device_memory]}) *
+         std::max({busy[l1_pipe], busy[miss_queue], busy[l2_cache], busy[l2_stores],
+                   busy[device_memory]}) *
          wasted_sectors(call.all) / std::max(call.all.global_sectors(), 1.0);
 }
 
@@ -73,6 +74,12 @@ std::vector<Loss> estimate_losses(const CallTotals& call, const CallTotals& refe
     losses.push_back({Cause::tail_warps, idling(tail_share(call.all), tail_share(reference.all))});
   losses.push_back({Cause::uncoalesced, wasted_on_sectors(call) - wasted_on_sectors(reference),
                     worst(wasted_sectors)});
+  if (call.dram_bytes > 1.3 * reference.dram_bytes &&
+      call.all.global_bytes() > 1.3 * reference.all.global_bytes()) {
+    losses.push_back({Cause::extra_passes,
+                      (call.dram_bytes - reference.dram_bytes) / card.memory_bytes_per_ns() / 1e3,
+                      worst(&Counters::global_load_bytes)});
+  }
   if (!fills_card) {
     losses.push_back(
         {Cause::small_grid,
@@ -103,6 +110,9 @@ std::vector<Loss> estimate_losses(const CallTotals& call, const CallTotals& refe
 
 // When nothing is wrong with how the work is done, there is simply too much of it.
 Bottleneck excess_work(const CallTotals& call, const CallTotals& reference) {
+  if (call.all.global_load_bytes > 3 * reference.all.global_load_bytes &&
+      call.longest.busy.shares[l1_pipe] > 0.5)
+    return {Cause::reloads, worst_line(call, &Counters::instructions)};
   if (has_more_threads(call, reference))
     return {Cause::thread_overhead, worst_line(call, &Counters::instructions)};
   if (2 * bytes_per_request(call.all) < bytes_per_request(reference.all) &&
@@ -116,6 +126,7 @@ Bottleneck excess_work(const CallTotals& call, const CallTotals& reference) {
 CallTotals::CallTotals(const Profile& profile) : microseconds(profile.microseconds) {
   for (const LaunchProfile& launch : profile.launches) {
     all.add(launch.counters);
+    dram_bytes += launch.dram_bytes;
     threads += launch.blocks * launch.block_threads;
     for (const LineCounters& line : launch.lines) lines[line.line].add(line.counters);
     if (launch.microseconds >= longest.microseconds) longest = launch;

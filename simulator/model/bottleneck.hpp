@@ -15,6 +15,7 @@ struct CallTotals {
 
   double microseconds;
   double threads = 0;
+  double dram_bytes = 0;
   Counters all;
   std::map<int, Counters> lines;
   LaunchProfile longest;  // which gives the call its shape

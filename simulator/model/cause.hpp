@@ -20,16 +20,19 @@ enum class Cause : std::uint8_t {
   imbalance,
   bank_conflicts,
   global_table,
+  extra_passes,
+  reloads,
   thread_overhead,
   narrow_access,
   instructions,
 };
 
 inline constexpr std::array<std::string_view, static_cast<std::size_t>(Cause::instructions) + 1>
-    kCauseNames{"repeated-work",   "constant-replays", "atomic-contention", "tail-warps",
-                "uncoalesced",     "small-grid",       "small-blocks",      "divergence",
-                "slow-warp",       "imbalance",        "bank-conflicts",    "global-table",
-                "thread-overhead", "narrow-access",    "instructions"};
+    kCauseNames{"repeated-work", "constant-replays", "atomic-contention", "tail-warps",
+                "uncoalesced",   "small-grid",       "small-blocks",      "divergence",
+                "slow-warp",     "imbalance",        "bank-conflicts",    "global-table",
+                "extra-passes",  "reloads",          "thread-overhead",   "narrow-access",
+                "instructions"};
 static_assert(!kCauseNames.back().empty(), "each cause needs a name");
 
 inline std::string_view name_of(Cause cause) {

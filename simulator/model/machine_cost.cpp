@@ -1,5 +1,6 @@
 // The cost of a kernel, from the code that ptxas made of it.
 #include <algorithm>
+#include <utility>
 
 #include "simulator/model/code_cost.hpp"
 #include "simulator/model/placement.hpp"

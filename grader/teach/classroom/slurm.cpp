@@ -55,6 +55,7 @@ std::string shard_script(const Selection& selection, const ClassOptions& options
         selection.card.ends_with(".yaml") ? fs::absolute(selection.card).string() : selection.card);
   add("--exercise", selection.exercise);
   if (selection.lab) add("--lab", std::to_string(*selection.lab));
+  if (selection.includes_electives) script += " --all";
   if (selection.seed) add("--seed", std::to_string(*selection.seed));
   // A shard's sandbox must know of the gradebook to hide it.
   if (!options.gradebook.file.empty()) add("--gradebook", fs::absolute(options.gradebook.file));

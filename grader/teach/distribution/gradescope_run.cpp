@@ -57,7 +57,8 @@ int run_for_gradescope(const GradescopeRun& run) {
   fmt::print("Sandbox: {}\n", name_of(sandbox.kind));
   Report report{.labs = load_course(installation().course), .results = {}};
   const TemporaryFolder staging;
-  const Intake intake{.exercises = select_exercises(report.labs, {}), .staging = staging.path()};
+  const Intake intake{.exercises = select_exercises(report.labs, {.includes_electives = true}),
+                      .staging = staging.path()};
   const Submission submission = read_submission(run.submission, intake);
 
   const std::vector<Task> tasks = gradescope_tasks(intake.exercises, submission, sandbox);

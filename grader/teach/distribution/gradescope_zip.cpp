@@ -10,8 +10,8 @@
 
 namespace warplab {
 
-int write_gradescope_zip(const GradescopeOptions& options, std::optional<int> only_lab) {
-  const std::vector<Lab> labs = labs_to_distribute(only_lab, "`grader gradescope`");
+int write_gradescope_zip(const GradescopeOptions& options, const Selection& selection) {
+  const std::vector<Lab> labs = labs_to_distribute(selection, "`grader gradescope`");
   check_new_zip(options.zip);
   const std::filesystem::path& root = installation().course;
   FileSet course = tool_files(root);

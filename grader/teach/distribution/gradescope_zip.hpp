@@ -2,7 +2,8 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
+
+#include "grader/grading/selection.hpp"
 
 namespace warplab {
 
@@ -12,6 +13,6 @@ struct GradescopeOptions {
 };
 
 // Returns the exit status.
-int write_gradescope_zip(const GradescopeOptions& options, std::optional<int> only_lab);
+int write_gradescope_zip(const GradescopeOptions& options, const Selection& selection);
 
 }  // namespace warplab

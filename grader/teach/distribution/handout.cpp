@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <mutex>
+#include <set>
 
 #include "grader/grading/exit_status.hpp"
 #include "grader/grading/selection.hpp"
@@ -39,14 +40,15 @@ FileSet compiled_files(const fs::path& course, const std::vector<Exercise>& exer
 
 }  // namespace
 
-std::vector<Lab> labs_to_distribute(std::optional<int> number, const std::string& command) {
+std::vector<Lab> labs_to_distribute(const Selection& selection, const std::string& command) {
   std::vector<Lab> labs = load_course(installation().course);
-  Selection selection;
-  selection.lab = number;
+  std::set<fs::path> chosen;
   for (const Exercise& exercise : select_exercises(labs, selection)) {
     require_solutions(exercise, command);
+    chosen.insert(exercise.lab_folder);
   }
-  std::erase_if(labs, [&](const Lab& lab) { return number && lab.number != *number; });
+  std::erase_if(labs,
+                [&](const Lab& lab) { return !chosen.contains(lab.exercises[0].lab_folder); });
   return labs;
 }
 
@@ -59,11 +61,11 @@ FileSet handout_sources(const fs::path& course, const std::vector<Lab>& labs) {
   return files;
 }
 
-int write_handout(const fs::path& folder, std::optional<int> lab) {
-  const std::vector<Lab> labs = labs_to_distribute(lab, "`grader handout`");
+int write_handout(const fs::path& folder, const Selection& selection) {
+  const std::vector<Lab> labs = labs_to_distribute(selection, "`grader handout`");
   check_new_folder(folder);
   const fs::path& course = installation().course;
-  const std::vector<Exercise> exercises = select_exercises(labs, {});
+  const std::vector<Exercise> exercises = select_exercises(labs, {.includes_electives = true});
   FileSet files = handout_sources(course, labs);
   for (const std::string& link : dead_links(files)) {
     fmt::print(stderr,

@@ -2,22 +2,22 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <vector>
 
+#include "grader/grading/selection.hpp"
 #include "grader/teach/distribution/file_set.hpp"
 #include "harness/course/manifest.hpp"
 
 namespace warplab {
 
-// The course's labs, or only that one. Throws UsageError if there is no such lab, or if the course
+// The labs that are selected. Throws UsageError if there is no such lab, or if the course
 // is itself a handout, with which `command` cannot work.
-std::vector<Lab> labs_to_distribute(std::optional<int> number, const std::string& command);
+std::vector<Lab> labs_to_distribute(const Selection& selection, const std::string& command);
 
 // All of a handout but the compiled solutions, which alone take time to make.
 FileSet handout_sources(const std::filesystem::path& course, const std::vector<Lab>& labs);
 
 // Returns the exit status.
-int write_handout(const std::filesystem::path& folder, std::optional<int> lab);
+int write_handout(const std::filesystem::path& folder, const Selection& selection);
 
 }  // namespace warplab

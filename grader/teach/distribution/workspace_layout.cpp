@@ -24,7 +24,8 @@ bool is_for_the_student(const fs::path& path) {
 std::string test_list(const fs::path& course, const std::vector<Exercise>& exercises) {
   std::string list = template_text(course, "workspace_tests.cmake");
   for (const Exercise& exercise : exercises) {
-    list += fmt::format("add_exercise({} {})\n", exercise.lab, exercise.name);
+    list += fmt::format("add_{}({} {})\n", exercise.is_elective ? "elective" : "exercise",
+                        exercise.lab, exercise.name);
   }
   return list;
 }
@@ -45,7 +46,8 @@ int write_workspace(const fs::path& folder) {
   files["README.md"] = {front_page(template_text(course, "workspace_readme.md.in"), labs)};
   fit_pages(files);
   files["grade"] = {template_text(course, "workspace_grade.sh"), true};
-  files["CTestTestfile.cmake"] = {test_list(course, select_exercises(labs, {}))};
+  files["CTestTestfile.cmake"] = {
+      test_list(course, select_exercises(labs, {.includes_electives = true}))};
   files["CTestCustom.cmake"] = {template_text(course, "workspace_ctest_custom.cmake")};
   files[".gitignore"] = {fmt::format("/Testing/\n/{}/*\n!/{}\n", kStateFolder, kWorkspaceMark)};
   files[kWorkspaceMark] = {(installation().programs() / "grader").string() + '\n'};

@@ -114,7 +114,7 @@ TEST(Course, TotalsAHundredPointsAndHasTheFilesItNames) {
   int total = 0;
   for (const Lab& lab : load_course(installation().course)) {
     for (const Exercise& exercise : lab.exercises) {
-      total += exercise.points();
+      if (!lab.is_elective) total += exercise.points();
       EXPECT_TRUE(fs::exists(exercise.reference())) << exercise.reference();
       EXPECT_TRUE(fs::exists(exercise.naive())) << exercise.naive();
     }

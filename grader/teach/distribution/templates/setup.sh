@@ -7,7 +7,7 @@ root=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/course
 export OMP_THREAD_LIMIT=2
 # shellcheck source=scripts/build.sh
 source "$root/scripts/build.sh"
-build_target warplab_course with-extras </dev/null
+electives=wanted build_target warplab_course with-extras </dev/null
 
 # Kept results are tied to these files' dates, of which an image keeps only the whole seconds.
 for file in "$root"/build/bin/* "$root"/build/lib/*.so "$root"/build/lib/simulator/* "$root/.tools/env/bin/nvcc"; do
@@ -15,4 +15,4 @@ for file in "$root"/build/bin/* "$root"/build/lib/*.so "$root"/build/lib/simulat
 done
 
 # Keeps the references' results for every submission, and fails the image if they cannot be had.
-"$root/build/bin/grader" --solutions --backend sim
+"$root/build/bin/grader" --solutions --all --backend sim

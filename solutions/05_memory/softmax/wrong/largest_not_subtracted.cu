@@ -1,0 +1,34 @@
+// expect: wrong
+// on-card: wrong-value
+// on-simulator: wrong-value
+// The formula as it stands. exp(130) is infinite in a float, and infinity over infinity is NaN.
+#include "supplied/block_reduce.cuh"
+
+constexpr int kValues = 32;  // in each thread, so that 1,024 threads hold the longest row
+
+__global__ void __launch_bounds__(1024) softmax_kernel(const float* in, float* out, int columns) {
+  const int start = blockIdx.x * columns;
+  float own[kValues];
+#pragma unroll
+  for (int v = 0; v < kValues; ++v) {
+    const int i = v * blockDim.x + threadIdx.x;
+    own[v] = i < columns ? in[start + i] : -INFINITY;  // whose exponential is 0
+  }
+
+  float sum = 0;
+  for (float& value : own) {
+    value = __expf(value);
+    sum += value;
+  }
+  const float scale = 1 / block_sum(sum);
+#pragma unroll
+  for (int v = 0; v < kValues; ++v) {
+    const int i = v * blockDim.x + threadIdx.x;
+    if (i < columns) out[start + i] = own[v] * scale;
+  }
+}
+
+void softmax(const float* in, float* out, int rows, int columns) {
+  const int warps = (columns + 32 * kValues - 1) / (32 * kValues);
+  softmax_kernel<<<rows, 32 * warps>>>(in, out, columns);
+}
