@@ -62,8 +62,7 @@ function(warplab_add_lab folder fixture)
   target_link_libraries(grader PRIVATE ${lab}_tests)
   set_property(GLOBAL APPEND PROPERTY WARPLAB_LAB_TESTS ${lab}_tests)
   warplab_install(${lab}_judge)
-    foreach(name ${names})
-
+  foreach(name ${names})
     warplab_install(${lab}_${name}_entry)
   endforeach()
 
@@ -83,7 +82,7 @@ function(warplab_add_labs)
   set_tests_properties(rebuild-judges PROPERTIES FIXTURES_SETUP judges RESOURCE_LOCK build)
 
   file(GLOB manifests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/labs/[0-9][0-9]_*/lab.yaml)
-    foreach(manifest ${manifests})
+  foreach(manifest ${manifests})
     get_filename_component(folder ${manifest} DIRECTORY)
     file(STRINGS ${manifest} is_elective REGEX "^elective:")
     if(is_elective)

@@ -30,7 +30,7 @@ configure() {
     options+=("-DWARPLAB_UNITY=${WARPLAB_UNITY:-ON}" -DWARPLAB_ELECTIVES=OFF)
     if command -v ninja >/dev/null; then options+=(-G Ninja); fi
   fi
-    [[ -z ${electives:-} ]] || options+=(-DWARPLAB_ELECTIVES=ON)
+  [[ -z ${electives:-} ]] || options+=(-DWARPLAB_ELECTIVES=ON)
   [[ -z ${WARPLAB_WERROR:-} ]] || options+=("-DWARPLAB_WERROR=$WARPLAB_WERROR")
   say "Building. The first time takes a few minutes."
   quietly cmake -S "$root" -B "$root/build" "${options[@]}"
@@ -38,12 +38,15 @@ configure() {
 
 # Whether a word of the command line is --all, or names an elective lab or one of its exercises.
 asks_for_elective() {
-  local word=${1##*[=/]} lab
-  [[ $word != --all ]] || return 0
-  for lab in "$root"/labs/[0-9][0-9]_*; do
-    grep -qs '^elective:' "$lab/lab.yaml" || continue
-    [[ ${lab##*/} != "$word"_* && ${lab##*/} != "0$word"_* && ! -e $lab/skeleton/${word%.cu}.cu ]] ||
-      return 0
+  local word words lab
+  IFS=, read -ra words <<<"${1##*[=/]}"
+  for word in "${words[@]}"; do
+    [[ $word != --all ]] || return 0
+    for lab in "$root"/labs/[0-9][0-9]_*; do
+      grep -qs '^elective:' "$lab/lab.yaml" || continue
+      [[ ${lab##*/} != "$word"_* && ${lab##*/} != "0$word"_* && ! -e $lab/skeleton/${word%.cu}.cu ]] ||
+        return 0
+    done
   done
   return 1
 }

@@ -131,7 +131,7 @@ int bench(const Selection& selection, const BenchOptions& options) {
   if (!options.json.empty()) check_output_file(options.json);
   const std::vector<Exercise> exercises =
       select_exercises(load_course(installation().course), selection);
-  if (options.publishes && (selection.lab || !selection.exercise.empty()) &&
+  if (options.publishes && (!selection.labs.empty() || !selection.exercise.empty()) &&
       !exercises.front().is_elective) {
     throw UsageError(
         "--publish shows one run of the whole course. Leave out --lab and --exercise.");

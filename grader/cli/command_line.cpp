@@ -37,7 +37,9 @@ CLI::App& CommandLine::add_default_command(std::function<int()> action) {
 }
 
 void CommandLine::add_lab_option(CLI::App& command) {
-  command.add_option("--lab", selection.lab, "Only this lab, such as 3")
+  command.add_option("--lab", selection.labs, "Only these labs, such as 3 or 1,3")
+      ->delimiter(',')
+      ->allow_extra_args(false)
       ->transform(CLI::Validator(to_plain_decimal, ""));
   command.add_flag("--all", selection.includes_electives, "The elective labs too");
 }

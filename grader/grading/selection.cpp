@@ -3,28 +3,34 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "harness/support/errors.hpp"
 
 namespace warplab {
 
 std::vector<Exercise> select_exercises(const std::vector<Lab>& labs, const Selection& selection) {
+  const auto is_named = [&](int number) { return std::ranges::count(selection.labs, number) > 0; };
   std::vector<Exercise> chosen;
   std::vector<Exercise> electives;
   std::vector<std::string> ids;
   for (const Lab& lab : labs) {
+    const bool is_optional =
+        lab.is_elective && !selection.includes_electives && !is_named(lab.number);
     for (const Exercise& exercise : lab.exercises) {
       ids.push_back(exercise.id());
       const std::string& name = selection.exercise;
-      if (selection.lab.value_or(lab.number) == lab.number &&
-          (name.empty() || name == exercise.name || name == exercise.id())) {
-        (lab.is_elective && !selection.includes_electives ? electives : chosen).push_back(exercise);
-      }
+      if ((selection.labs.empty() || is_named(lab.number)) &&
+          (name.empty() || name == exercise.name || name == exercise.id()))
+        (is_optional ? electives : chosen).push_back(exercise);
     }
   }
   if (chosen.empty()) chosen = std::move(electives);
-  if (chosen.empty()) {
+  const auto exists = [&](int number) {
+    return std::ranges::count(labs, number, &Lab::number) > 0;
+  };
+  if (chosen.empty() || !std::ranges::all_of(selection.labs, exists))
     throw UsageError(fmt::format("no such lab or exercise. There are: {}", fmt::join(ids, ", ")));
-  }
   return chosen;
 }
 

@@ -12,15 +12,15 @@ namespace warplab {
 
 // What to run, and on what.
 struct Selection {
-  std::optional<int> lab{};
-  std::string exercise{};  // empty: all
+  std::vector<int> labs{};  // empty: all
+  std::string exercise{};   // empty: all
   std::string backend = "auto";
   std::optional<std::uint64_t> seed{};
   std::string card{};  // empty: the machine's own, or the H100
   bool includes_electives = false;
 };
 
-// Electives are chosen only if they are included, or if nothing else matches.
+// Electives are chosen only if they are named or included, or if nothing else matches.
 // Throws UsageError, naming what there is, if nothing matches.
 std::vector<Exercise> select_exercises(const std::vector<Lab>& labs, const Selection& selection);
 

@@ -59,7 +59,7 @@ std::string clue(const Argument& argument, double actual, double expected, doubl
 
 }  // namespace
 
-Checker::Checker(const Job& job, Coverage coverage, std::uint64_t seed) : job_(job) {
+Checker::Checker(const Job& job, Coverage coverage, std::uint64_t seed) : job_(job), seed_(seed) {
   // Inputs come first: a changed input explains a wrong output, not the reverse.
   for (const bool is_output : {false, true}) {
     for (std::size_t index = 0; index < job.arguments().size(); ++index) {
@@ -82,6 +82,7 @@ Checker::Checker(const Job& job, Coverage coverage, std::uint64_t seed) : job_(j
         for (const std::size_t first : window_starts(argument.count(), spots, scramble(seed))) {
           add_window(first, spots.elements);
         }
+        if (argument.screen && coverage != Coverage::spots) screened_.push_back(index);
       }
     }
   }
@@ -102,7 +103,21 @@ std::optional<Finding> Checker::check(const RangeReader& read, std::int64_t retu
                                                 : check_output(windows_[i], actual[i], read);
     if (finding) return finding;
   }
+  for (const std::size_t argument : screened_) {
+    if (auto finding = check_suspects(argument, read)) return finding;
+  }
   return std::nullopt;
+}
+
+std::optional<Finding> Checker::check_suspects(std::size_t index, const RangeReader& read) const {
+  const Argument& argument = job_.arguments()[index];
+  const auto first = argument.screen(read({{index, 0, argument.buffer.bytes}}).front(), seed_);
+  if (!first) return std::nullopt;
+  const std::size_t count = std::min(job_.spot_checks.elements, argument.count() - *first);
+  const std::size_t width = argument.buffer.element_bytes;
+  const Window window{{index, static_cast<std::int64_t>(*first * width), count * width},
+                      argument.oracle(*first, count)};
+  return check_output(window, read({window.range}).front(), read);
 }
 
 std::optional<Finding> Checker::check_guards(const RangeReader& read) const {

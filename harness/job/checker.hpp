@@ -44,7 +44,11 @@ class Checker {
   std::optional<Finding> check_output(const Window& window, const Bytes& actual,
                                       const RangeReader& read) const;
 
+  std::optional<Finding> check_suspects(std::size_t argument, const RangeReader& read) const;
+
   const Job& job_;
+  std::uint64_t seed_;
+  std::vector<std::size_t> screened_;  // arguments
   std::vector<Window> windows_;
 };
 

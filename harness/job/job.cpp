@@ -51,6 +51,10 @@ void Job::changes_in_place(const std::string& name, Oracle oracle) {
   argument.oracle = std::move(oracle);
 }
 
+void Job::screen(const std::string& name, Screen screen) {
+  arguments_[index_of(name)].screen = std::move(screen);
+}
+
 std::uint64_t Job::bytes() const {
   std::uint64_t total = 0;
   for (const Argument& argument : arguments_) total += argument.buffer.bytes;

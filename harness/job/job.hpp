@@ -75,10 +75,15 @@ class Values {
   Contents contents_;
 };
 
+// A quick look at the whole of an output that is too costly to compute. It returns the index of an
+// element near which it suspects an error, and the oracle decides.
+using Screen = std::function<std::optional<std::size_t>(const Bytes& output, std::uint64_t seed)>;
+
 struct Argument {
   Buffer buffer;
   ElementType type;
   Oracle oracle;  // for what the call writes
+  Screen screen{};
 
   std::size_t count() const { return buffer.bytes / buffer.element_bytes; }
 };
@@ -142,6 +147,9 @@ class Job {
   void keep_on_host(const std::string& name);
   void misalign(const std::string& name, std::uint64_t bytes);
   void changes_in_place(const std::string& name, Oracle oracle);
+
+  // Amends an output. A suspect is compared as the first of `spot_checks.elements` elements.
+  void screen(const std::string& name, Screen screen);
 
   const std::vector<Argument>& arguments() const { return arguments_; }
   const std::map<std::string, std::uint64_t>& numbers() const { return numbers_; }

@@ -1,7 +1,6 @@
 // Lab 05, exercise 2: count how often each byte occurs.
 //
-// histogram() must set counts[v], for each v below 256, to the number of in[0] ... in[n - 1] that
-// equal v.
+// histogram() must set counts[v], for each v below 256, to how often v is in in[0] to in[n - 1].
 //   - n is any length from 0 to 2^30. The bytes may be random, or all the same.
 //   - counts starts with junk in it.
 //   - Both are device pointers, each at a multiple of 256 bytes.

@@ -23,6 +23,16 @@ test_configures_once_and_passes_on_the_graders_status() {
   expect_no_output "ran: cmake -S"
 }
 
+test_builds_the_electives_only_once_one_is_asked_for() {
+  have nvcc g++ cmake ninja
+  mkdir -p "$checkout/labs/05_memory"
+  echo 'elective: true' >"$checkout/labs/05_memory/lab.yaml"
+  expect_status 0 ./grade --lab 1,3
+  expect_no_output -DWARPLAB_ELECTIVES=ON
+  expect_status 0 ./grade --lab 1,5
+  expect_output -DWARPLAB_ELECTIVES=ON
+}
+
 test_applies_werror_to_an_existing_build() {
   have nvcc g++ cmake ninja
   expect_status 0 ./grade

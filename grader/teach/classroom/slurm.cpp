@@ -54,7 +54,7 @@ std::string shard_script(const Selection& selection, const ClassOptions& options
     add("--card",
         selection.card.ends_with(".yaml") ? fs::absolute(selection.card).string() : selection.card);
   add("--exercise", selection.exercise);
-  if (selection.lab) add("--lab", std::to_string(*selection.lab));
+  for (const int lab : selection.labs) add("--lab", std::to_string(lab));
   if (selection.includes_electives) script += " --all";
   if (selection.seed) add("--seed", std::to_string(*selection.seed));
   // A shard's sandbox must know of the gradebook to hide it.

@@ -2,8 +2,8 @@
 //
 // compact() must copy each in[i] that is above 0 to the start of `out`, with no gaps and in the
 // order of i, and set *count, on the device, to their number.
-//   - n is any length from 0 to 2^28. `out` has room for n ints; those past *count may hold
-//   anything.
+//   - n is any length from 0 to 2^28. `out` has room for n ints.
+//   - The elements of `out` from *count on may hold anything.
 //   - scratch has room for 2 * n + 1,024 ints. It, `out` and *count start with junk in them.
 //   - All four are device pointers, each at a multiple of 256 bytes. They do not overlap.
 #include <cstddef>

@@ -1,5 +1,4 @@
-// Each thread keeps 8 x 8 cells in registers, so 16 loads from shared memory feed 64
-// multiplications.
+// Each thread keeps 8 x 8 cells in registers, so 16 loads from shared memory feed 64 products.
 constexpr int kCells = 8;  // a thread has this many rows and columns of c, kSide apart
 constexpr int kSide = 16;  // of a block, in threads
 constexpr int kTile = kSide * kCells;

@@ -1,8 +1,7 @@
 // Lab 07, exercise 3: a matrix product on tensor cores.
 //
 // tensor() must set c[i * n + j] to the sum of a[i * k + s] * b[j * k + s] over all s below k. So b
-// is given transposed: a has m rows of k halves, b has n rows of k halves, and c has m rows of n
-// floats.
+// is given transposed: a has m rows and b has n rows, each of k halves. c has m rows of n floats.
 //   - m, n and k are each a multiple of 16, from 16 to 8,192. c starts with junk in it.
 //   - Add up in float, in any order. Sums in half are refused.
 //   - All three are device pointers, each at a multiple of 256 bytes. They do not overlap.

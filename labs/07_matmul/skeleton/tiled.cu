@@ -7,8 +7,7 @@
 //   - All three are device pointers, each at a multiple of 256 bytes. They do not overlap.
 //
 // The code below is correct, but it makes two loads from global memory for each multiplication.
-// TODO: let a block load a tile of a and one of b into shared memory, and use each value many
-// times.
+// TODO: load a tile of a and one of b into shared memory, and use each value many times.
 constexpr int kSide = 16;
 
 __global__ void product_kernel(const float* a, const float* b, float* c, int m, int n, int k) {

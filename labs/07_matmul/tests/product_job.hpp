@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "harness/job/job.hpp"
+#include "projection.hpp"
 
 namespace warplab {
 
@@ -24,19 +25,23 @@ void product_job(Job& job, const ProductForm& form) {
   const auto a = job.input<T>("a", m * k, form.pattern);
   const auto b = job.input<T>("b", k * n, form.pattern);
   const double roundings = static_cast<double>(k) * form.rounding;
+  const double error = roundings / (1 - roundings);
+  const auto left = [=](std::size_t row, std::size_t step) -> double {
+    return static_cast<float>(a[row * k + step]);
+  };
+  const auto right = [=](std::size_t step, std::size_t column) -> double {
+    return static_cast<float>(b[form.is_b_transposed ? column * k + step : step * n + column]);
+  };
   job.output<float>("c", m * n, each_element([=](std::size_t i) {
                       Expected cell;
                       for (std::size_t step = 0; step < k; ++step) {
-                        const T right =
-                            b[form.is_b_transposed ? i % n * k + step : step * n + i % n];
-                        const double term = double{static_cast<float>(a[i / n * k + step])} *
-                                            static_cast<float>(right);
+                        const double term = left(i / n, step) * right(step, i % n);
                         cell.value += term;
-                        cell.tolerance += std::abs(term);
+                        cell.tolerance += error * std::abs(term);
                       }
-                      cell.tolerance *= roundings / (1 - roundings);
                       return cell;
                     }));
+  job.screen("c", projection_of({m, n, k, left, right, error}));
 }
 
 }  // namespace warplab

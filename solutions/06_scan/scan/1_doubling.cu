@@ -1,7 +1,6 @@
 // expect: slow
 // cause: repeated-work
-// Each pass adds the element that lies twice as far back, so there are log2(n) passes over all of
-// it.
+// Each pass adds the element that lies twice as far back, so there are log2(n) whole passes.
 #include <cstddef>
 #include <utility>
 

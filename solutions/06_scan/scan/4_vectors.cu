@@ -41,8 +41,7 @@ using Status = unsigned long long;
 constexpr Status kOfTile = 1ULL << 32;
 constexpr Status kUpToTile = 2ULL << 32;
 
-// Tiles are handed out in the order in which blocks start, so every earlier tile has a running
-// block.
+// Tiles are handed out as blocks start, so every earlier tile has a running block.
 __device__ unsigned take_tile(Status* next) {
   __shared__ unsigned tile;
   if (threadIdx.x == 0) tile = atomicAdd(next, 1);
@@ -50,8 +49,7 @@ __device__ unsigned take_tile(Status* next) {
   return tile;
 }
 
-// Gives all threads the sum of the tiles before this one. The first warp looks at 32 of them at a
-// time.
+// Gives all threads the sum of the tiles before this one. The first warp looks at 32 at a time.
 __device__ int look_back(Status* statuses, unsigned tile, int of_tile) {
   __shared__ int result;
   if (threadIdx.x < 32) {

@@ -15,7 +15,8 @@ namespace {
 
 TEST(FastestRungs, AllBuildForTuring) {
   const TemporaryFolder folder;
-  for (const Exercise& exercise : select_exercises(load_course(installation().course), {})) {
+  for (const Exercise& exercise :
+       select_exercises(load_course(installation().course), {.includes_electives = true})) {
     write_file(folder.path() / "fastest.cu", read_file(exercise.fastest()));
     fs::remove(folder.path() / "lab");
     fs::create_directory_symlink(exercise.lab_folder, folder.path() / "lab");
@@ -28,7 +29,8 @@ TEST(FastestRungs, AllBuildForTuring) {
 }
 
 TEST(FastestRungs, PeersAndLimitsBuildWithoutAWarning) {
-  for (const Exercise& exercise : select_exercises(load_course(installation().course), {})) {
+  for (const Exercise& exercise :
+       select_exercises(load_course(installation().course), {.includes_electives = true})) {
     for (const Entrant& entrant : entrants_of(exercise)) {
       if (entrant.file.empty() || (entrant.part != Part::peer && entrant.part != Part::limit))
         continue;

@@ -71,8 +71,9 @@ TEST(Declaration, OfAMistakeAtLargeSizesFailsIfASmallSizeShowsIt) {
 }
 
 TEST(Declaration, EachLadderOfTheCourseHasAMistakeThatOnlyALargeSizeShows) {
-  for (const Exercise& exercise : select_exercises(load_course(installation().course), {})) {
-    if (exercise.lab > "lab04") continue;  // an instructor's own
+  for (const Exercise& exercise :
+       select_exercises(load_course(installation().course), {.includes_electives = true})) {
+    if (exercise.lab > "lab07") continue;  // an instructor's own
     const std::vector<fs::path> files = sorted_entries(exercise.ladder() / "wrong");
     EXPECT_TRUE(std::any_of(files.begin(), files.end(), [](const fs::path& file) {
       return parse_declaration(read_file(file), file).is_only_at_large_sizes;

@@ -1,7 +1,6 @@
 // expect: wrong
 // on-simulator: wrong-value
-// The ballot names all 32 lanes, but those with nothing to keep skip it, and lose count of the
-// place.
+// The ballot names all 32 lanes, but those with nothing to keep skip it, and lose their place.
 #include <cstddef>
 
 constexpr unsigned kThreads = 256;
