@@ -108,6 +108,7 @@ class Builder {
 
   BuiltProgram link() {
     std::vector<std::string> objects;
+    objects.reserve(sources_.files.size() + 1);
     for (std::size_t i = 0; i < sources_.files.size(); ++i) objects.push_back(unit(i) + ".o");
     if (links_device_code_) {
       std::vector<std::string> command = nvcc_arguments(sources_.architecture);

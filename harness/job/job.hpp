@@ -162,12 +162,12 @@ class Job {
 
  private:
   template <class T>
-  Argument& add(const std::string& name, Role role, std::size_t count, Contents contents) {
+  Argument& add(const std::string& name, Role role, std::size_t count, const Contents& contents) {
     return add({.name = name,
                 .role = role,
                 .bytes = count * sizeof(T),
                 .element_bytes = sizeof(T),
-                .contents = std::move(contents)},
+                .contents = contents},
                element_type_of<T>());
   }
   Argument& add(Buffer buffer, ElementType type);

@@ -73,8 +73,11 @@ LargeRun LargeRuns::recall_or_run(const Size& size, const RunOptions& options) c
   for (const fs::path& file : {tests_, simulator_files().runtime, simulator_files().plugin})
     inputs += fmt::format(" {}", fs::last_write_time(file).time_since_epoch().count());
   inputs += sim::format_card(card_) + installation().nvdisasm.string();
-  if (is_replay_) inputs += fmt::format(" seed {}", seed_);
-  const fs::path kept = fmt::format("{}.{:016x}.run", library_.string(), fingerprint(inputs));
+  const auto file_for = [&](const std::string& seed) -> fs::path {
+    return fmt::format("{}.{:016x}.run", library_.string(), fingerprint(inputs + seed));
+  };
+  const fs::path for_any_seed = file_for("");
+  const fs::path kept = is_replay_ ? file_for(fmt::format(" seed {}", seed_)) : for_any_seed;
   if (fs::exists(kept)) {
     LargeRun earlier = nlohmann::json::from_cbor(read_file(kept));
     const bool had_smaller_budget =
@@ -86,6 +89,7 @@ LargeRun LargeRuns::recall_or_run(const Size& size, const RunOptions& options) c
   std::string bytes;
   nlohmann::json::to_cbor(fresh, bytes);
   write_file(kept, bytes);
+  if (!fs::exists(for_any_seed)) write_file(for_any_seed, bytes);
   return fresh;
 }
 

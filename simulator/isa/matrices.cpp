@@ -30,6 +30,7 @@ Fragment fragment_of(Emitter& e, Role role, MatrixElement element) {
     u8 m = 0;
     u8 n = 0;
     u8 k = 0;
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the shape is checked below
     if (std::sscanf(modifier.c_str(), "m%hhun%hhuk%hhu", &m, &n, &k) != 3) continue;
     const Fragment fragment{role, element, role == Role::right ? k : m, role == Role::left ? k : n};
     const bool is_tiled =

@@ -110,7 +110,9 @@ std::vector<Loss> estimate_losses(const CallTotals& call, const CallTotals& refe
 
 // When nothing is wrong with how the work is done, there is simply too much of it.
 Bottleneck excess_work(const CallTotals& call, const CallTotals& reference) {
+  // Loads of a small table belong to each thread's set-up.
   if (call.all.global_load_bytes > 3 * reference.all.global_load_bytes &&
+      2 * call.all.table_load_requests < call.all.global_load_requests &&
       call.longest.busy.shares[l1_pipe] > 0.5)
     return {Cause::reloads, worst_line(call, &Counters::instructions)};
   if (has_more_threads(call, reference))

@@ -221,7 +221,8 @@ void Profiler::count_local(const BatchAccess& access, BlockState& block) const {
       if (line == lines) indices[lines++] = index;
       sectors[line] |= lane_bit(lane * kSectorsPerLine / kLanes);
     }
-    block.cost.needs[l1_pipe] += words * ((lines + 3) / 4) * wavefront_ns_;
+    const unsigned lookups = (lines + 3) / 4;
+    block.cost.needs[l1_pipe] += words * lookups * wavefront_ns_;
     const double sector_cycles = lines == 1 && access.step.masks[warp] == kAllLanes
                                      ? card.stored_sector_cycles
                                      : card.partial_sector_cycles;

@@ -96,6 +96,10 @@ TEST_P(Ladders, AreModelledAsBeforeAndLikeTheCard) {
   const auto lab =
       std::ranges::find(labs, GetParam(), [](const Lab& lab) { return lab.exercises.at(0).lab; });
   const BenchRun card = read_bench_json(published_bench_file(installation().course));
+  const std::string name = "ladders/" + GetParam() + ".txt";
+  // An elective, or an instructor's own lab, needs nothing outside its two folders.
+  if (!fs::exists(golden_file(name)) && find_benchmark(card, lab->exercises.at(0)) == nullptr)
+    GTEST_SKIP() << "there is no " << name << ", and no published time";
   std::string text = toolkit_line();
   for (const Result& result : run_tasks(ladder_tasks(*lab))) {
     text += describe_rung(result);
@@ -103,8 +107,6 @@ TEST_P(Ladders, AreModelledAsBeforeAndLikeTheCard) {
       expect_like_card(result, *benchmark);
   }
 
-  const std::string name = "ladders/" + GetParam() + ".txt";
-  // An instructor's own lab needs nothing outside its two folders.
   if (!is_renewing() && !fs::exists(golden_file(name))) GTEST_SKIP() << "there is no " << name;
   if (const std::string why = toolkit_mismatch(name); !why.empty()) GTEST_SKIP() << why;
   expect_golden(name, text);
