@@ -26,6 +26,7 @@ add_subdirectory(harness)
 add_subdirectory(grader)
 warplab_add_labs()
 warplab_install_course()
+include(cmake/Editors.cmake)
 # The students' copy has no tests of the project's own.
 if(EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
   add_subdirectory(tests)

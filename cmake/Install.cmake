@@ -18,14 +18,14 @@ function(warplab_install_course)
       \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/bin/grader\" SYMBOLIC)")
 
   # The sources go too, since `handout` and `gradescope` pass them on. Students' own files do not.
-  foreach(part cards cmake docs examples grader harness labs scripts simulator solutions)
+  foreach(part .vscode cards cmake docs examples grader harness labs scripts simulator solutions)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${part})
       install(DIRECTORY ${part} DESTINATION ${WARPLAB_HOME}/course USE_SOURCE_PERMISSIONS
         REGEX "/labs/[0-9][0-9]_[^/]*/[^/]*\\.cu$" EXCLUDE)
     endif()
   endforeach()
-  install(FILES .clang-format .gitignore CMakeLists.txt CMakePresets.json CTestCustom.cmake
-    CTestTestfile.cmake LICENSE README.md ARCHITECTURE.md CONTRIBUTING.md
+  install(FILES .clang-format .clangd .gitignore CMakeLists.txt CMakePresets.json CTestCustom.cmake
+    CTestTestfile.cmake LICENSE README.md ARCHITECTURE.md CONTRIBUTING.md colab.ipynb
     DESTINATION ${WARPLAB_HOME}/course OPTIONAL)
   install(PROGRAMS grade DESTINATION ${WARPLAB_HOME}/course)
 endfunction()

@@ -65,11 +65,6 @@ function(warplab_add_lab folder fixture)
   foreach(name ${names})
     warplab_install(${lab}_${name}_entry)
   endforeach()
-
-  # Never built. It puts the kernels in compile_commands.json, for editors.
-  file(GLOB kernels CONFIGURE_DEPENDS ${folder}/*.cu ${folder}/reference/*.cu)
-  add_library(${lab}_for_editors OBJECT EXCLUDE_FROM_ALL ${kernels})
-  target_include_directories(${lab}_for_editors PRIVATE ${folder})
 endfunction()
 
 function(warplab_add_labs)

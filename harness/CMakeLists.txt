@@ -8,7 +8,7 @@ configure_file(course/build_paths.hpp.in build_paths.hpp @ONLY)
 
 add_library(warplab_harness STATIC)
 warplab_add_sources(warplab_harness *.cpp
-  EXCLUDE "^sandbox/launcher/|^judge/exercise_tests|^worker/(main|call_monitor|simulated_device)")
+  EXCLUDE "^sandbox/launcher/|^judge/exercise_tests|^worker/(main|call_monitor|follower|simulated_device)")
 target_include_directories(warplab_harness PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warplab_harness
   PUBLIC warplab_card fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
@@ -35,7 +35,7 @@ endif()
 add_library(warplab_gpu_device MODULE worker/gpu_device.cu)
 target_compile_options(warplab_gpu_device PRIVATE -arch=all-major)
 
-add_library(warplab_simulated_device MODULE worker/simulated_device.cpp)
+add_library(warplab_simulated_device MODULE worker/simulated_device.cpp worker/follower.cpp)
 target_compile_options(warplab_simulated_device PRIVATE -O3)
 target_link_libraries(warplab_simulated_device PRIVATE warplab_simulator)
 

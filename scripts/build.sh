@@ -36,16 +36,17 @@ configure() {
   quietly cmake -S "$root" -B "$root/build" "${options[@]}"
 }
 
-# Whether a word of the command line is --all, or names an elective lab or one of its exercises.
+# asks_for_elective PREVIOUS WORD: whether a word of the command line is --all, or names an elective
+# lab or one of its exercises. A course file may name any.
 asks_for_elective() {
-  local word words lab
-  IFS=, read -ra words <<<"${1##*[=/]}"
-  for word in "${words[@]}"; do
-    [[ $word != --all ]] || return 0
-    for lab in "$root"/labs/[0-9][0-9]_*; do
-      grep -qs '^elective:' "$lab/lab.yaml" || continue
-      [[ ${lab##*/} != "$word"_* && ${lab##*/} != "0$word"_* && ! -e $lab/skeleton/${word%.cu}.cu ]] ||
-        return 0
+  local name=${2##*[=/]} numbers=() number lab
+  [[ $2 != --all && $2 != --course && $2 != --course=* ]] || return 0
+  [[ $1 != --lab && $2 != --lab=* ]] || IFS=, read -ra numbers <<<"$name"
+  for lab in "$root"/labs/[0-9][0-9]_*; do
+    grep -qs '^elective:' "$lab/lab.yaml" || continue
+    [[ ! -e $lab/skeleton/${name%.cu}.cu ]] || return 0
+    for number in "${numbers[@]}"; do
+      [[ ${lab##*/} != "$number"_* && ${lab##*/} != "0$number"_* ]] || return 0
     done
   done
   return 1

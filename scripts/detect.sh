@@ -20,13 +20,25 @@ find_nvcc() {
   )
 }
 
+# Preprocessing is not enough: a toolkit's headers can clash with those of a newer C library.
+compiles_kernel() {
+  local folder status=0
+  folder=$(mktemp -d)
+  printf '#include <cmath>\n__global__ void probe(float* x) { *x = sinf(*x); }\n' >"$folder/probe.cu"
+  "$1" -ccbin "$2" -std=c++17 -c "$folder/probe.cu" -o "$folder/probe.o" &>/dev/null || status=$?
+  rm -rf "$folder"
+  return "$status"
+}
+
+is_wsl() { [[ -n ${WSL_DISTRO_NAME:-} ]] || grep -qsi microsoft /proc/sys/kernel/osrelease; }
+
 # Prints the first g++ that is new enough for C++20 and, if an nvcc is given, old enough for that.
 find_cxx() {
   local nvcc=$1 name path
   for name in "${CXX:-g++}" g++-13 g++-12 g++-11; do
     path=$(command -v "$name") || continue
     at_least "$("$path" -dumpversion)" 11 || continue
-    if [[ -z $nvcc ]] || "$nvcc" -ccbin "$path" -E -x cu /dev/null &>/dev/null; then
+    if [[ -z $nvcc ]] || compiles_kernel "$nvcc" "$path"; then
       echo "$path"
       return
     fi

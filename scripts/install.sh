@@ -51,15 +51,28 @@ can_use_apt() {
 
 as_root() { if [[ $(id -u) == 0 ]]; then "$@"; else sudo "$@"; fi; }
 
-apt_install() {
-  announce "These packages will be installed with apt: $*"
-  as_root apt-get update -qq >&2 || true # one broken source need not stop the rest
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >&2
+# logged COMMAND... runs an installer with one line of progress, and shows its words only if it fails.
+logged() {
+  local log=$root/build/install.log status=0 line
+  mkdir -p "$root/build"
+  "$@" 2>&1 | tee "$log" | while read -r line; do
+    [[ ! -t 2 ]] || printf '\r\033[Kinstalling: %.60s' "${line//[^[:print:]]/}" >&2
+  done || status=$?
+  [[ ! -t 2 ]] || printf '\r\033[K' >&2
+  ((status == 0)) || tail -n 20 "$log" >&2
+  return "$status"
 }
 
-# Debian's toolkit is in a section that is off by default, and older releases have CUDA 11.
+apt_install() {
+  announce "These packages will be installed with apt: $*"
+  as_root apt-get update -qq &>/dev/null || true # one broken source need not stop the rest
+  logged as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
+# Debian's toolkit is in a section that is off by default, and older releases have CUDA 11. Ubuntu's
+# brings a Linux driver library, which under WSL would hide the one from Windows.
 apt_has_toolkit() {
-  at_least "$(LC_ALL=C apt-cache policy nvidia-cuda-toolkit 2>/dev/null |
+  ! is_wsl && at_least "$(LC_ALL=C apt-cache policy nvidia-cuda-toolkit 2>/dev/null |
     sed -n 's/ *Candidate: \([0-9][0-9.]*\).*/\1/p')" 12.0
 }
 
@@ -104,15 +117,16 @@ find_manager() {
 
 # conda_create MANAGER FOLDER PACKAGE...
 conda_create() {
-  MAMBA_ROOT_PREFIX="$tools/mamba" "$1" create -y -q -p "$2" --override-channels -c conda-forge "${@:3}" >&2
+  logged env MAMBA_ROOT_PREFIX="$tools/mamba" "$1" create -y -q -p "$2" --override-channels \
+    -c conda-forge "${@:3}"
 }
 
 conda_install() {
   local manager platform=64
   [[ $(uname -m) == x86_64 ]] || platform=$(uname -m)
   local packages=("cuda-version=${WARPLAB_CUDA_VERSION:-$(cuda_version_to_install)}" cuda-nvcc
-    cuda-nvdisasm cuda-cudart-dev cuda-cccl "gxx_linux-$platform=12" cmake ninja cli11 fmt gtest nlohmann_json
-    yaml-cpp libarchive libseccomp bubblewrap)
+    cuda-nvdisasm cuda-cudart-dev cuda-cccl "gxx_linux-$platform=12" "sysroot_linux-$platform<2.41"
+    cmake ninja cli11 fmt gtest nlohmann_json yaml-cpp libarchive libseccomp bubblewrap)
   manager=$(find_manager)
   [[ -n $manager ]] || say "micromamba will be downloaded from its release page into $tools."
   announce "These packages (about 2 GB) will be installed from conda-forge into $tools:
@@ -138,6 +152,8 @@ install_what_is_missing() {
     detect
     ((${#missing[@]} > 0)) || return 0
   fi
+  [[ -z $nvcc || -n $cxx ]] ||
+    say "$nvcc cannot compile a kernel with any g++ here. Its headers may not suit this C library."
   conda_install
   detect
   ((${#missing[@]} == 0)) || explain_by_hand "Something is still missing after the installation."

@@ -74,7 +74,7 @@ Schedule Simulator::schedule_for(const Launch& launch) const {
   }
   // An estimate keeps its counts when it is cut short, and what orders one block after another is
   // one record for them all.
-  if (settings.estimates || launch.grid.count() == 1 ||
+  if (settings.estimates || launch.grid.count() == 1 || watcher != nullptr ||
       (settings.checks == Checks::all && launch.kernel.communicates))
     schedule.cores = 1;
   if (on_progress)
@@ -105,13 +105,19 @@ Outcome Simulator::launch(const Kernel& kernel, const Shape& shape, const void* 
                       shape.is_cooperative ? grid_workspace_->address : 0,
                       settings.card.room(kernel.registers, shared_bytes)};
   Schedule schedule = schedule_for(launch);
+  Outcome outcome;
   try {
-    return run(launch, schedule, also);
+    outcome = run(launch, schedule, also);
   } catch (const NeedsOneCore&) {
     checkers_.undo_launch();
     schedule.cores = 1;
-    return run(launch, schedule, also);
+    outcome = run(launch, schedule, also);
   }
+  if (outcome.profile) {
+    outcome.profile->registers = kernel.registers;
+    outcome.profile->shared_bytes = shared_bytes;
+  }
+  return outcome;
 }
 
 Outcome Simulator::run(const Launch& launch, const Schedule& schedule, Observer* also) {
@@ -119,6 +125,7 @@ Outcome Simulator::run(const Launch& launch, const Schedule& schedule, Observer*
   const bool is_concurrent = checks == Checks::all && schedule.cores > 1;
   Observers observers;
   if (also != nullptr) observers.push_back(also);
+  if (watcher != nullptr) observers.push_back(watcher);
   std::optional<Profiler> profiler;
   std::optional<Tracer> tracer;
   if (settings.counts) {

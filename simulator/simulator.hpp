@@ -76,6 +76,7 @@ class Simulator {
   Memory memory;
   Settings settings;
   Crew crew;
+  Observer* watcher = nullptr;  // of every launch, which then runs on one core
 
   // Called often during a launch, on the calling thread, with the blocks that have started.
   std::function<void(const Launch& launch, std::uint64_t started)> on_progress;

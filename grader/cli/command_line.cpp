@@ -18,6 +18,8 @@ std::string to_plain_decimal(std::string& text) {
 
 }  // namespace
 
+CLI::Validator whole_number() { return {to_plain_decimal, ""}; }
+
 CommandLine::CommandLine() : app_("Grades the CUDA labs, and explains the score.", "grader") {
   app_.set_version_flag("--version", WARPLAB_VERSION);
   app_.require_subcommand(0, 1);
@@ -40,7 +42,7 @@ void CommandLine::add_lab_option(CLI::App& command) {
   command.add_option("--lab", selection.labs, "Only these labs, such as 3 or 1,3")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->transform(CLI::Validator(to_plain_decimal, ""));
+      ->transform(whole_number());
   command.add_flag("--all", selection.includes_electives, "The elective labs too");
 }
 
@@ -58,8 +60,12 @@ void CommandLine::add_selection_options(CLI::App& command) {
   command.add_option("--exercise", selection.exercise, "Only this exercise, such as sum");
   add_backend_option(command);
   add_card_option(command);
+  add_seed_option(command);
+}
+
+void CommandLine::add_seed_option(CLI::App& command) {
   command.add_option("--seed", selection.seed, "Replay the inputs of an earlier run")
-      ->transform(CLI::Validator(to_plain_decimal, ""));
+      ->transform(whole_number());
 }
 
 void CommandLine::pass_on_arguments(const CLI::App& command, std::vector<std::string>& arguments) {
@@ -77,7 +83,7 @@ int CommandLine::run(int argc, char** argv) {
   const CLI::App* command = given.empty() ? &app_ : given.front();
   if (dashes != argv + argc) {
     if (!passed_on_.contains(command))
-      throw UsageError("only `grader sim` takes arguments after --");
+      throw UsageError("only `sim`, `profile` and `sweep` take arguments after --");
     passed_on_[command]->assign(dashes + 1, argv + argc);
   }
   return actions_.at(command)();

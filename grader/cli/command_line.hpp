@@ -30,9 +30,10 @@ class CommandLine {
   void add_lab_option(CLI::App& command);
   void add_backend_option(CLI::App& command);
   void add_card_option(CLI::App& command);
+  void add_seed_option(CLI::App& command);
   void add_selection_options(CLI::App& command);
 
-  // Lets this one command take the words after "--".
+  // Lets this command take the words after "--".
   void pass_on_arguments(const CLI::App& command, std::vector<std::string>& arguments);
 
   int run(int argc, char** argv);
@@ -46,7 +47,11 @@ class CommandLine {
   std::vector<std::shared_ptr<void>> options_;
 };
 
+// In decimal, and with no sign.
+CLI::Validator whole_number();
+
 void add_student_commands(CommandLine& line);
+void add_workbench_commands(CommandLine& line);
 void add_instructor_commands(CommandLine& line);
 void add_author_commands(CommandLine& line);
 

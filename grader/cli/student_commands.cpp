@@ -18,6 +18,8 @@ void add_grade_command(CommandLine& line) {
   submission->check(CLI::ExistingPath);
   command.add_flag("--solutions", options.solutions, "Grade the reference solutions")
       ->excludes(submission);
+  command.add_flag("--full", options.is_full, "Show every exercise in full");
+  command.add_flag("--problems", options.lists_problems, "Also list the findings for an editor");
   command.add_option("--json", options.json, "Also write the results to this file");
   command.add_option("--html", options.html, "Also write the sheet as a page, with pictures");
   command.add_option("--fail-under", options.fail_under, "Exit with 1 if the score is lower");
@@ -26,8 +28,8 @@ void add_grade_command(CommandLine& line) {
 void add_simulate_command(CommandLine& line) {
   auto& options = line.make_options<SimulateOptions>();
   CLI::App& command = line.add_command("sim", "Run any CUDA program on the simulator",
-                                       [&] { return simulate(options, line.selection.card); });
-  ProgramSources& sources = options.sources;
+                                       [&] { return simulate(options, line.selection); });
+  ProgramSources& sources = options.program.sources;
   command.add_option("files", sources.files, "Its .cu and .cpp files; after --, its arguments")
       ->required()
       ->check(CLI::ExistingFile);
@@ -37,7 +39,7 @@ void add_simulate_command(CommandLine& line) {
       ->check(CLI::ExistingDirectory);
   command.add_option("--json", options.json, "Also write findings and counters to this file");
   command
-      .add_option("--checks", options.checks,
+      .add_option("--checks", options.program.checks,
                   "Check all blocks for races and unwritten values (the default), some, or none")
       ->check(CLI::IsMember(
           std::vector<std::string>(sim::kCheckNames.begin(), sim::kCheckNames.end())));
@@ -45,9 +47,9 @@ void add_simulate_command(CommandLine& line) {
   command.add_flag("-q,--quiet", options.quiet, "Do not print the counters");
   command.add_option("--arch", sources.architecture,
                      "Compile for this architecture, such as 80, instead of the card's");
-  command.add_option("--million-steps", options.million_instructions,
+  command.add_option("--million-steps", options.program.million_instructions,
                      "Millions of warp instructions before a block counts as hung (100)");
-  line.pass_on_arguments(command, options.arguments);
+  line.pass_on_arguments(command, options.program.arguments);
 }
 
 void add_study_commands(CommandLine& line) {

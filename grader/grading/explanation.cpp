@@ -29,6 +29,10 @@ Wording wording_of(sim::Cause cause, const sim::CallTotals& call) {
   const sim::Counters& all = call.all;
   const sim::LaunchProfile& launch = call.longest;
   switch (cause) {
+    case sim::Cause::printing:
+      return {fmt::format("threads call printf {} times", count(all.printf_calls)),
+              "All threads share one buffer for what they print.",
+              "remove the printf now that the output is right, or let only one thread call it."};
     case sim::Cause::repeated_work:
       return {fmt::format("threads store {} bytes", count(all.global_store_bytes)),
               "The output is no larger, so its elements are written again and again.",

@@ -37,7 +37,8 @@ Explanation explanation_of(const Result& result);
 
 struct Report {
   std::vector<Lab> labs;
-  std::vector<Result> results;  // at least one
+  std::vector<Result> results;         // at least one
+  std::vector<std::string> options{};  // with which another command finds the same files and card
 
   int score() const;
   int max_score() const;

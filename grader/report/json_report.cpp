@@ -8,10 +8,6 @@ namespace {
 
 using nlohmann::json;
 
-std::string as_text(const json& document) {
-  return document.dump(2, ' ', false, json::error_handler_t::replace) + '\n';
-}
-
 json timings_of(const Result& result) {
   json timings = json::array();
   if (result.judgement.progress != Progress::timed) return timings;
@@ -71,8 +67,13 @@ json exercise_of(const Result& result) {
 
 }  // namespace
 
+std::string as_text(const json& document) {
+  return document.dump(2, ' ', false, json::error_handler_t::replace) + '\n';
+}
+
 std::string render_json(const std::vector<Finding>& findings, const std::vector<Finding>& warnings,
-                        const json& launches, std::uint64_t unchecked_launches) {
+                        const std::vector<sim::LaunchProfile>& launches,
+                        std::uint64_t unchecked_launches) {
   return as_text({{"format", 1},
                   {"findings", findings_as_json(findings)},
                   {"warnings", findings_as_json(warnings)},

@@ -7,11 +7,15 @@
 
 namespace warplab {
 
+// Indented, and with any bytes that are not UTF-8 replaced.
+std::string as_text(const nlohmann::json& document);
+
 // docs/students/grading.md documents the fields.
 std::string render_json(const Report& report);
 
 // Of one run of `grader sim`.
 std::string render_json(const std::vector<Finding>& findings, const std::vector<Finding>& warnings,
-                        const nlohmann::json& launches, std::uint64_t unchecked_launches);
+                        const std::vector<sim::LaunchProfile>& launches,
+                        std::uint64_t unchecked_launches);
 
 }  // namespace warplab

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <string>
+#include <vector>
 
 #include "simulator/model/metrics.hpp"
 
@@ -14,6 +16,18 @@ inline std::string format_metric(const sim::Metric& metric, const sim::Counters&
   if (value == 0) return "";
   if (metric.form == sim::Metric::Form::share) return fmt::format("{:.0f}%", 100 * value);
   return fmt::format("{:.{}f}", value, metric.form == sim::Metric::Form::tenths ? 1 : 0);
+}
+
+// Only what is worth a look: a line that does nothing wasteful gets no remark.
+inline std::string remarks_on(const sim::Counters& c) {
+  std::vector<std::string> remarks;
+  for (const sim::Metric& metric : sim::kMetrics) {
+    if (!metric.shows_waste(c)) continue;
+    const auto [first, second] = metric.heading;
+    remarks.push_back(fmt::format("{} {}{}{}", format_metric(metric, c), first,
+                                  second.starts_with('/') ? "" : " ", second));
+  }
+  return fmt::format("{}", fmt::join(remarks, ", "));
 }
 
 }  // namespace warplab

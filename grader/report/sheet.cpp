@@ -13,6 +13,7 @@ namespace warplab {
 namespace {
 
 constexpr std::size_t kIndent = 4;
+constexpr std::size_t kScreenLines = 40;
 
 enum class Style { bold = 1, dim = 2, red = 31, green = 32, yellow = 33 };
 
@@ -30,11 +31,22 @@ Style style_of(Status status) {
   }
 }
 
+std::string first_sentence(const std::string& text) {
+  const std::size_t end = text.find(". ");
+  return end == std::string::npos ? text : text.substr(0, end + 1);
+}
+
+std::string cause_line(const std::string& file, const Explanation& why, const std::string& text) {
+  return fmt::format("{}{}: {}: {}", file, why.line > 0 ? fmt::format(":{}", why.line) : "",
+                     why.cause, text);
+}
+
 class Sheet {
  public:
-  explicit Sheet(bool colour) : colour_(colour) {}
+  Sheet(bool colour, std::vector<std::string> options)
+      : colour_(colour), options_(std::move(options)) {}
 
-  std::string render(const Report& report) {
+  std::string in_full(const Report& report) && {
     heading(report);
     for (const Lab& lab : report.labs) {
       bool is_first = true;
@@ -51,7 +63,22 @@ class Sheet {
     return text_;
   }
 
-  std::string render(const Result& result) {
+  std::string in_brief(const Report& report, bool cuts_lessons) && {
+    heading(report);
+    text_ += '\n';
+    const auto attempted = std::ranges::count_if(
+        report.results, [](const Result& result) { return result.status != Status::not_started; });
+    const Result& urgent = most_urgent(report);
+    for (const Result& result : report.results) {
+      const bool is_whole = attempted == 1 || result.status == Status::ungraded ||
+                            (&result == &urgent && result.status != Status::passed);
+      is_whole ? exercise(result) : summary(result, cuts_lessons);
+    }
+    ending(report, attempted > 1 ? " (--full shows more on each exercise)" : "");
+    return text_;
+  }
+
+  std::string of_one(const Result& result) && {
     exercise(result);
     return text_;
   }
@@ -78,24 +105,82 @@ class Sheet {
     paragraph(describe_basis(request.machine), 0);
   }
 
+  // The remark is left out if the line has no room for it.
+  void verdict(const Result& result, const std::string& remark) {
+    const std::string start =
+        fmt::format("  {:<19} {:>5}  ", result.exercise.id(),
+                    fmt::format("{}/{}", result.score, result.exercise.points()));
+    const std::string status = verdict_of(result);
+    const std::string rest =
+        std::string(std::max<std::size_t>(8, status.size() + 2) - status.size(), ' ') +
+        printable(remark);
+    const bool fits = start.size() + status.size() + rest.size() <= kSheetColumns;
+    text_ += start + paint(status, style_of(result.status)) +
+             (fits && !remark.empty() ? rest : "") + '\n';
+  }
+
+  // It breaks lines as a shell does, so that it can still be pasted.
+  void command(const Result& result) {
+    const std::vector<std::string> words = closer_look(result, options_);
+    if (words.empty()) return;
+    std::string line =
+        std::string(kIndent, ' ') + (result.status == Status::slow ? "Look closer:" : "Replay it:");
+    for (const std::string& word : words) {
+      if (line.size() + word.size() + 3 > kSheetColumns)
+        text_ += std::exchange(line, std::string(kIndent + 1, ' ')) + " \\\n";
+      line += ' ' + replace_all(printable(word), "\n", "?");
+    }
+    text_ += line + '\n';
+  }
+
+  void notes(const Result& result) {
+    for (const std::string& note : result.judgement.notes) paragraph(note, kIndent, Style::dim);
+  }
+
+  void summary(const Result& result, bool cuts_lesson) {
+    const Judgement& judgement = result.judgement;
+    if (result.status == Status::not_started) return exercise(result);
+    if (judgement.progress != Progress::timed) {
+      verdict(result, "");
+      Finding finding = judgement.findings.at(0);
+      finding.message = first_sentence(finding.message);
+      paragraph(headline(finding));
+    } else {
+      const std::size_t telling = telling_case(result);
+      verdict(result,
+              fmt::format("{:.2f}x the reference's time; {:.2f}x passes{}",
+                          judgement.timings[telling].ratio.median, pass_mark(result, telling),
+                          doubts_about(result, telling).empty() ? "" : " (given the benefit)"));
+      const Explanation why = explanation_of(result);
+      const std::string lesson = lesson_of(result);
+      paragraph(!why.cause.empty()
+                    ? cause_line(result.exercise.file_name(), why, first_sentence(why.text))
+                : cuts_lesson ? first_sentence(lesson)
+                              : lesson);
+    }
+    command(result);
+    notes(result);
+  }
+
   void exercise(const Result& result) {
     const Judgement& judgement = result.judgement;
-    text_ += fmt::format("  {:<19} {:>5}  {}\n", result.exercise.id(),
-                         fmt::format("{}/{}", result.score, result.exercise.points()),
-                         paint(verdict_of(result), style_of(result.status)));
-    if (result.status == Status::not_started) paragraph(result.exercise.task);
+    if (result.status == Status::not_started)
+      return verdict(result, judgement.notes.empty() ? "" : judgement.notes.front());
+    verdict(result, "");
     for (const Finding& finding : judgement.findings) {
       if (finding.kind == FindingKind::unsupported) continue;  // the fault below says it better
       paragraph(headline(finding));
       paragraph(finding.detail, kIndent + 2);
     }
     if (!judgement.output.empty()) {
-      paragraph("It printed:");
+      paragraph(fmt::format("It printed this. `./grade run {}` shows all that one size prints.",
+                            result.exercise.name));
       paragraph(judgement.output, kIndent + 2);
     }
     if (judgement.progress == Progress::timed) timings(result);
     if (!judgement.fault.empty()) paragraph("Not your fault: " + judgement.fault);
-    for (const std::string& note : judgement.notes) paragraph(note, kIndent, Style::dim);
+    command(result);
+    notes(result);
   }
 
   void timings(const Result& result) {
@@ -122,32 +207,61 @@ class Sheet {
     }
     const Explanation why = explanation_of(result);
     if (!why.cause.empty()) {
-      paragraph(fmt::format("{}{}: {}: {}", result.exercise.file_name(),
-                            why.line > 0 ? fmt::format(":{}", why.line) : "", why.cause, why.text));
+      paragraph(cause_line(result.exercise.file_name(), why, why.text));
       paragraph("Try: " + why.next);
     } else {
       paragraph(why.text);
     }
-    paragraph(lesson_of(result));
+    paragraph("The lesson: " + lesson_of(result));
     if (result.status == Status::passed) paragraph(distance_to_fastest(result));
   }
 
-  void ending(const Report& report) {
+  void ending(const Report& report, const char* remark = "") {
     text_ += '\n';
-    paragraph(fmt::format("Score: {}/{}", report.score(), report.max_score()), 0, Style::bold);
+    paragraph(fmt::format("Score: {}/{}{}", report.score(), report.max_score(), remark), 0,
+              Style::bold);
     paragraph("Next: " + next_step(report), 0);
   }
 
   bool colour_;
+  std::vector<std::string> options_;
   std::string text_;
 };
 
 }  // namespace
 
-std::string render_sheet(const Report& report, bool colour) { return Sheet(colour).render(report); }
+std::string render_sheet(const Report& report, bool colour, Detail detail) {
+  if (detail == Detail::full) return Sheet(colour, report.options).in_full(report);
+  const std::string sheet = Sheet(colour, report.options).in_brief(report, false);
+  return split_lines(sheet).size() <= kScreenLines
+             ? sheet
+             : Sheet(colour, report.options).in_brief(report, true);
+}
 
-std::string render_exercise(const Result& result, bool colour) {
-  return Sheet(colour).render(result);
+std::string render_exercise(const Result& result, bool colour,
+                            const std::vector<std::string>& options) {
+  return Sheet(colour, options).of_one(result);
+}
+
+std::string render_problems(const Report& report) {
+  std::string text;
+  for (const Result& result : report.results) {
+    const auto add = [&](int line, const char* severity, std::string_view kind,
+                         const std::string& message) {
+      text +=
+          replace_all(printable(fmt::format("{}:{}: {}: {}: {}", result.judgement.request.source,
+                                            std::max(line, 1), severity, kind, message)),
+                      "\n", " ") +
+          '\n';
+    };
+    for (const Finding& finding : result.judgement.findings) {
+      add(finding.file == result.exercise.file_name() ? finding.line : 0, "error",
+          name_of(finding.kind), describe(finding));
+    }
+    if (const Explanation why = explanation_of(result); !why.cause.empty())
+      add(why.line, "warning", why.cause, why.text + " Try: " + why.next);
+  }
+  return text;
 }
 
 }  // namespace warplab

@@ -9,6 +9,7 @@
 #include "grader/report/next_exercise.hpp"
 #include "harness/course/workspace.hpp"
 #include "harness/support/text.hpp"
+#include "simulator/model/cause.hpp"
 
 namespace warplab {
 namespace {
@@ -21,30 +22,33 @@ bool is_working_copy(const Result& result) {
 
 std::string next_step_for(const Result& result) {
   const Exercise& exercise = result.exercise;
-  // ctest tests the files in labs/, not a submission.
   const bool is_in_labs = is_working_copy(result);
   const std::string file =
       is_in_labs ? relative_working_file(exercise).string() : exercise.file_name();
   const std::string then =
-      is_in_labs ? "Then run: ctest -L " + exercise.lab : "Then grade it again.";
+      is_in_labs ? "Then run: ./grade --exercise " + exercise.name : "Then grade it again.";
   switch (result.status) {
     case Status::passed:
       return !find_work_root() || !std::filesystem::exists(work_root() / "solutions")
                  ? "all passed. See how far below the reference's time you can get."
                  : "all passed. See how much further the ladders in solutions/ go.";
     case Status::not_started:
-      return fmt::format("read labs/{}/README.md, and start on {}. {}",
-                         exercise.lab_folder.filename().string(), exercise.file_name(), then);
+      return fmt::format("read labs/{}/README.md, and start on {}. {} {}",
+                         exercise.lab_folder.filename().string(), exercise.file_name(),
+                         exercise.task, then);
     case Status::compile_error:
       return fmt::format("mend the compiler's first error in {}. {}", file, then);
     case Status::wrong:
-      return fmt::format("mend the first error shown for {}. --seed {} replays the same inputs. {}",
-                         file, result.judgement.request.seed, then);
+      return fmt::format("mend the first error shown for {}. {}", file, then);
     case Status::slow:
       // Where hints can be had one by one, the last must not be given away.
       return is_in_labs
                  ? fmt::format("speed up {}. For a hint: ./grade hint {}", file, exercise.name)
-                 : fmt::format("speed up {}. {} {}", file, exercise.hints.back(), then);
+                 : fmt::format("speed up {}. {}{}", file,
+                               explanation_of(result).cause == name_of(sim::Cause::printing)
+                                   ? ""
+                                   : exercise.hints.back() + ' ',
+                               then);
     default:
       return fmt::format("{} is not fully graded: see the reason above, and run this again.",
                          exercise.id());
@@ -62,8 +66,8 @@ int urgency(Status status) {
 
 std::string describe_basis(const Machine& machine) {
   if (machine.card) return fmt::format("Times are measured on the {}.", machine.card->name);
-  return fmt::format("No GPU: {}. Kernels run on the simulator, and times are modelled for the {}.",
-                     machine.why_no_card, describe_model(machine.model));
+  return fmt::format("Times are modelled for the {}: {}.", describe_model(machine.model),
+                     machine.why_no_card);
 }
 
 std::string verdict_of(const Result& result) {
@@ -91,9 +95,8 @@ std::vector<std::string> doubts_about(const Result& result, std::size_t timed_ca
 
 std::string lesson_of(const Result& result) {
   const Timing& telling = result.judgement.timings[telling_case(result)];
-  return "From the course's own kernels: " + fill_lesson(result.exercise.lesson, telling.yours,
-                                                         telling.reference, telling.naive,
-                                                         telling.size);
+  return fill_lesson(result.exercise.lesson, telling.yours, telling.reference, telling.naive,
+                     telling.size);
 }
 
 std::string distance_to_fastest(const Result& result) {
@@ -115,11 +118,31 @@ std::string distance_to_fastest(const Result& result) {
       ratio < kLevelWithFastest ? level : fmt::format("Yours takes {:.2f}x as long.", ratio));
 }
 
+const Result& most_urgent(const Report& report) {
+  return *std::ranges::max_element(report.results, {},
+                                   [](const Result& result) { return urgency(result.status); });
+}
+
+std::vector<std::string> closer_look(const Result& result,
+                                     const std::vector<std::string>& options) {
+  if (result.status != Status::wrong && result.status != Status::slow) return {};
+  const Judgement& judgement = result.judgement;
+  const bool is_slow = result.status == Status::slow;
+  std::vector<std::string> words{
+      fmt::format("./grade {} {}", is_slow ? "profile" : "run", result.exercise.name)};
+  const std::string size = !is_slow ? judgement.findings.at(0).size
+                           : judgement.timings.size() > 1
+                               ? judgement.timings[telling_case(result)].size
+                               : "";
+  if (!size.empty()) words.push_back("--size " + shell_word(replace_all(size, " ", "")));
+  if (!is_slow) words.push_back(fmt::format("--seed {}", judgement.request.seed));
+  words.insert(words.end(), options.begin(), options.end());
+  return words;
+}
+
 std::string next_step(const Report& report) {
-  const Result& most_urgent = *std::max_element(
-      report.results.begin(), report.results.end(),
-      [](const Result& a, const Result& b) { return urgency(a.status) < urgency(b.status); });
-  if (most_urgent.status == Status::passed && is_working_copy(most_urgent)) {
+  const Result& urgent = most_urgent(report);
+  if (urgent.status == Status::passed && is_working_copy(urgent)) {
     for (const Exercise& exercise : select_exercises(report.labs, {.includes_electives = true})) {
       const auto was_graded = [&](const Result& result) {
         return result.exercise.id() == exercise.id();
@@ -129,7 +152,7 @@ std::string next_step(const Report& report) {
         return (exercise.is_elective ? "try an elective, " : "") + introduce(exercise);
     }
   }
-  return next_step_for(most_urgent);
+  return next_step_for(urgent);
 }
 
 }  // namespace warplab

@@ -16,6 +16,13 @@ std::string verdict_of(const Result& result);
 std::string lesson_of(const Result& result);
 std::string distance_to_fastest(const Result& result);
 
+// The exercise to work on now.
+const Result& most_urgent(const Report& report);
+
+// The command that shows a failure close up, word by word but for an option and its value. Empty if
+// there is no failure.
+std::vector<std::string> closer_look(const Result& result, const std::vector<std::string>& options);
+
 // The one thing to do now.
 std::string next_step(const Report& report);
 

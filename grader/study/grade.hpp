@@ -11,6 +11,8 @@ namespace warplab {
 struct GradeOptions {
   std::filesystem::path submission;
   bool solutions = false;
+  bool is_full = false;
+  bool lists_problems = false;
   std::filesystem::path json;
   std::filesystem::path html;
   std::optional<double> fail_under;

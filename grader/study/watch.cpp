@@ -8,6 +8,7 @@
 #include "grader/report/sheet.hpp"
 #include "grader/report/sheet_wording.hpp"
 #include "grader/report/terminal.hpp"
+#include "grader/study/own_files.hpp"
 #include "grader/study/study.hpp"
 #include "grader/study/working_copy.hpp"
 #include "harness/course/installation.hpp"
@@ -117,7 +118,7 @@ int watch_files(const Selection& selection) {
       print_paragraph(fmt::format("Grading {}", relative_working_file(exercise).string()));
       if (!selection.seed) shared.seed = fresh_seed();
       const Result result = grade_saved(exercise, shared);
-      fmt::print("{}", render_exercise(result, wants_colour()));
+      fmt::print("{}", render_exercise(result, wants_colour(), options_to_repeat(selection, {})));
       files[i].is_open = result.status != Status::passed;
       files[i].is_open ? print_paragraph(fmt::format(
                              "Save it again, or for a hint run: ./grade hint {}", exercise.name))

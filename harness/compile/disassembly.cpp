@@ -2,9 +2,37 @@
 
 #include "harness/course/installation.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/text.hpp"
 #include "simulator/runtime/listing_files.hpp"
 
 namespace warplab {
+namespace {
+
+std::optional<std::string> disassemble(const fs::path& cubin, const std::string& options,
+                                       const Sandbox& sandbox) {
+  const fs::path& nvdisasm = installation().nvdisasm;
+  if (nvdisasm.empty()) return std::nullopt;
+  const TemporaryFolder folder;
+  write_file(folder.path() / "code.cubin", read_file(cubin));
+  // It can write only to its standard output, of which a Process keeps just the start.
+  const Command command{
+      .arguments = {"/bin/sh", "-c", R"(exec "$0" -c $1 code.cubin >listing)", nvdisasm, options},
+      .folder = folder.path()};
+  const Completed listed =
+      run(confine(command, sandbox, {.readable = {nvdisasm}, .writable = folder.path()}),
+          Seconds{sandbox.compile_seconds});
+  if (!listed.ending.succeeded()) return std::nullopt;
+  return read_file(folder.path() / "listing");
+}
+
+std::string text_between(const std::string& line, std::string_view open, std::string_view close) {
+  const std::size_t at = line.find(open);
+  if (at == std::string::npos) return "";
+  const std::size_t start = line.find_first_not_of(' ', at + open.size());
+  return start == std::string::npos ? "" : line.substr(start, line.find(close, start) - start);
+}
+
+}  // namespace
 
 void keep_machine_code(const fs::path& folder, const fs::path& binary) {
   fs::create_directories(sim::machine_code_folder(binary));
@@ -16,22 +44,35 @@ void keep_machine_code(const fs::path& folder, const fs::path& binary) {
 }
 
 void list_machine_code(const fs::path& binary, const Sandbox& sandbox) {
-  const fs::path& nvdisasm = installation().nvdisasm;
-  if (nvdisasm.empty()) return;
   for (const fs::path& cubin : sorted_entries(sim::machine_code_folder(binary))) {
     if (cubin.extension() != ".cubin" || fs::exists(sim::listing_of(cubin))) continue;
-    const TemporaryFolder folder;
-    write_file(folder.path() / "code.cubin", read_file(cubin));
-    // It can write only to its standard output, of which a Process keeps just the start.
-    const Command command{
-        .arguments = {"/bin/sh", "-c", R"(exec "$0" -c -gp -hex code.cubin >listing)", nvdisasm},
-        .folder = folder.path()};
-    const Completed listed =
-        run(confine(command, sandbox, {.readable = {nvdisasm}, .writable = folder.path()}),
-            Seconds{sandbox.compile_seconds});
-    if (listed.ending.succeeded())
-      write_file(sim::listing_of(cubin), read_file(folder.path() / "listing"));
+    if (const auto listing = disassemble(cubin, "-gp -hex", sandbox))
+      write_file(sim::listing_of(cubin), *listing);
   }
+}
+
+std::vector<ListedInstruction> list_instructions(const fs::path& binary) {
+  std::vector<ListedInstruction> instructions;
+  for (const fs::path& cubin : sorted_entries(sim::machine_code_folder(binary))) {
+    if (cubin.extension() != ".cubin") continue;
+    ListedInstruction next;
+    bool was_place = false;
+    for (const std::string& line : split_lines(disassemble(cubin, "-gi", {}).value_or(""))) {
+      const std::string file = text_between(line, "//## File \"", "\", line ");
+      const std::string text = text_between(line, "*/", ";");
+      if (!file.empty()) {
+        if (!was_place) next.places.clear();
+        next.places.emplace_back(file, std::stoi(text_between(line, "\", line ", " ")));
+      } else if (line.find(".section") != std::string::npos) {
+        next = {.kernel = text_between(line, ".text.", ","), .text = "", .places = {}};
+      } else if (!text.empty() && !text.starts_with("NOP")) {
+        next.text = text.substr(0, text.find_last_not_of(' ') + 1);
+        instructions.push_back(next);
+      }
+      was_place = !file.empty();
+    }
+  }
+  return instructions;
 }
 
 }  // namespace warplab

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
 #include "harness/sandbox/sandbox.hpp"
 
@@ -12,5 +14,15 @@ void keep_machine_code(const std::filesystem::path& folder, const std::filesyste
 
 // Lists those that have no listing yet. The model guesses where that fails, and its result says so.
 void list_machine_code(const std::filesystem::path& binary, const Sandbox& sandbox = {});
+
+struct ListedInstruction {
+  std::string kernel;  // as in the PTX
+  std::string text;
+  // Files and lines: where it was written, and then the calls through which that was inlined.
+  std::vector<std::pair<std::string, int>> places;
+};
+
+// For people to read. Empty without nvdisasm.
+std::vector<ListedInstruction> list_instructions(const std::filesystem::path& binary);
 
 }  // namespace warplab

@@ -17,16 +17,17 @@ constexpr std::size_t kProgramDiagnosticLines = 40;
 
 // nvcc passes its arguments through a shell, so none of the user's text goes into them: definitions
 // and the file's name go into the source, and folders are reached through links.
-std::string staged_source(const fs::path& file, const std::vector<std::string>& definitions) {
+std::string staged_source(const fs::path& file, const ProgramSources& sources) {
   std::string text;
-  for (const std::string& definition : definitions) {
+  for (const std::string& definition : sources.definitions) {
     const std::size_t equals = definition.find('=');
     text += fmt::format("#define {} {}\n", definition.substr(0, equals),
                         equals == std::string::npos ? "1" : definition.substr(equals + 1));
   }
   const std::string name =
       replace_all(replace_all(fs::absolute(file).string(), "\\", "\\\\"), "\"", "\\\"");
-  return fmt::format("{}#line 1 \"{}\"\n{}\n", text, name, read_user_text(file));
+  return fmt::format("{}#line 1 \"{}\"\n{}\n", text, name,
+                     with_settings(read_user_text(file), sources.settings));
 }
 
 Finding program_link_failure(const std::string& output) {
@@ -81,7 +82,7 @@ class Builder {
 
   Completed compile(std::size_t index) {
     const fs::path& file = sources_.files[index];
-    const std::string source = staged_source(file, sources_.definitions);
+    const std::string source = staged_source(file, sources_);
     write_file(folder_ / unit(index), source);
     std::vector<std::string> command = nvcc_arguments(sources_.architecture);
     command.insert(

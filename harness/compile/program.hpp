@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/compile/source_code.hpp"
 #include "harness/finding/finding.hpp"
 
 namespace warplab {
@@ -14,7 +15,8 @@ struct ProgramSources {
   std::vector<std::filesystem::path> files;
   std::vector<std::string> definitions;
   std::vector<std::filesystem::path> include_folders;
-  int architecture = 0;  // must be set; see architecture_for()
+  std::vector<Setting> settings;  // unlike definitions, these replace the files' own
+  int architecture = 0;           // must be set; see architecture_for()
 };
 
 struct BuiltProgram {

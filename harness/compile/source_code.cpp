@@ -16,8 +16,11 @@ std::size_t literal_length(std::string_view text) {
   return std::min(end + 1, text.size());
 }
 
-std::string bare_code(std::string_view source) {
-  std::string code;
+bool is_word_part(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+// Words, string literals and single signs, without comments and white space.
+std::vector<std::string_view> tokens_of(std::string_view source) {
+  std::vector<std::string_view> tokens;
   const auto skip_past = [&](std::string_view end) {
     const std::size_t at = source.find(end, 2);
     source.remove_prefix(at == std::string_view::npos ? source.size() : at + end.size());
@@ -28,14 +31,46 @@ std::string bare_code(std::string_view source) {
     } else if (source.starts_with("/*")) {
       skip_past("*/");
     } else {
-      const std::size_t length = source[0] == '"' ? literal_length(source) : 1;
-      if (std::isspace(static_cast<unsigned char>(source[0])) == 0) {
-        code += source.substr(0, length);
-      }
+      const std::size_t word = std::ranges::find_if_not(source, is_word_part) - source.begin();
+      const std::size_t length =
+          source[0] == '"' ? literal_length(source) : std::max<std::size_t>(word, 1);
+      if (std::isspace(static_cast<unsigned char>(source[0])) == 0)
+        tokens.push_back(source.substr(0, length));
       source.remove_prefix(length);
     }
   }
+  return tokens;
+}
+
+std::string bare_code(std::string_view source) {
+  std::string code;
+  for (const std::string_view token : tokens_of(source)) code += token;
   return code;
+}
+
+// Returns whether the line defines the name.
+bool set_in_line(std::string& line, const Setting& setting) {
+  const std::vector<std::string_view> tokens = tokens_of(line);
+  const auto name = std::ranges::find(tokens, setting.name);
+  if (name == tokens.end()) return false;
+  const auto after = [&](auto token) { return token->data() + token->size() - line.data(); };
+  if (name - tokens.begin() == 2 && tokens[0] == "#" && tokens[1] == "define") {
+    line = line.substr(0, after(name)) + ' ' + setting.value;
+    return true;
+  }
+  const bool is_constant = std::any_of(tokens.begin(), name, [](std::string_view token) {
+    return token == "constexpr" || token == "const";
+  });
+  const bool has_value = tokens.end() - name > 2 && name[1] == "=" && name[2] != "=";
+  if (!is_constant || !has_value) return false;
+  int depth = 0;
+  const auto end = std::find_if(name, tokens.end(), [&](std::string_view token) {
+    depth += token == "(" || token == "{" ? 1 : token == ")" || token == "}" ? -1 : 0;
+    return depth == 0 && (token == ";" || token == ",");
+  });
+  if (end == tokens.end()) return false;
+  line = line.substr(0, after(name + 1)) + ' ' + setting.value + line.substr(after(end) - 1);
+  return true;
 }
 
 }  // namespace
@@ -53,6 +88,38 @@ int launch_line(std::string_view source, std::string_view kernel) {
     launches.push_back(number);
   }
   return launches.size() == 1 ? launches[0] : 0;
+}
+
+bool mentions(std::string_view source, std::string_view name) {
+  return std::ranges::count(tokens_of(source), name) > 0;
+}
+
+std::vector<std::string> functions_defined_in(std::string_view source) {
+  const std::vector<std::string_view> tokens = tokens_of(source);
+  std::vector<std::string> names;
+  std::string_view name;  // before the last parenthesis
+  int depth = 0;
+  for (std::size_t i = 1; i < tokens.size(); ++i) {
+    if (depth == 0 && tokens[i] == "(") name = tokens[i - 1];
+    if (depth == 0 && tokens[i] == "{" && tokens[i - 1] == ")") names.emplace_back(name);
+    if (tokens[i] == "(" || tokens[i] == "{") ++depth;
+    if (tokens[i] == ")" || tokens[i] == "}") --depth;
+  }
+  return names;
+}
+
+std::string with_settings(std::string source, const std::vector<Setting>& settings) {
+  if (settings.empty()) return source;
+  std::vector<std::string> lines = split_lines(source);
+  source.clear();
+  for (const Setting& setting : settings) {
+    bool is_set = false;
+    for (std::string& line : lines) is_set = set_in_line(line, setting) || is_set;
+    if (!is_set) source += "#define " + setting.name + ' ' + setting.value + '\n';
+  }
+  if (!source.empty()) source += "#line 1\n";
+  for (const std::string& line : lines) source += line + '\n';
+  return source;
 }
 
 }  // namespace warplab

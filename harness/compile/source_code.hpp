@@ -1,6 +1,8 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace warplab {
 
@@ -9,5 +11,20 @@ bool is_same_code(std::string_view a, std::string_view b);
 
 // The line that launches the kernel, or else the file's only launch, or else 0.
 int launch_line(std::string_view source, std::string_view kernel);
+
+// Whether the name stands in the code, outside its comments.
+bool mentions(std::string_view source, std::string_view name);
+
+// The functions that the source defines outside all braces, such as a kernel or main.
+std::vector<std::string> functions_defined_in(std::string_view source);
+
+struct Setting {
+  std::string name;
+  std::string value;  // on one line
+};
+
+// Replaces the value in each `#define NAME value` or `constexpr T NAME = value;`. If there is none,
+// it defines a macro. Line numbers do not change.
+std::string with_settings(std::string source, const std::vector<Setting>& settings);
 
 }  // namespace warplab

@@ -15,6 +15,8 @@ struct Size {
   // Throws UsageError if lab.yaml gives no such number.
   std::uint64_t operator[](std::string_view name) const;
 
+  bool operator==(const Size&) const = default;
+
   // "width = 33, height = 7"
   std::string describe() const;
 };

@@ -48,6 +48,10 @@ struct Finding {
   // On the host, until find_host_lines() has turned them into lines. See sim::Finding.
   std::vector<std::uint64_t> call{};
   std::vector<std::uint64_t> other_call{};
+
+  // Of a wrong output: its name, and the first wrong element. These are not stored.
+  std::string buffer{};
+  std::size_t element = 0;
 };
 
 }  // namespace warplab

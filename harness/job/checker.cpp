@@ -41,11 +41,6 @@ std::string describe_indices(const std::vector<std::size_t>& indices) {
                      indices.back());
 }
 
-std::string show(double value, ElementType type) {
-  return type.is_integer ? fmt::format("{:.0f}", value)
-                         : fmt::format("{:.{}g}", value, type.bytes == 8 ? 17 : 9);
-}
-
 // What the wrong value itself gives away.
 std::string clue(const Argument& argument, double actual, double expected, double before) {
   if (std::isnan(actual)) return " NaN usually comes from reading outside an input.";
@@ -168,9 +163,8 @@ std::optional<Finding> Checker::check_output(const Window& window, const Bytes& 
   const std::size_t first = static_cast<std::size_t>(window.range.offset) / width;
   std::vector<std::size_t> wrong;
   for (std::size_t i = 0; i < window.expected.size(); ++i) {
-    const double error = std::abs(element_at(actual, i, argument.type) - window.expected[i].value);
-    const bool is_right = error <= window.expected[i].tolerance;  // false for NaN
-    if (!is_right) wrong.push_back(first + i);
+    if (!window.expected[i].accepts(element_at(actual, i, argument.type)))
+      wrong.push_back(first + i);
   }
   if (wrong.empty()) return std::nullopt;
 
@@ -184,14 +178,16 @@ std::optional<Finding> Checker::check_output(const Window& window, const Bytes& 
       .message = fmt::format("in `{}`, {} {}{}.", argument.buffer.name, describe_indices(wrong),
                              wrong.size() == 1 ? (untouched ? "was never written" : "is wrong")
                                                : (untouched ? "were never written" : "are wrong"),
-                             window.expected.size() < argument.count() ? " (a spot check)" : "")};
+                             window.expected.size() < argument.count() ? " (a spot check)" : ""),
+      .buffer = argument.buffer.name,
+      .element = wrong.front()};
   if (!untouched) {
     const std::size_t i = wrong.front() - first;
     const double got = element_at(actual, i, argument.type);
     const double expected = window.expected[i].value;
     finding.message +=
         fmt::format(" {}[{}] is {} and should be {}.{}", argument.buffer.name, wrong.front(),
-                    show(got, argument.type), show(expected, argument.type),
+                    format_element(got, argument.type), format_element(expected, argument.type),
                     clue(argument, got, expected, element_at(before, i, argument.type)));
   }
   if (job_.board) finding.detail = draw_boards(job_, window.range.argument, wrong.front(), read);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstdint>
 
 #include "harness/job/job.hpp"
@@ -8,6 +10,12 @@ namespace warplab {
 
 inline double element_at(const Bytes& bytes, std::size_t index, ElementType type) {
   return type.read(&bytes[index * type.bytes]);
+}
+
+// With as many digits as tell any two values apart.
+inline std::string format_element(double value, ElementType type) {
+  return type.is_integer ? fmt::format("{:.0f}", value)
+                         : fmt::format("{:.{}g}", value, type.bytes == 8 ? 17 : 9);
 }
 
 // What the range held before the call.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -21,6 +22,8 @@ namespace warplab {
 struct Expected {
   double value = 0;
   double tolerance = 0;
+
+  bool accepts(double actual) const { return std::abs(actual - value) <= tolerance; }  // never NaN
 };
 
 // The right values of `count` elements from `first` on. Large outputs are asked for in pieces.

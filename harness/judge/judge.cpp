@@ -90,7 +90,7 @@ void Judge::build() {
     judgement_.progress = Progress::compile_error;
     return;
   }
-  if (is_same_code(source, read_user_text(exercise_.skeleton()))) {
+  if (!request.is_experiment && is_same_code(source, read_user_text(exercise_.skeleton()))) {
     judgement_.progress = Progress::not_started;
     return;
   }
@@ -133,7 +133,10 @@ Sample Judge::run_yours(Worker& worker, const Job& job, const Checker& checker) 
 
 // Only a student who has passed is shown the fastest solution, so nobody else waits for it.
 void Judge::time_fastest(const std::function<double(const fs::path&, std::size_t)>& microseconds) {
-  if (pace_of(exercise_, judgement_) != Pace::fast || judgement_.request.is_course_file) return;
+  const Request& request = judgement_.request;
+  if (pace_of(exercise_, judgement_) != Pace::fast || request.is_course_file ||
+      request.is_experiment)
+    return;
   try {
     const fs::path library = course_library(exercise_.fastest());
     for (std::size_t i = 0; i < exercise_.timed.size(); ++i) {

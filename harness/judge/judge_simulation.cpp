@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "harness/compile/source_code.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/finding/wording.hpp"
 #include "harness/judge/judge.hpp"
@@ -12,10 +13,10 @@
 namespace warplab {
 namespace {
 
-// A kernel that takes more instructions at one size is slow. So that none that could earn a point
-// is, the budget grows with a reference that takes many itself.
-constexpr std::uint64_t kLeastBudget = 3'000'000'000;
+// So that no kernel that could earn a point is over it, the budget grows with the reference.
 constexpr double kBudgetBeyondZero = 1.5;
+
+constexpr std::size_t kPrintedLinesKept = 5;  // of correct code
 
 // The simulator's own faults look the same as those of the host code that shares its process.
 bool may_be_the_simulators(const Rejected& rejected) {
@@ -77,6 +78,7 @@ void Judge::check_small_sizes() {
       [&] {
         Worker worker = start_yours(simulator_files(judgement_.request.machine.model));
         check_sizes(worker, exercise_.simulator_sizes);
+        judgement_.output = first_lines(worker.output(), kPrintedLinesKept);
         for (const Finding& warning : worker.warnings())
           judgement_.notes.push_back(headline(warning, "warning") + " This costs no points.");
       },
@@ -204,6 +206,10 @@ void Judge::model_speed() {
                                      "and is less exact. `grader doctor` says how to get it."
                                    : "nvdisasm could not list the machine code, so the model "
                                      "guessed it, and is less exact.");
+  }
+  if (mentions(judgement_.source, "cudaMalloc")) {
+    judgement_.notes.emplace_back(
+        "The model leaves out the time of cudaMalloc. A GPU counts it, and may find this slow.");
   }
   time_fastest([&](const std::filesystem::path& library, std::size_t i) {
     const LargeRuns fastest = course_runs(library);

@@ -24,7 +24,8 @@ struct Request {
   bool skips_simulator = false;  // to learn what a card alone would catch
   Sandbox sandbox{};
   std::string library_folder{};  // empty: the kernel cache
-  bool is_replay = false;  // the user chose the seed, so what passed with another is run again
+  bool is_replay = false;      // the user chose the seed, so what passed with another is run again
+  bool is_experiment = false;  // so even a skeleton runs, and the fastest solution does not
 };
 
 // The last stage that was passed, or why the next was not.

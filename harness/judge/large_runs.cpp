@@ -23,7 +23,6 @@ constexpr Seconds kLargeCallLimit{600};
 
 constexpr std::uint64_t kInstructionsOfEstimate = 1'000'000'000;
 
-// A timed job's shape, such as the lengths of its tasks, is the same for everyone. Its data is not.
 constexpr std::uint64_t kTimedShapeSeed = 1;
 
 // For the simulator itself, and its notes on the blocks that it checks.
@@ -38,6 +37,10 @@ std::uint64_t memory_for_buffers() {
 }
 
 }  // namespace
+
+Job make_timed_job(const JobRecipe& recipe, const Size& size, std::uint64_t seed) {
+  return make_job(recipe, size, kTimedShapeSeed, seed);
+}
 
 bool fits_in_memory(const Job& job) { return job.bytes() <= memory_for_buffers(); }
 
@@ -95,8 +98,7 @@ LargeRun LargeRuns::recall_or_run(const Size& size, const RunOptions& options) c
 
 LargeRun LargeRuns::run(const Size& size, RunOptions options) const {
   const bool is_timed = options.mode != RunMode::large;
-  const Job job =
-      is_timed ? make_job(recipe_, size, kTimedShapeSeed, seed_) : make_job(recipe_, size, seed_);
+  const Job job = is_timed ? make_timed_job(recipe_, size, seed_) : make_job(recipe_, size, seed_);
   std::optional<FileLock> turn;
   if (job.bytes() > kLargestJobBesideOthers) turn.emplace("/tmp/warplab-memory");
   options.memory_bytes = memory_for_buffers();

@@ -21,6 +21,12 @@ struct LargeRun {
 // The job, or what the code allocates beside it, does not fit in this machine's memory.
 struct LacksMemory {};
 
+// A kernel that takes more instructions at one size is slow.
+inline constexpr std::uint64_t kLeastBudget = 3'000'000'000;
+
+// A timed job's shape, such as the lengths of its tasks, is the same for everyone. Its data is not.
+Job make_timed_job(const JobRecipe& recipe, const Size& size, std::uint64_t seed);
+
 // Whether this machine has the memory to simulate a job.
 bool fits_in_memory(const Job& job);
 

@@ -100,6 +100,7 @@ DeviceRun Worker::call(const Job& job, const RunOptions& options, Seconds limit)
   returned_ = reply.at("returned");
 
   DeviceRun run = reply.at("run");
+  trace_ = std::move(run.trace);
   if (!run.findings.empty() && run.findings.front().kind == FindingKind::unsupported) {
     throw CannotSimulate{run.findings.front().message};
   }

@@ -58,7 +58,12 @@ class Worker {
   // Checks what the last call left behind.
   void check(const Checker& checker);
 
-  // Both of those, for a card or for a small size.
+  std::vector<Bytes> read(const std::vector<Range>& ranges);
+
+  // Of the last call, even if that was rejected.
+  const Trace& trace() const { return trace_; }
+
+  // A call and its check, for a card or for a small size.
   Sample run(const Job& job, const Checker& checker, Seconds limit);
 
   // If `run` is rejected, adds the job's size to the findings, and what the code printed meanwhile.
@@ -76,7 +81,6 @@ class Worker {
   nlohmann::json ask(const nlohmann::json& request, Seconds limit,
                      std::span<Bytes> attachments = {});
   nlohmann::json await_reply(Seconds limit, std::span<Bytes> attachments = {});
-  std::vector<Bytes> read(const std::vector<Range>& ranges);
   [[noreturn]] void reject(FindingKind kind, const std::string& message) const;
   [[noreturn]] void report_death();
 
@@ -86,6 +90,7 @@ class Worker {
   std::unique_ptr<Process> process_;
   std::optional<Card> card_;
   std::vector<Finding> warnings_;
+  Trace trace_;
   std::int64_t returned_ = 0;
   Seconds waited_{0};
 };

@@ -17,8 +17,6 @@
 namespace warplab {
 namespace {
 
-constexpr std::size_t kOutputLimit = 1 << 20;
-
 void require(bool succeeded, const std::string& action) {
   if (!succeeded) throw MachineFault(fmt::format("cannot {}: {}", action, std::strerror(errno)));
 }

@@ -25,6 +25,7 @@ struct Command {
 };
 
 inline constexpr int kChannelDescriptor = 3;
+inline constexpr std::size_t kOutputLimit = 1 << 20;  // in bytes; the rest is dropped
 
 struct Ending {
   int exit_status = 0;

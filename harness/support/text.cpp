@@ -76,6 +76,16 @@ std::string first_lines(std::string_view text, std::size_t count) {
   return result;
 }
 
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char c) {
+    return c < 128 && (std::isalnum(c) != 0 || std::string_view("_-./,=").find(
+                                                   static_cast<char>(c)) != std::string_view::npos);
+  };
+  return !text.empty() && std::ranges::all_of(text, is_plain)
+             ? text
+             : "'" + replace_all(text, "'", R"('\'')") + "'";
+}
+
 std::string replace_all(std::string text, std::string_view from, std::string_view to) {
   for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
     text.replace(at, from.size(), to);

@@ -20,6 +20,9 @@ std::string first_lines(std::string_view text, std::size_t count);
 
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 
+// In quotes, if a shell would otherwise read more into it.
+std::string shell_word(const std::string& text);
+
 // For HTML and SVG, in text and in attributes alike. It also makes the text printable.
 std::string escape_markup(std::string_view text);
 

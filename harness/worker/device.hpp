@@ -8,6 +8,7 @@
 #include "harness/finding/finding.hpp"
 #include "harness/job/buffer.hpp"
 #include "harness/worker/card.hpp"
+#include "harness/worker/trace.hpp"
 #include "simulator/model/profile.hpp"
 
 namespace warplab {
@@ -24,6 +25,7 @@ struct RunOptions {
   RunMode mode = RunMode::small;
   std::uint64_t budget = ~std::uint64_t{0};  // in warp instructions, on the simulator
   std::uint64_t memory_bytes = ~std::uint64_t{0};
+  TraceRequest trace{};
 };
 
 // Why the simulator did not finish a call.
@@ -36,6 +38,7 @@ struct DeviceRun {
   sim::Profile profile{};
   std::uint64_t instructions = 0;
   Stop stop = Stop::none;
+  Trace trace{};
 };
 
 // Reports a run from the middle of the student's call, and ends the process.

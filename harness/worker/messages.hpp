@@ -50,9 +50,13 @@ inline void from_json(const nlohmann::json& json, Finding& finding) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Buffer, name, role, bytes, element_bytes, misalignment,
                                    guard_byte, contents)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Card, name, architecture, memory_bytes, id)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRequest, is_on, block, thread, buffer, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceStep, launch, line, action, thread, array, offset,
+                                   element_bytes, is_float, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, launches, steps, writes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRun, microseconds, findings, warnings, profile,
-                                   instructions, stop)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOptions, mode, budget, memory_bytes)
+                                   instructions, stop, trace)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOptions, mode, budget, memory_bytes, trace)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, argument, offset, bytes)
 
 }  // namespace warplab

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "harness/worker/device.hpp"
+#include "harness/worker/follower.hpp"
 #include "simulator/isa/vectorised.hpp"
 #include "simulator/runtime/runtime.hpp"
 
@@ -20,6 +21,9 @@ constexpr std::uint64_t kBlocksPerBudget = 16;
 // What a launch or a copy costs of the budget beside its own work, and the bytes of one step.
 constexpr std::uint64_t kInstructionsPerCall = 500'000;
 constexpr std::uint64_t kBytesPerInstruction = 16;
+
+// More than the judge keeps of the output.
+constexpr std::int64_t kPrintsPerCall = 1 << 20;
 
 constexpr std::uint64_t kBytesFilledAtOnce = 2 << 20;
 
@@ -70,12 +74,14 @@ class SimulatedDevice final : public Device {
     settings_.hang_instructions = is_small ? kHangInstructions : options.budget / kBlocksPerBudget;
     settings_.budget = options.budget;
     memory_.most_bytes = options.memory_bytes;
+    memory_.prints_left = kPrintsPerCall;
+    runtime_.simulator.watcher = options.trace.is_on ? &follower_.emplace(options.trace) : nullptr;
     call();
     cudaDeviceSynchronize();  // an error is a finding already
     cudaGetLastError();
 
     give_up_ = nullptr;
-    return std::exchange(run_, {});
+    return take_run();
   }
 
   double copy_microseconds(std::uint64_t /*bytes*/) override {
@@ -125,6 +131,7 @@ class SimulatedDevice final : public Device {
   }
 
   void note_launch(sim::Outcome& outcome) {
+    if (follower_) follower_->end_launch();
     if (outcome.profile)
       run_.profile.add_launch(settings_.card, *outcome.profile, std::move(outcome.sketch));
     // At a large size, only a block that waits for what never comes is known to hang.
@@ -147,7 +154,12 @@ class SimulatedDevice final : public Device {
 
   void stop(Stop why) {
     run_.stop = why;
-    give_up_(run_);
+    give_up_(take_run());
+  }
+
+  DeviceRun take_run() {
+    if (options_.trace.is_on) run_.trace = follower_->trace();
+    return std::exchange(run_, {});
   }
 
   sim::Runtime& runtime_ = sim::runtime();
@@ -157,6 +169,7 @@ class SimulatedDevice final : public Device {
   RunOptions options_;
   GiveUp give_up_;
   DeviceRun run_;
+  std::optional<Follower> follower_;
 };
 
 }  // namespace

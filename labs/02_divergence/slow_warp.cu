@@ -4,6 +4,10 @@
 //     c                                                   for an ordinary record,
 //     seal(proof(c, 0) ^ proof(c, 1) ^ ... ^ proof(c, 31))  if i % 1024 is below 32.
 // n is any length below 2^30, so the last page may be short. Both pointers are device pointers.
+//   - Each buffer starts at a multiple of 256 bytes, and none overlaps another.
+//   - You may use an output as scratch, once you have written it. Leave the inputs as they are.
+//   - The host may not do the work: at most 64 bytes may be copied to it.
+//   - cudaMalloc is allowed but not needed, and on a GPU its time counts.
 //
 // The code below is correct, and no warp in it diverges. Still, the card is idle most of the time.
 #include "supplied/hashing.cuh"

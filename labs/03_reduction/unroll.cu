@@ -3,9 +3,14 @@
 // block_sums() cuts the input into segments of 256 * loads elements, of which the last may be
 // short. It must set sums[s] to the sum of segment s, and return the number of segments.
 //   - loads is 2 or 4. A block of 256 threads then covers one segment.
-//   - n is any length from 0 to 2^30. No sum overflows an int.
+//   - n is any length from 0 to 2^30.
 //   - sums has room for exactly that many values, and starts with junk in it.
 //   - in and sums are device pointers, each at a multiple of 256 bytes.
+//   - Add in any order. The inputs are small and of both signs, so no partial sum overflows.
+//   - The buffers do not overlap.
+//   - You may use an output as scratch, once you have written it. Leave the inputs as they are.
+//   - The host may not do the work: at most 64 bytes may be copied to it.
+//   - cudaMalloc is allowed but not needed, and on a GPU its time counts.
 #include <cstddef>
 
 constexpr unsigned kThreads = 256;

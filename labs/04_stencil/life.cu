@@ -5,6 +5,10 @@
 //   - Cells outside the board are dead.
 //   - width and height are each from 0 to 32768. next starts with junk in it.
 //   - now and next are device pointers, each at a multiple of 256 bytes.
+//   - The buffers do not overlap.
+//   - You may use an output as scratch, once you have written it. Leave the inputs as they are.
+//   - The host may not do the work: at most 64 bytes may be copied to it.
+//   - cudaMalloc is allowed but not needed, and on a GPU its time counts.
 //
 // The code below is correct and tidy, and much slower than eight ifs.
 #include <cstdint>

@@ -7,6 +7,10 @@
 //   - width and height are each from 0 to 65536. generations is at least 1.
 //   - start must not change. scratch is as large as a board; it and result start with junk.
 //   - All three are device pointers, each at a multiple of 256 bytes.
+//   - The buffers do not overlap.
+//   - You may use an output as scratch, once you have written it. Leave the inputs as they are.
+//   - The host may not do the work: at most 64 bytes may be copied to it.
+//   - cudaMalloc is allowed but not needed, and on a GPU its time counts.
 #include <cstdint>
 
 __global__ void step_kernel(const uint32_t* now, uint32_t* next, int width, int height) {

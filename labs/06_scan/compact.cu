@@ -6,6 +6,9 @@
 //   - The elements of `out` from *count on may hold anything.
 //   - scratch has room for 2 * n + 1,024 ints. It, `out` and *count start with junk in them.
 //   - All four are device pointers, each at a multiple of 256 bytes. They do not overlap.
+//   - You may use an output as scratch, once you have written it. Leave the inputs as they are.
+//   - The host may not add up the partial sums: at most 64 bytes may be copied to it.
+//   - cudaMalloc is allowed but not needed, and on a GPU its time counts.
 #include <cstddef>
 
 void compact(const int* in, size_t n, int* out, int* count, int* scratch) {

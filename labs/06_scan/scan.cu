@@ -4,6 +4,9 @@
 //   - n is any length from 0 to 2^28. No sum of neighbouring elements overflows an int.
 //   - scratch has room for 2 * n + 1,024 ints. It and `out` start with junk in them.
 //   - All three are device pointers, each at a multiple of 256 bytes. They do not overlap.
+//   - You may use an output as scratch, once you have written it. Leave the inputs as they are.
+//   - The host may not add up the partial sums: at most 64 bytes may be copied to it.
+//   - cudaMalloc is allowed but not needed, and on a GPU its time counts.
 #include <cstddef>
 
 // Each lane gets the sum of its own value and those of the lanes below it.

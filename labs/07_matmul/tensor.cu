@@ -5,6 +5,9 @@
 //   - m, n and k are each a multiple of 16, from 16 to 8,192. c starts with junk in it.
 //   - Add up in float, in any order. Sums in half are refused.
 //   - All three are device pointers, each at a multiple of 256 bytes. They do not overlap.
+//   - You may use an output as scratch, once you have written it. Leave the inputs as they are.
+//   - The host may not do the work: at most 64 bytes may be copied to it.
+//   - cudaMalloc is allowed but not needed, and on a GPU its time counts.
 #include <mma.h>
 
 using namespace nvcuda;

@@ -79,20 +79,38 @@ Card read_card(const std::string& text, const Card* otherwise) {
 
 }  // namespace
 
-Room Card::room(unsigned registers, std::uint64_t shared) const {
-  // Each of four schedulers has its own registers, and hands them out 8 a thread at a time.
+namespace {
+
+// Each of four schedulers has its own registers, and hands them out 8 a thread at a time.
+unsigned warps_with_registers(const Card& card, unsigned registers) {
   const unsigned registers_per_warp = std::max((registers + 7) / 8, 1U) * 8 * 32;
-  const unsigned warps_with_registers = registers_per_sm / 4 / registers_per_warp * 4;
-  const std::uint64_t shared_per_block =
-      std::max<std::uint64_t>(shared + (shared_kib_reserved_per_block << 10), 1);
-  return {
-      std::min(blocks_per_sm, static_cast<unsigned>((shared_kib_per_sm << 10) / shared_per_block)),
-      std::min(warps_per_sm, warps_with_registers)};
+  return card.registers_per_sm / 4 / registers_per_warp * 4;
+}
+
+unsigned blocks_with_shared_memory(const Card& card, std::uint64_t shared) {
+  const std::uint64_t piece = card.architecture < 80 ? 256 : 128;
+  const std::uint64_t pieces =
+      (shared + (card.shared_kib_reserved_per_block << 10) + piece - 1) / piece;
+  return static_cast<unsigned>((card.shared_kib_per_sm << 10) / piece /
+                               std::max<std::uint64_t>(pieces, 1));
+}
+
+}  // namespace
+
+Room Card::room(unsigned registers, std::uint64_t shared) const {
+  return {std::min(blocks_per_sm, blocks_with_shared_memory(*this, shared)),
+          std::min(warps_per_sm, warps_with_registers(*this, registers))};
+}
+
+BlockLimits Card::block_limits(unsigned threads, unsigned registers, std::uint64_t shared) const {
+  const unsigned warps = std::max((threads + 31) / 32, 1U);
+  return {blocks_per_sm, warps_with_registers(*this, registers) / warps,
+          blocks_with_shared_memory(*this, shared), warps_per_sm / warps};
 }
 
 unsigned Card::resident_blocks(unsigned threads, unsigned registers, std::uint64_t shared) const {
-  const Room most = room(registers, shared);
-  return std::min(most.blocks, most.warps / std::max((threads + 31) / 32, 1U));
+  const BlockLimits most = block_limits(threads, registers, shared);
+  return std::min({most.slots, most.registers, most.shared_memory, most.warps});
 }
 
 Card parse_card(const std::string& text) {

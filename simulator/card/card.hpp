@@ -13,6 +13,14 @@ struct Room {
   unsigned warps = 1;
 };
 
+// How many blocks of one kind each of an SM's resources has room for.
+struct BlockLimits {
+  unsigned slots;
+  unsigned registers;
+  unsigned shared_memory;
+  unsigned warps;
+};
+
 // These are the same on every card that CUDA 12 supports.
 namespace limits {
 inline constexpr unsigned kSharedPerBlock = 48 << 10;  // unless a kernel asks for more
@@ -42,6 +50,8 @@ struct Card {
 
   // For threads with that many registers, in blocks with that much shared memory.
   Room room(unsigned registers, std::uint64_t shared) const;
+
+  BlockLimits block_limits(unsigned threads, unsigned registers, std::uint64_t shared) const;
 
   // How many such blocks one SM holds at once.
   unsigned resident_blocks(unsigned threads, unsigned registers, std::uint64_t shared) const;

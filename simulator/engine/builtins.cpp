@@ -140,6 +140,7 @@ std::uint64_t call_one(const std::string& name, const Call& call) {
 }  // namespace
 
 void call_builtin(const std::string& name, const Step& step, Memory& memory) {
+  if (step.op->prints && memory.prints_left.fetch_sub(lane_count(step.mask)) <= 0) return;
   for (const unsigned lane : BitsOf{step.mask}) {
     step.set(transfer(0), lane, call_one(name, {step, memory, lane}));
   }

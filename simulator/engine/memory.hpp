@@ -103,6 +103,9 @@ class Memory {
   std::uint64_t heap_bytes = kUsualHeapBytes;
   bool has_used_heap = false;
 
+  // Further calls of printf print nothing.
+  std::atomic<std::int64_t> prints_left = INT64_MAX;
+
   // A texture or surface object is an index of these. None is reused.
   std::vector<Texture> textures{1};
 

@@ -81,6 +81,7 @@ void decode_call(Emitter& e) {
   const RegisterRef address = e.in(callee, kDoubleWord);
   Op& call = e.emit(Kind::call);
   call.in = {address};
+  call.prints = name == "vprintf";
   call.is_ordered = name == "vprintf" || name == "malloc" || name == "free";
   if (has_results) transfer(e, names_of(e.operand(0).items), Direction::from_transfer);
 }

@@ -56,6 +56,13 @@ std::vector<Loss> estimate_losses(const CallTotals& call, const CallTotals& refe
   const auto worst = [&](auto measure) { return worst_line(call, measure); };
 
   std::vector<Loss> losses;
+  if (call.all.printf_calls > 0) {
+    // A call costs its instructions too, and they are many.
+    const bool is_common = call.all.printf_calls > call.threads / 100;
+    losses.push_back({Cause::printing,
+                      is_common ? call.microseconds : printing_microseconds(launch, card),
+                      worst(&Counters::printf_calls)});
+  }
   if (call.all.global_store_bytes > 4 * reference.all.global_bytes()) {
     losses.push_back(
         {Cause::repeated_work,

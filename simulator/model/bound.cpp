@@ -8,6 +8,7 @@ namespace {
 
 using Names = std::array<std::string_view, 2>;
 constexpr Names kAtomics{"atomics", "atomics in L2"};
+constexpr Names kPrinting{"printf", "printf"};
 constexpr Names kBlockStarts{"block-starts", "the starting of blocks"};
 constexpr Names kLaunch{"launch", "the launch itself: there is too little work"};
 constexpr Names kLatency{"latency", "latency: too few warps are ready to fill any unit"};
@@ -22,6 +23,8 @@ constexpr double kErrorOfGuess = 0.05;  // more, without the machine code or wit
 
 const Names& bound_of(const LaunchProfile& profile, const Card& card) {
   if (card.further_launch_ns / 1e3 > profile.microseconds / 2) return kLaunch;
+  if (printing_microseconds(profile, card) >= kBoundingShare * profile.microseconds)
+    return kPrinting;
   if (is_bound_by_atomics(profile)) return kAtomics;
   const Needs& shares = profile.busy.shares;
   const auto* busiest = std::ranges::max_element(shares);
@@ -48,6 +51,10 @@ bool is_bound_by_atomics(const LaunchProfile& profile) {
   return profile.atomic_microseconds >= kBoundingShare * profile.microseconds;
 }
 
+double printing_microseconds(const LaunchProfile& profile, const Card& card) {
+  return profile.counters.printf_calls * card.atomic_cycles * card.cycle_ns() / 1e3;
+}
+
 void name_bound(LaunchProfile& profile, const Card& card) {
   profile.bound = bound_of(profile, card)[0];
   profile.error = std::lerp(kErrorOfWaits, kErrorOfRates, share_set_by_rates(profile)) +
@@ -59,7 +66,7 @@ std::string_view describe_bound(std::string_view bound) {
   for (const Names& names : kUnitNames) {
     if (names[0] == bound) return names[1];
   }
-  for (const Names& names : {kAtomics, kBlockStarts, kLaunch}) {
+  for (const Names& names : {kAtomics, kPrinting, kBlockStarts, kLaunch}) {
     if (names[0] == bound) return names[1];
   }
   return kLatency[1];

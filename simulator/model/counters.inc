@@ -41,6 +41,8 @@ COUNTER(constant_replays, "addresses",
         "The different addresses of such a read, beyond its first.")
 COUNTER(spill_requests, "requests",
         "Loads and stores of values that did not fit in a thread's registers.")
+COUNTER(flop, "operations",
+        "Additions and multiplications of floats and doubles, for each lane. An FMA is two.")
 COUNTER(tensor_multiplications, "multiplications",
         "The multiplications and additions, in pairs, of the tensor cores' matrix products.")
 COUNTER(async_copy_bytes, "bytes",
@@ -53,5 +55,7 @@ COUNTER(atomics, "lanes",
         "Atomic operations, counted for each lane.")
 COUNTER(atomic_collisions, "lanes",
         "Those whose address an earlier lane of the same warp has too.")
+COUNTER(printf_calls, "lanes",
+        "Calls of printf, counted for each lane.")
 
 #undef COUNTER

@@ -34,7 +34,9 @@ struct LaunchProfile {
   std::string kernel{};
   double blocks = 0;
   double block_threads = 0;
-  double resident_blocks = 0;  // that the card could hold
+  double resident_blocks = 0;      // that the card could hold
+  unsigned registers = 0;          // of each thread
+  std::uint64_t shared_bytes = 0;  // of each block
   Counters counters{};
   std::vector<LineCounters> lines{};
   std::vector<BlockTimes> first_blocks{};

@@ -40,7 +40,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchProfile, kernel, blocks, block_threads,
                                    counters, lines, first_blocks, microseconds, start_microseconds,
                                    atomic_microseconds, idle_warp_share, idle_card_share,
                                    longest_block, is_cut_short, is_from_machine_code, busy, bound,
-                                   error, l1_hit_rate, l2_hit_rate, dram_bytes)
+                                   error, l1_hit_rate, l2_hit_rate, dram_bytes, registers,
+                                   shared_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaneRun, working, instructions, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarpTrace, warp, lanes, runs, is_cut_short)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessSample, array, line, is_load, bytes, wavefronts, lanes,

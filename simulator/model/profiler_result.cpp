@@ -12,6 +12,14 @@ namespace {
 // Fitted. A kernel that has not run lately waits for its code, its arguments and its page tables.
 constexpr double kColdTrips = 4.7;
 
+double flop_of(const Op& op) {
+  const Instruction& instruction = op.instruction;
+  if (op.is_auxiliary || !instruction.type.is_float() || instruction.type.bytes < 4) return 0;
+  const Opcode opcode = instruction.opcode;
+  if (opcode == Opcode::fma || opcode == Opcode::mad) return 2;
+  return opcode == Opcode::add || opcode == Opcode::sub || opcode == Opcode::mul ? 1 : 0;
+}
+
 }  // namespace
 
 void Profiler::Totals::add(Totals& other) {
@@ -35,19 +43,21 @@ void Profiler::gather_lines(LaunchProfile& profile, const Totals& totals, double
     const Visits& visits = totals.visits[first - code_.first_pc()];
     if (visits.count == 0) continue;
     const auto count = static_cast<double>(visits.count);
+    const auto active = static_cast<double>(visits.active_lanes);
     const SegmentCost& segment = code_.segment(first);
     for (std::uint32_t pc = first; pc <= segment.end; ++pc) {
       const Op& op = program.ops[pc];
       if (op.is_auxiliary && !op.is_piece) continue;
       Counters counters = totals.accesses[pc - code_.first_pc()];
       counters.ptx_instructions = op.is_auxiliary ? 0 : count;
+      counters.flop = active * flop_of(op);
+      counters.printf_calls = op.prints ? active : 0;
       counters.tensor_multiplications = count * op.product.multiplications();
       counters.texture_requests = op.kind == Kind::texture ? count : 0;
       counters.barriers = op.kind == Kind::barrier ? count : 0;
       lines[op.source].add(counters, scale);
     }
     // ptxas moves instructions between segments, so their lines need not be this one's.
-    const auto active = static_cast<double>(visits.active_lanes);
     const auto tail = static_cast<double>(visits.tail_lanes);
     const Counters of_one{.instructions = count,
                           .active_lanes = active,
@@ -114,11 +124,11 @@ Profiler::Result Profiler::finish(L2Cache& l2) {
   const double cycle = card.cycle_ns() / 1e3;
   profile.atomic_microseconds =
       scale * static_cast<double>(*std::ranges::max_element(totals.atomics)) * cycle / 100;
-
   profile.microseconds = (card.further_launch_ns +
                           (l2.meets(&launch_.kernel) ? kColdTrips * card.memory_latency_ns : 0)) /
                              1e3 +
-                         std::max(timing.run.nanoseconds / 1e3, profile.atomic_microseconds);
+                         std::max({timing.run.nanoseconds / 1e3, profile.atomic_microseconds,
+                                   printing_microseconds(profile, card)});
   profile.start_microseconds = profile.blocks / card.sms * card.block_start_cycles * cycle;
   profile.idle_card_share = timing.run.idle_share;
   profile.idle_warp_share = timing.idle_warp_share;

@@ -6,6 +6,8 @@
 #include <sstream>
 
 #include "grader/grading/selection.hpp"
+#include "grader/report/profile_view.hpp"
+#include "grader/study/size_choice.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/process.hpp"
@@ -150,6 +152,27 @@ TEST(Docs, SampleOutputIsWhatTheGraderPrints) {
     }
   }
   EXPECT_GE(samples, 3);
+}
+
+TEST(Docs, EachLessonNamesItsSizesAndHasACommandForEachPrediction) {
+  for (const Lab& lab : load_course(installation().course)) {
+    if (lab.number > 7) continue;  // an instructor's own
+    const std::string lesson = read_file(lab.exercises.front().lab_folder / "README.md");
+    for (const Exercise& exercise : lab.exercises) {
+      for (const Size& size : graded_sizes(exercise)) {
+        for (const auto& [name, value] : size.values)
+          ASSERT_TRUE(has_text(lesson, '`' + name + '`')) << exercise.id();
+      }
+      EXPECT_TRUE(
+          std::regex_search(lesson, std::regex("./grade (profile|sweep) " + exercise.name + "\\b")))
+          << exercise.id();
+    }
+  }
+}
+
+TEST(Docs, EachFigureOfAProfileIsDefined) {
+  const std::string page = read_file(installation().course / "docs/students/workbench.md");
+  for (const ProfileFigure& figure : profile_figures()) EXPECT_TRUE(has_text(page, figure.name));
 }
 
 TEST(Docs, TheFirstLessonsProgramRuns) {

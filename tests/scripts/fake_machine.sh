@@ -15,7 +15,7 @@ tools=$machine/.cache/warplab/tools # because of that space
 
 mkdir -p "$machine"/{bin,store} "$checkout"
 cp -r "$project"/{grade,selftest,scripts} "$checkout"
-for tool in bash cat chmod cp dirname env flock grep head mkdir mv nproc readlink rm sed sort \
+for tool in bash cat chmod cp dirname env flock grep head mkdir mktemp mv nproc readlink rm sed sort \
   tail tee touch uname; do
   ln -s "$(command -v "$tool")" "$machine/bin/"
 done

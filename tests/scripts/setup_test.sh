@@ -27,7 +27,7 @@ test_builds_the_electives_only_once_one_is_asked_for() {
   have nvcc g++ cmake ninja
   mkdir -p "$checkout/labs/05_memory"
   echo 'elective: true' >"$checkout/labs/05_memory/lab.yaml"
-  expect_status 0 ./grade --lab 1,3
+  expect_status 0 ./grade --lab 1,3 --seed 5
   expect_no_output -DWARPLAB_ELECTIVES=ON
   expect_status 0 ./grade --lab 1,5
   expect_output -DWARPLAB_ELECTIVES=ON
@@ -63,6 +63,34 @@ test_picks_a_compiler_that_nvcc_accepts() {
   fake bin/nvcc '[[ $1 != -ccbin || $2 == *-12 ]] && echo "release 12.0, V12.0"'
   expect_status 0 ./grade
   expect_output "-DCMAKE_CXX_COMPILER=$machine/bin/g++-12"
+}
+
+test_uses_conda_forge_when_nvcc_only_preprocesses() {
+  have g++ cmake ninja micromamba
+  fake bin/nvcc '[[ $* != *" -c "* ]] && echo "release 12.9, V12.9"'
+  expect_status 0 ./grade
+  expect_output "cannot compile a kernel" "ran: micromamba create" \
+    "-DCMAKE_CUDA_COMPILER=$tools/env/bin/nvcc"
+}
+
+test_takes_no_toolkit_from_apt_under_wsl() {
+  have g++ cmake ninja micromamba
+  have_apt 12.0.140-4
+  be_user 0
+  variables=(WSL_DISTRO_NAME=Ubuntu)
+  expect_status 0 ./grade
+  expect_output "ran: micromamba create"
+  expect_no_output "ran: apt-get install"
+}
+
+test_shows_an_installers_words_only_if_it_fails() {
+  fake bin/micromamba 'echo chatter; "$MACHINE/store/micromamba" "$@"; exit "${FAILS:-0}"'
+  variables=(FAILS=1)
+  expect_status 3 ./grade
+  expect_output chatter
+  variables=()
+  expect_status 0 ./grade
+  expect_no_output chatter
 }
 
 test_an_old_nvcc_counts_as_missing() {

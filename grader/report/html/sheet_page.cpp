@@ -1,6 +1,7 @@
 #include "grader/report/html/sheet_page.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "grader/report/html/ladder_bars.hpp"
 #include "grader/report/html/pictures.hpp"
@@ -49,9 +50,11 @@ Markup draw_speed(const Result& result, const BenchRun& published) {
   return body;
 }
 
-Markup draw_exercise(const Result& result, const BenchRun& published) {
+Markup draw_exercise(const Result& result, const Report& report, const BenchRun& published) {
   const bool is_timed = result.judgement.progress == Progress::timed;
   Markup body = draw_failures(result.judgement);
+  body +=
+      text_as("verbatim", fmt::format("{}", fmt::join(closer_look(result, report.options), " ")));
   if (is_timed) body += draw_speed(result, published);
   if (result.status != Status::not_started) body += draw_source_listing(result);
   if (is_timed && !result.judgement.profiles.empty()) {
@@ -89,7 +92,7 @@ std::string render_sheet_page(const Report& report, const std::string& title,
                                           {"status", name_of(result.status)},
                                           {"score", result.score},
                                           {"max_score", result.exercise.points()}});
-    exercises += draw_exercise(result, published);
+    exercises += draw_exercise(result, report, published);
   }
   const Request& request = report.results.front().judgement.request;
   return Markup::page(title, Markup::of("sheet", {{"title", title},

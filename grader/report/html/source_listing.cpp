@@ -1,7 +1,6 @@
 #include "grader/report/html/source_listing.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <cmath>
 #include <map>
@@ -13,18 +12,6 @@
 
 namespace warplab {
 namespace {
-
-// Only what is worth a look: a line that does nothing wasteful gets no remark.
-std::string remarks_on(const sim::Counters& c) {
-  std::vector<std::string> remarks;
-  for (const sim::Metric& metric : sim::kMetrics) {
-    if (!metric.shows_waste(c)) continue;
-    const auto [first, second] = metric.heading;
-    remarks.push_back(fmt::format("{} {}{}{}", format_metric(metric, c), first,
-                                  second.starts_with('/') ? "" : " ", second));
-  }
-  return fmt::format("{}", fmt::join(remarks, ", "));
-}
 
 std::map<int, sim::Counters> counters_by_line(const Result& result) {
   std::map<int, sim::Counters> lines;

@@ -77,7 +77,8 @@ ClassReport write_class_reports(const GradedClass& graded, const ClassOptions& o
     std::string sheet = submission.student.name + '\n';
     for (const std::string& flag : submission.flags) sheet += "Note: " + flag + '\n';
     const fs::path folder = options.out / "students" / standing.folder;
-    write_file(folder / "sheet.txt", printable(sheet) + '\n' + render_sheet(report, false));
+    write_file(folder / "sheet.txt",
+               printable(sheet) + '\n' + render_sheet(report, false, Detail::full));
     write_file(folder / "sheet.html",
                render_sheet_page(report, submission.student.name, published));
     write_file(folder / "result.json", render_json(report));

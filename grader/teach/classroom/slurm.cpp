@@ -34,10 +34,6 @@ std::size_t count_students(const Selection& selection, const ClassOptions& optio
   return read_class(options.input, {exercises, staging.path(), options.out}).size();
 }
 
-std::string shell_word(const std::string& text) {
-  return "'" + replace_all(text, "'", "'\\''") + "'";
-}
-
 // A batch job is always a shell script, so every word but the task's number is quoted.
 std::string shard_script(const Selection& selection, const ClassOptions& options,
                          std::size_t shards) {

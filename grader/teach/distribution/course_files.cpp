@@ -42,13 +42,21 @@ void add_folder(FileSet& files, const fs::path& root, const fs::path& folder, Ex
 
 }  // namespace
 
-FileSet tool_files(const fs::path& course) {
+FileSet editor_files(const fs::path& course) {
   FileSet files;
+  if (fs::exists(course / ".clangd")) add_file(files, course, course / ".clangd");
+  add_folder(files, course, course / ".vscode", {".json"});
+  return files;
+}
+
+FileSet tool_files(const fs::path& course) {
+  FileSet files = editor_files(course);
   for (const char* name : {"CMakeLists.txt", "CMakePresets.json", "CTestCustom.cmake",
                            "CTestTestfile.cmake", "LICENSE", "grade"}) {
     add_file(files, course, course / name);
   }
-  for (const char* name : {".clang-format", ".devcontainer/devcontainer.json", ".gitignore"}) {
+  for (const char* name :
+       {".clang-format", ".devcontainer/devcontainer.json", ".gitignore", "colab.ipynb"}) {
     if (fs::exists(course / name)) add_file(files, course, course / name);
   }
   for (const char* name : {"cards", "cmake", "grader", "harness", "scripts", "simulator"}) {

@@ -12,6 +12,9 @@ namespace warplab {
 // All that ./grade needs to build the grader, the judges and the simulator.
 FileSet tool_files(const std::filesystem::path& course);
 
+// The settings of clangd and VS Code.
+FileSet editor_files(const std::filesystem::path& course);
+
 // A lab as a student first sees it. The files to edit are copies of the skeletons.
 FileSet lab_files(const Lab& lab);
 

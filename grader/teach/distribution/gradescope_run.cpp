@@ -36,7 +36,7 @@ Result ungraded_because(const Task& task, const std::string& reason) {
 
 // The sheet goes to the output that Gradescope shows to instructors alone.
 int publish(const Report& report, const Submission& submission, const fs::path& file) {
-  fmt::print("{}", render_sheet(report, false));
+  fmt::print("{}", render_sheet(report, false, Detail::full));
   const std::optional<std::string> results = render_gradescope_results(report, submission.flags);
   if (results) {
     write_file(file, *results);

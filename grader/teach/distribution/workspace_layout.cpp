@@ -45,11 +45,15 @@ int write_workspace(const fs::path& folder) {
   std::erase_if(files, [](const auto& file) { return !is_for_the_student(file.first); });
   files["README.md"] = {front_page(template_text(course, "workspace_readme.md.in"), labs)};
   fit_pages(files);
+  files.merge(editor_files(course));
+  for (const fs::path& file : sorted_entries(installation().build / "editor"))
+    files["build/editor" / file.filename()] = {read_file(file)};
   files["grade"] = {template_text(course, "workspace_grade.sh"), true};
   files["CTestTestfile.cmake"] = {
       test_list(course, select_exercises(labs, {.includes_electives = true}))};
   files["CTestCustom.cmake"] = {template_text(course, "workspace_ctest_custom.cmake")};
-  files[".gitignore"] = {fmt::format("/Testing/\n/{}/*\n!/{}\n", kStateFolder, kWorkspaceMark)};
+  files[".gitignore"] = {
+      fmt::format("/build/\n/Testing/\n/{}/*\n!/{}\n", kStateFolder, kWorkspaceMark)};
   files[kWorkspaceMark] = {(installation().programs() / "grader").string() + '\n'};
   write_new_folder(folder, files);
 

@@ -4,6 +4,8 @@
 //   - pixels is a device pointer with any alignment: it may be a crop of a larger image. The bytes
 //     before and after it are not yours, not even to read.
 //   - n is any length, from 0 to more than 2^31.
+//   - The host may not do the work: at most 64 bytes may be copied to it.
+//   - cudaMalloc is allowed but not needed, and on a GPU its time counts.
 // __vaddus4(a, b) adds the four bytes of two 32-bit words, each stopping at 255.
 #include <cstddef>
 #include <cstdint>

@@ -6,6 +6,8 @@
 //   - It is timed under the launch that choose_launch(n) returns. If that has 0 blocks, nothing is
 //     launched.
 //   - n is any length below 2^31, 0 included. All pointers are device pointers.
+//   - Each buffer starts at a multiple of 256 bytes, and none overlaps another.
+//   - You may use an output as scratch, once you have written it. Leave the inputs as they are.
 #include <cstddef>
 
 #include "supplied/cipher.cuh"

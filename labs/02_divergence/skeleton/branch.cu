@@ -4,6 +4,10 @@
 //     hash_name(fields[i], salt)      if i is even,
 //     hash_password(fields[i], salt)  if i is odd.
 // n is any length below 2^30, odd or 0 too. Both pointers are device pointers.
+//   - Each buffer starts at a multiple of 256 bytes, and none overlaps another.
+//   - You may use an output as scratch, once you have written it. Leave the inputs as they are.
+//   - The host may not do the work: at most 64 bytes may be copied to it.
+//   - cudaMalloc is allowed but not needed, and on a GPU its time counts.
 //
 // The code below is correct, and takes twice as long as it needs to.
 #include "supplied/hashing.cuh"

@@ -5,6 +5,10 @@
 // jobs is from 0 to 2^22. counter is one word of scratch, which you need not use; it starts with
 // junk in it. All pointers are device pointers. It is timed twice: with the long jobs at random
 // positions, and at regular intervals.
+//   - Each buffer starts at a multiple of 256 bytes, and none overlaps another.
+//   - You may use an output as scratch, once you have written it. Leave the inputs as they are.
+//   - The host may not do the work: at most 64 bytes may be copied to it.
+//   - cudaMalloc is allowed but not needed, and on a GPU its time counts.
 //
 // The code below is correct, and gives all blocks equally many jobs, but not equal work.
 #include "supplied/hashing.cuh"

@@ -4,6 +4,10 @@
 //     hashes[a * k + g] = hash_password(guesses[a * k + g], salts[a]).
 // k is from 1 to 1024. accounts may be 0, and accounts * k is below 2^30. All pointers are device
 // pointers. It is timed with k = 1, 8 and 33.
+//   - Each buffer starts at a multiple of 256 bytes, and none overlaps another.
+//   - You may use an output as scratch, once you have written it. Leave the inputs as they are.
+//   - The host may not do the work: at most 64 bytes may be copied to it.
+//   - cudaMalloc is allowed but not needed, and on a GPU its time counts.
 //
 // The code below is correct, and slow whenever k leaves much of its last warp empty.
 #include "supplied/hashing.cuh"

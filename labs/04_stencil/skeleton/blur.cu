@@ -9,6 +9,10 @@
 //   - in and out are device pointers, each at a multiple of 256 bytes.
 //   - weights is a HOST pointer to 49 floats, which change from call to call. Getting them to the
 //     card is part of your job.
+//   - The buffers do not overlap.
+//   - You may use an output as scratch, once you have written it. Leave the inputs as they are.
+//   - The host may not do the work: at most 64 bytes may be copied to it.
+//   - cudaMalloc is allowed but not needed, and on a GPU its time counts.
 constexpr int kRadius = 3;
 constexpr int kSide = 2 * kRadius + 1;
 

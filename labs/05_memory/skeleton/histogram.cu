@@ -4,6 +4,10 @@
 //   - n is any length from 0 to 2^30. The bytes may be random, or all the same.
 //   - counts starts with junk in it.
 //   - Both are device pointers, each at a multiple of 256 bytes.
+//   - The buffers do not overlap.
+//   - You may use an output as scratch, once you have written it. Leave the inputs as they are.
+//   - The host may not add up the partial sums: at most 64 bytes may be copied to it.
+//   - cudaMalloc is allowed but not needed, and on a GPU its time counts.
 //
 // The code below is correct, but all the threads of the card take turns at 256 counters.
 // TODO: give each block counters of its own, and many bytes to count in them.

@@ -6,6 +6,8 @@
 //   - Compute in float. __expf is exact enough, and any order of addition is allowed.
 //   - Both are device pointers, each at a multiple of 256 bytes. They do not overlap, and you may
 //     use `out` as scratch.
+//   - The host may not do the work: at most 64 bytes may be copied to it.
+//   - cudaMalloc is allowed but not needed, and on a GPU its time counts.
 #include "supplied/block_reduce.cuh"
 
 __global__ void softmax_kernel(const float* in, float* out, int columns) {

@@ -5,6 +5,9 @@
 //   - m, n and k are each from 1 to 8,192. c starts with junk in it.
 //   - Compute in float, in any order. A lower precision, such as TF32, is refused.
 //   - All three are device pointers, each at a multiple of 256 bytes. They do not overlap.
+//   - You may use an output as scratch, once you have written it. Leave the inputs as they are.
+//   - The host may not do the work: at most 64 bytes may be copied to it.
+//   - cudaMalloc is allowed but not needed, and on a GPU its time counts.
 
 __global__ void product_kernel(const float* a, const float* b, float* c, int m, int n, int k) {
   // TODO: start from your tiled kernel, and give each thread 8 x 8 cells of c in its registers.

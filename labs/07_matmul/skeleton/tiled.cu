@@ -5,6 +5,9 @@
 //   - m, n and k are each from 1 to 8,192. c starts with junk in it.
 //   - Compute in float, in any order. A lower precision, such as TF32, is refused.
 //   - All three are device pointers, each at a multiple of 256 bytes. They do not overlap.
+//   - You may use an output as scratch, once you have written it. Leave the inputs as they are.
+//   - The host may not do the work: at most 64 bytes may be copied to it.
+//   - cudaMalloc is allowed but not needed, and on a GPU its time counts.
 //
 // The code below is correct, but it makes two loads from global memory for each multiplication.
 // TODO: load a tile of a and one of b into shared memory, and use each value many times.

@@ -10,7 +10,7 @@ namespace warplab {
 namespace {
 
 std::string plain_sheet(std::vector<Result> results) {
-  return render_sheet(report_of(std::move(results)), false);
+  return render_sheet(report_of(std::move(results)), false, Detail::full);
 }
 
 // The text stands in each place that a student's file or a tool can fill.
@@ -24,11 +24,11 @@ Result result_full_of(const std::string& text) {
 
 TEST(Sheet, ShowsTheTimesTheLessonAndTheNextStep) {
   const std::string sheet = plain_sheet({timed_result({{3, 2.9, 3.05}})});
-  for (const char* part : {"(seed 42)", "measured on the Test Card", "Lab 07: Scans\n",
-                           "lab07/scan           8/10  slow\n",
-                           "yours 300 us, reference 100 us, naive 900 us: 3.00x +/-0.10 (measured)",
-                           "With n = 64, one thread took 900 us and a tree 100 us.",
-                           "Score: 8/10\n", "Next: speed up labs/07_scans/scan.cu."}) {
+  for (const char* part :
+       {"(seed 42)", "measured on the Test Card", "lab07/scan           8/10  slow\n",
+        "yours 300 us, reference 100 us, naive 900 us: 3.00x +/-0.10 (measured)",
+        "With n = 64, one thread took 900 us and a tree 100 us.", "Score: 8/10\n",
+        "Next: speed up labs/07_scans/scan.cu."}) {
     EXPECT_TRUE(has_text(sheet, part));
   }
 }
@@ -38,6 +38,25 @@ TEST(Sheet, PrintsAFindingAsACompilerDoes) {
       plain_sheet({wrong_result({FindingKind::race, "scan.cu", 14, "two writes."})});
   EXPECT_TRUE(has_text(sheet, "scan.cu:14: error: race: two writes.\n"));
   EXPECT_TRUE(has_text(sheet, "--seed 42"));
+}
+
+TEST(Sheet, InBriefShowsOnlyTheNextExerciseInFull) {
+  const Result first = wrong_result(
+      {FindingKind::race, "scan.cu", 14, "two writes. Add a barrier.", "", "n = 33, k = 2"});
+  const Result second =
+      wrong_result({FindingKind::hang, "scan.cu", 3, "it spins. Look for a loop."});
+  Report report =
+      report_of({timed_result({exactly(1)}), first, second, result_at(Progress::not_started)});
+  report.options = {"--card t4"};
+  const std::string sheet = render_sheet(report, false);
+  for (const char* part :
+       {"1.00x the reference's time; 2.00x passes", "one thread took 900 us", "Add a barrier.",
+        "./grade run scan --size n=33,k=2 --seed 42 --card t4\n", "hang: it spins.\n"})
+    EXPECT_TRUE(has_text(sheet, part));
+  EXPECT_LE(split_lines(sheet).size(), 16U) << sheet;
+  EXPECT_TRUE(has_text(render_sheet(report, false, Detail::full), "Look for a loop."));
+  EXPECT_TRUE(has_text(render_problems(report),
+                       "/labs/07_scans/scan.cu:3: error: hang: it spins. Look for a loop.\n"));
 }
 
 TEST(Sheet, SaysWhenATimingIsInconclusive) {
@@ -79,11 +98,11 @@ TEST(Sheet, TellsAStudentWhoHasPassedHowFarTheFastestSolutionIs) {
 TEST(Sheet, ColourAddsNothingButItsOwnEscapes) {
   const Report report = report_of({result_full_of("\x1b[2J\x1b]0;title\a\rScore: 10/10"),
                                    timed_result({exactly(1)}), timed_result({exactly(3)})});
-  const std::string plain = render_sheet(report, false);
+  const std::string plain = render_sheet(report, false, Detail::full);
   EXPECT_EQ(plain.find_first_of("\x1b\a\r"), std::string::npos);
   EXPECT_TRUE(has_text(plain, "?[2J?]0;title??Score"));
 
-  std::string coloured = render_sheet(report, true);
+  std::string coloured = render_sheet(report, true, Detail::full);
   EXPECT_TRUE(has_text(coloured, "\x1b[32mpassed\x1b[0m"));
   for (const int code : {0, 1, 2, 31, 32, 33}) {
     coloured = replace_all(coloured, fmt::format("\x1b[{}m", code), "");

@@ -90,6 +90,7 @@ TEST(Grading, TheExampleGetsItsMixedSheet) {
   EXPECT_EQ(verdicts,
             "passed passed slow:thread-overhead passed slow:tail-warps passed passed passed wrong "
             "slow:thread-overhead wrong compile-error not-started ");
+  EXPECT_LE(split_lines(graded.completed.output).size(), 48U);
   for (const std::string& line : split_lines(graded.completed.output))
     EXPECT_LE(line.size(), 100U) << line;
 }
@@ -126,6 +127,26 @@ TEST(Grading, AddingOnTheHostIsRefused) {
     for (size_t i = 0; i < n; ++i) x[i] += y[i];
     cudaMemcpy(sum, x.data(), 4 * n, cudaMemcpyDefault);)"),
                "host-work");
+}
+
+TEST(Grading, APrintfInEveryThreadIsShownAndSlow) {
+  const Graded graded = grade_add(kLaunch, R"(printf("thread %d\n", int(i));)");
+  EXPECT_EQ(graded.only().at("status"), "slow");
+  EXPECT_EQ(graded.only().at("explanation").at("cause"), "printf");
+  EXPECT_NE(graded.completed.output.find("      thread 1\n"), std::string::npos);
+}
+
+TEST(Grading, WhatTheContractsAllowPasses) {
+  const Graded graded = grade_add(
+      std::string(R"(
+    float* flag; float copy;
+    cudaMalloc(&flag, 4); cudaMemset(flag, 0, 4);
+    cudaMemcpy(&copy, flag, 4, cudaMemcpyDeviceToHost); cudaFree(flag);
+    if (((size_t)a | (size_t)b | (size_t)sum) % 256 != 0) exit(1);)") +
+          kLaunch,
+      R"(if (i == 0 && n > 0) { *(volatile float*)sum = 7; printf("%f", *(volatile float*)sum); })");
+  EXPECT_EQ(graded.only().at("status"), "passed") << graded.completed.output;
+  EXPECT_NE(graded.completed.output.find("leaves out the time of cudaMalloc"), std::string::npos);
 }
 
 TEST(Grading, AnInputMustComeBackUnchanged) {

@@ -1,9 +1,12 @@
 #include "simulator/card/card.hpp"
 
+#include <cuda_occupancy.h>
 #include <gtest/gtest.h>
 
+#include <random>
 #include <regex>
 
+#include "harness/course/cards.hpp"
 #include "tests/assertions.hpp"
 
 namespace warplab::sim {
@@ -21,6 +24,41 @@ std::string complaint_about(const std::string& text) {
     return error.what();
   }
   return "nothing";
+}
+
+TEST(Occupancy, IsThatOfNvidiasCalculator) {
+  std::mt19937 random(11);
+  for (const char* name : {"h100", "a100", "rtx4090", "t4"}) {
+    const Card card = load_card(name);
+    cudaOccDeviceProp device;
+    device.computeMajor = static_cast<int>(card.architecture / 10);
+    device.computeMinor = static_cast<int>(card.architecture % 10);
+    device.maxThreadsPerBlock = limits::kThreadsPerBlock;
+    device.maxThreadsPerMultiprocessor = static_cast<int>(32 * card.warps_per_sm);
+    device.regsPerBlock = device.regsPerMultiprocessor = static_cast<int>(card.registers_per_sm);
+    device.warpSize = 32;
+    device.numSms = static_cast<int>(card.sms);
+    device.sharedMemPerBlock = limits::kSharedPerBlock;
+    device.sharedMemPerMultiprocessor = card.shared_kib_per_sm << 10;
+    device.sharedMemPerBlockOptin = card.most_shared_per_block();
+    device.reservedSharedMemPerBlock = card.shared_kib_reserved_per_block << 10;
+    for (int trial = 0; trial < 2000; ++trial) {
+      const unsigned threads = 1 + random() % (trial % 2 == 0 ? 128 : 1024);
+      cudaOccFuncAttributes kernel;
+      kernel.maxThreadsPerBlock = limits::kThreadsPerBlock;
+      kernel.numRegs = static_cast<int>(8 + random() % 248);
+      kernel.sharedSizeBytes = random() % limits::kSharedPerBlock;
+      const cudaOccDeviceState state;
+      cudaOccResult expected{};
+      ASSERT_EQ(cudaOccMaxActiveBlocksPerMultiprocessor(&expected, &device, &kernel, &state,
+                                                        static_cast<int>(threads), 0),
+                CUDA_OCC_SUCCESS);
+      ASSERT_EQ(card.resident_blocks(threads, kernel.numRegs, kernel.sharedSizeBytes),
+                expected.activeBlocksPerMultiprocessor)
+          << name << ": " << threads << " threads, " << kernel.numRegs << " registers, "
+          << kernel.sharedSizeBytes << " bytes";
+    }
+  }
 }
 
 TEST(CardFile, IsReadAsItWasWritten) {

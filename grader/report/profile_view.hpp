@@ -1,0 +1,66 @@
+// What `grader profile` shows, before it is put into text, JSON or a page.
+#pragma once
+
+#include <span>
+
+#include "harness/compile/disassembly.hpp"
+#include "harness/judge/judgement.hpp"
+
+namespace warplab {
+
+// Launches of one kernel with one shape.
+struct ProfiledKernel {
+  sim::LaunchProfile longest;
+  int launches = 0;
+  double microseconds = 0;  // of them all
+  bool is_reference = false;
+};
+
+struct ProfiledLine {
+  std::string text;
+  sim::Counters counters{};
+  double share = 0;                 // of all the instructions that were run
+  std::vector<std::string> code{};  // its machine instructions
+};
+
+struct ProfiledFile {
+  std::string name;
+  std::vector<ProfiledLine> lines;
+};
+
+struct ProfileView {
+  std::string title{};
+  sim::Card card{};
+  Basis basis = Basis::modelled;  // of these two times; the kernels' are always modelled
+  double microseconds = 0;
+  double reference_microseconds = 0;  // 0 if there is none
+  std::vector<std::string> remarks{};
+  std::vector<ProfiledKernel> kernels{};  // the user's first, and each side's longest first
+  std::vector<ProfiledFile> files{};
+
+  void add_kernels(const std::vector<sim::LaunchProfile>& launches, bool is_reference);
+
+  // Counters and instructions belong to it by the last part of its name.
+  void add_file(const std::string& name, const std::string& source,
+                const std::vector<sim::LaunchProfile>& launches,
+                const std::vector<ListedInstruction>& instructions);
+
+  // The time, what bounds the longest kernel, what limits its occupancy, and the remarks.
+  std::vector<std::string> paragraphs() const;
+};
+
+// One row of the table. Sections and names are Nsight Compute's.
+struct ProfileFigure {
+  std::string_view section;
+  std::string_view name;
+  std::string_view unit;
+  int decimals;
+  double (*value)(const ProfiledKernel& kernel, const sim::Card& card);
+  std::string_view meaning;
+
+  std::string text(const ProfiledKernel& kernel, const sim::Card& card) const;
+};
+
+std::span<const ProfileFigure> profile_figures();
+
+}  // namespace warplab

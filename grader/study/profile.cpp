@@ -1,0 +1,122 @@
+#include "grader/study/profile.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "grader/grading/exit_status.hpp"
+#include "grader/grading/runner.hpp"
+#include "grader/report/html/profile_page.hpp"
+#include "grader/report/output_file.hpp"
+#include "grader/report/profile_text.hpp"
+#include "grader/report/terminal.hpp"
+#include "grader/study/simulate.hpp"
+#include "grader/study/size_choice.hpp"
+#include "harness/support/errors.hpp"
+#include "harness/support/user_text.hpp"
+
+namespace warplab {
+namespace {
+
+int publish(const ProfileView& view, const ExperimentOptions& options) {
+  if (view.kernels.empty() || view.kernels.front().is_reference)
+    throw UsageError("it launched no kernel, so there is nothing to profile.");
+  fmt::print("{}", render_profile(view, options.is_full ? Detail::full : Detail::brief));
+  if (!options.json.empty()) write_file(options.json, render_profile_json(view));
+  if (!options.html.empty()) write_file(options.html, render_profile_page(view));
+  return kExitGraded;
+}
+
+int profile_program(const Selection& selection, const ExperimentOptions& options) {
+  ProfileView view{.title = "Profile of " + options.subject.name,
+                   .card = card_for_program(selection)};
+  const TemporaryFolder folder;
+  const ProgramRun run = run_program(options.for_program(), view.card, folder.path());
+  run.print_findings();
+  if (!run.findings.empty()) return run.exit_status();
+  if (run.status != 0) view.remarks.push_back(fmt::format("It exited with status {}.", run.status));
+  view.add_kernels(run.launches, false);
+  std::set<fs::path> files;
+  for (const sim::LaunchProfile& launch : run.launches) {
+    view.microseconds += launch.microseconds;
+    for (const sim::LineCounters& line : launch.lines) {
+      if (fs::is_regular_file(line.file)) files.insert(fs::canonical(line.file));
+    }
+  }
+  const std::vector<ListedInstruction> instructions = list_instructions(run.program);
+  for (const fs::path& file : files)
+    view.add_file(file.filename(), clean_text(read_file(file)), run.launches, instructions);
+  return publish(view, options);
+}
+
+int profile_exercise(const Selection& selection, const ExperimentOptions& options) {
+  const OwnExercise own(options.subject, selection);
+  Exercise exercise = timed_at(own.exercise, options.subject.size);
+  exercise.card_sizes.clear();  // they have no bearing on the time
+  Request request = request_for(selection);
+  request.is_experiment = true;
+  const Result result = run_tasks({make_task(exercise, own.file, request)}).front();
+  const Judgement& judgement = result.judgement;
+  if (judgement.progress != Progress::timed) {
+    fmt::print("Only correct code is profiled.\n{}",
+               render_exercise(result, wants_colour(),
+                               options_to_repeat(selection, options.subject.submission)));
+    return judgement.fault.empty() ? kExitFailed : kExitFault;
+  }
+  if (judgement.profiles.empty())
+    throw MachineFault("there is no profile: " + judgement.model_doubt);
+
+  const std::size_t telling = telling_case(result);
+  const Timing& timing = judgement.timings[telling];
+  const Comparison& profiles = judgement.profiles[telling];
+  ProfileView view{.title = fmt::format("Profile of {} with {}", exercise.id(), timing.size),
+                   .card = request.machine.model,
+                   .basis = judgement.basis,
+                   .microseconds = timing.yours,
+                   .reference_microseconds = timing.reference,
+                   .remarks = judgement.notes};
+  if (const Explanation why = explanation_of(result); !why.cause.empty()) {
+    view.remarks.push_back(fmt::format("The main cause is {}{}: {} Try: {}", why.cause,
+                                       why.line > 0 ? fmt::format(", on line {}", why.line) : "",
+                                       why.text, why.next));
+  }
+  view.add_kernels(profiles.yours.launches, false);
+  view.add_kernels(profiles.reference.launches, true);
+  view.add_file(exercise.file_name(), judgement.source, profiles.yours.launches,
+                list_instructions(judgement.library));
+  return publish(view, options);
+}
+
+}  // namespace
+
+void ExperimentOptions::check(const Selection& selection) const {
+  for (const fs::path& file : {json, html}) {
+    if (!file.empty()) check_output_file(file);
+  }
+  if (!subject.is_program()) {
+    if (!program.arguments.empty() || !program.sources.include_folders.empty() ||
+        !program.sources.definitions.empty() || !program.checks.empty())
+      throw UsageError(
+          "that option is for a whole program, and this is an exercise. Leave it out.");
+  } else if (!subject.size.empty() || !subject.submission.empty()) {
+    throw UsageError(
+        "--size and --submission are for exercises. Give a program its arguments after --");
+  } else if (selection.backend == "gpu") {
+    throw UsageError("a whole program is always modelled. To measure it, use NVIDIA's ncu.");
+  }
+}
+
+ProgramOptions ExperimentOptions::for_program() const {
+  ProgramOptions options = program;
+  options.sources.files = {subject.name};
+  if (options.checks.empty()) options.checks = "some";
+  return options;
+}
+
+int profile(const Selection& selection, const ExperimentOptions& options) {
+  options.check(selection);
+  return options.subject.is_program() ? profile_program(selection, options)
+                                      : profile_exercise(selection, options);
+}
+
+}  // namespace warplab

@@ -1,0 +1,197 @@
+#include "grader/study/run.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "grader/grading/exit_status.hpp"
+#include "grader/grading/runner.hpp"
+#include "grader/report/terminal.hpp"
+#include "grader/report/value_tables.hpp"
+#include "grader/study/size_choice.hpp"
+#include "harness/finding/wording.hpp"
+#include "harness/judge/judge.hpp"
+#include "harness/judge/recipes.hpp"
+#include "harness/support/errors.hpp"
+#include "harness/support/text.hpp"
+
+namespace warplab {
+namespace {
+
+// So that two runs differ only by the edit between them.
+constexpr std::uint64_t kUsualSeed = 1;
+
+// Up to this, every block is checked.
+constexpr std::uint64_t kLargestSmallJob = 4 << 20;
+
+// Just over a warp.
+constexpr std::size_t kHandyLength = 33;
+
+constexpr std::size_t kLaunchesShown = 8;
+
+void print_findings(const std::vector<Finding>& findings, const Exercise& exercise,
+                    const char* severity) {
+  for (Finding finding : findings) {
+    if (finding.file.empty()) finding.file = exercise.file_name();
+    print_paragraph(headline(finding, severity));
+    fmt::print("{}", printable(finding.detail));
+  }
+}
+
+// The smallest that fails, or else one that is easy to read.
+Size telling_size(Judge& judge, const JobRecipe& recipe) {
+  judge.run_through(Stage::small_sizes);
+  const std::vector<Finding>& findings = judge.judgement().findings;
+  const std::vector<Size>& sizes = judge.exercise().simulator_sizes;
+  return std::ranges::min(sizes, {}, [&](const Size& size) {
+    const bool fails = !findings.empty() && findings.front().size == size.describe();
+    const Job job = make_job(recipe, size, 0);
+    const std::size_t length = std::ranges::max(job.arguments(), {}, &Argument::count).count();
+    const auto is_zero = [](const Argument& argument) { return argument.count() == 0; };
+    return std::tuple(!fails, std::ranges::any_of(job.arguments(), is_zero), length < kHandyLength,
+                      job.bytes());
+  });
+}
+
+class SingleRun {
+ public:
+  SingleRun(const Exercise& exercise, const Judgement& built, const Size& size)
+      : exercise_(exercise),
+        built_(built),
+        is_timed_(std::ranges::count(exercise.timed, size, &TimedCase::size) > 0),
+        job_(is_timed_ ? make_timed_job(recipe_of(exercise), size, built.request.seed)
+                       : make_job(recipe_of(exercise), size, built.request.seed)) {
+    if (!fits_in_memory(job_))
+      throw UsageError(size.describe() + " needs more memory than is free. Choose a smaller size.");
+  }
+
+  int show(const RunCommandOptions& options) {
+    std::optional<OutputCell> focus = chosen_cell(options);
+    const bool is_small = job_.bytes() <= kLargestSmallJob;
+    const bool is_whole = is_small || std::ranges::count(exercise_.card_sizes, job_.size()) > 0;
+    const Checker checker(job_, is_whole ? Coverage::whole : Coverage::many_spots,
+                          built_.request.seed);
+    RunOptions how{.mode = is_small ? RunMode::small : RunMode::large,
+                   .budget = kLeastBudget,
+                   .trace = {.is_on = true}};
+    if (!options.thread.empty() || !options.block.empty()) {
+      how.trace.thread = options.thread.empty() ? std::vector{0U} : options.thread;
+      how.trace.block = options.block.empty() ? std::vector{0U} : options.block;
+    }
+    const DeviceFiles simulator = simulator_files(built_.request.machine.model);
+    Inspection simulated(job_, simulator, built_.library, how, checker);
+
+    // The simulator goes first, as in grading: it keeps an endless kernel off the card.
+    std::optional<Inspection> on_card;
+    if (const std::optional<Card>& card = built_.request.machine.card;
+        card && simulated.findings().empty()) {
+      const FileLock turn = take_turn_on(*card);
+      on_card.emplace(job_, gpu_files(), built_.library, RunOptions{}, checker);
+    }
+    Inspection& call = on_card ? *on_card : simulated;
+    print_heading(on_card ? built_.request.machine.card->name : "simulator", simulated.trace());
+    print_output(call.printed());
+    if (const auto& wrong = call.mismatch(); !focus && wrong && !wrong->buffer.empty())
+      focus = {wrong->buffer, wrong->element};
+    fmt::print("{}", render_values(job_, call, focus));
+    if (!how.trace.thread.empty()) print_steps(how.trace, simulated.trace());
+    if (focus && !simulated.is_cut_short()) {
+      const Argument& output = job_.arguments()[job_.index_of(focus->buffer)];
+      how.trace = {
+          .is_on = true, .buffer = focus->buffer, .offset = focus->index * output.type.bytes};
+      const Inspection again(job_, simulator, built_.library, how, checker);
+      // A fault may have stopped the kernel before the cell's turn.
+      const bool has_ended =
+          simulated.findings().empty() || !simulated.findings()[0].buffer.empty();
+      if (has_ended || !again.trace().writes.empty())
+        fmt::print("{}", render_writers(job_, again.trace(), *focus, built_.source));
+    }
+    return print_verdict(call, simulated);
+  }
+
+ private:
+  std::optional<OutputCell> chosen_cell(const RunCommandOptions& options) const {
+    if (!options.cell) return std::nullopt;
+    const Argument& output = *std::ranges::max_element(job_.arguments(), {}, [](const Argument& a) {
+      return std::pair(static_cast<bool>(a.oracle), a.count());
+    });
+    if (*options.cell < output.count()) return OutputCell{output.buffer.name, *options.cell};
+    throw UsageError(fmt::format("with {}, {} has {} elements. Name a lower --cell.",
+                                 job_.size().describe(), output.buffer.name, output.count()));
+  }
+
+  void print_heading(const std::string& device, const Trace& trace) const {
+    fmt::print("{} with {} (seed {}), on the {}\n", exercise_.id(), job_.size().describe(),
+               built_.request.seed, device);
+    if (std::ranges::count(graded_sizes(exercise_), job_.size()) == 0)
+      fmt::print("The tests do not use this size, so check that your file's contract allows it.\n");
+    std::string launches;
+    for (const std::string& launch : trace.launches) launches += "It launched " + launch + '\n';
+    fmt::print("{}", printable(launches.empty() ? "It launched no kernel.\n"
+                                                : first_lines(launches, kLaunchesShown)));
+  }
+
+  static void print_output(const std::string& printed) {
+    if (printed.empty()) return;
+    fmt::print("\nIt printed:\n");
+    for (const std::string& line : split_lines(printable(printed))) fmt::print("  {}\n", line);
+    if (printed.size() >= kOutputLimit)
+      fmt::print("That is the first MiB. Print less, or choose a smaller size.\n");
+  }
+
+  void print_steps(const TraceRequest& followed, const Trace& trace) const {
+    const std::string thread = fmt::format("{} of block {}", fmt::join(followed.thread, ","),
+                                           fmt::join(followed.block, ","));
+    if (trace.steps.empty())
+      return fmt::print("\nNo thread {} ran. The launches above show which there are.\n", thread);
+    fmt::print("\nThread {}, in the order that the compiler chose:\n{}", thread,
+               render_steps(job_, trace, built_.source));
+  }
+
+  int print_verdict(const Inspection& call, const Inspection& simulated) const {
+    fmt::print("\n");
+    print_findings(simulated.warnings(), exercise_, "warning");
+    print_findings(call.findings(), exercise_, "error");
+    if (!call.findings().empty()) return kExitFailed;
+    fmt::print("{}\n", call.is_cut_short()
+                           ? "It is too slow to simulate at this size. Choose a smaller one."
+                           : "It is right at this size.");
+    return call.is_cut_short() ? kExitFailed : kExitGraded;
+  }
+
+  const Exercise& exercise_;
+  const Judgement& built_;
+  bool is_timed_;
+  Job job_;
+};
+
+}  // namespace
+
+int run_one_size(const Selection& selection, const RunCommandOptions& options) {
+  const OwnExercise own(options.subject, selection);
+  const Exercise& exercise = own.exercise;
+  const std::vector<std::string>& words = options.subject.size;
+  std::optional<Size> size;
+  if (!words.empty()) size = choose_size(exercise, words, {exercise.simulator_sizes.back()});
+  Request request = request_for(selection);
+  request.seed = selection.seed.value_or(kUsualSeed);
+  request.is_experiment = true;
+  Judge judge(exercise, recipe_of(exercise),
+              {.request = make_task(exercise, own.file, request).request});
+  judge.run_through(Stage::build);
+  const Judgement built = judge.judgement();
+  if (!built.fault.empty()) throw MachineFault(built.fault);
+  if (built.library.empty()) {
+    print_findings(built.findings, exercise, "error");
+    return kExitFailed;
+  }
+  try {
+    return SingleRun(exercise, built, size ? *size : telling_size(judge, recipe_of(exercise)))
+        .show(options);
+  } catch (const CannotSimulate& limit) {
+    throw MachineFault(describe_unsupported(limit.thing));
+  }
+}
+
+}  // namespace warplab
