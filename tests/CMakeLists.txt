@@ -3,7 +3,8 @@ include(GoogleTest)
 
 get_property(lab_tests GLOBAL PROPERTY WARPLAB_LAB_TESTS)
 add_executable(warplab_tests main.cpp)
-target_link_libraries(warplab_tests PRIVATE warplab_grader warplab_simulation ${lab_tests})
+target_link_libraries(warplab_tests PRIVATE warplab_grader warplab_simulation warplab_cuda_headers
+  ${lab_tests})
 target_compile_definitions(warplab_tests PRIVATE
   WARPLAB_TESTS="${CMAKE_CURRENT_SOURCE_DIR}/simulator"
   WARPLAB_GOLDEN="${CMAKE_CURRENT_SOURCE_DIR}/golden"

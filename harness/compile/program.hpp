@@ -15,8 +15,8 @@ struct ProgramSources {
   std::vector<std::filesystem::path> files;
   std::vector<std::string> definitions;
   std::vector<std::filesystem::path> include_folders;
-  std::vector<Setting> settings;  // unlike definitions, these replace the files' own
-  int architecture = 0;           // must be set; see architecture_for()
+  int architecture = 0;             // must be set; see architecture_for()
+  std::vector<Setting> settings{};  // unlike definitions, these replace the files' own
 };
 
 struct BuiltProgram {
