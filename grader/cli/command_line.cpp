@@ -63,6 +63,13 @@ void CommandLine::add_selection_options(CLI::App& command) {
   add_seed_option(command);
 }
 
+void CommandLine::add_course_option(CLI::App& command) {
+  command
+      .add_option("--course", selection.course_file,
+                  "Your course file, with this term's labs and points")
+      ->check(CLI::ExistingFile);
+}
+
 void CommandLine::add_seed_option(CLI::App& command) {
   command.add_option("--seed", selection.seed, "Replay the inputs of an earlier run")
       ->transform(whole_number());

@@ -1,6 +1,7 @@
 #include "grader/cli/command_line.hpp"
 #include "grader/teach/classroom/grade_class.hpp"
 #include "grader/teach/classroom/slurm.hpp"
+#include "grader/teach/distribution/course_example.hpp"
 #include "grader/teach/distribution/gradescope_run.hpp"
 #include "grader/teach/distribution/gradescope_zip.hpp"
 #include "grader/teach/distribution/handout.hpp"
@@ -9,8 +10,7 @@ namespace warplab {
 namespace {
 
 void add_class_options(CLI::App& command, ClassOptions& options) {
-  command.add_option("submissions", options.input, "A folder, archive or platform's download")
-      ->required()
+  command.add_option("submissions", options.inputs, "Folders, archives or a platform's downloads")
       ->check(CLI::ExistingPath);
   command.add_option("--out", options.out, "The folder for the results; a rerun resumes there")
       ->required();
@@ -18,6 +18,14 @@ void add_class_options(CLI::App& command, ClassOptions& options) {
       ->check(CLI::ExistingFile);
   command.add_option("--gradebook-column", options.gradebook.column, "The column to fill in")
       ->needs("--gradebook");
+  command
+      .add_flag("--replace-grades", options.gradebook.replaces_grades,
+                "Replace even the grades that a person entered there")
+      ->needs("--gradebook");
+  command
+      .add_option("--overrides", options.overrides,
+                  "Grades that you set: student,exercise,score,reason")
+      ->check(CLI::ExistingFile);
   command.add_option("--sandbox", options.sandbox, "Which sandbox; auto prefers bubblewrap")
       ->check(CLI::IsMember({"auto", "bubblewrap", "landlock"}));
   const auto drop_sandbox = [&] { options.sandbox = "none"; };
@@ -28,6 +36,20 @@ void add_class_options(CLI::App& command, ClassOptions& options) {
       "Grade only part I/N, such as 2/8");
   command.add_flag("--merge", options.only_merges, "Grade nothing; report what shards have done")
       ->excludes("--shard");
+}
+
+// Each shard would do these once more.
+void add_revision_options(CLI::App& command, ClassOptions& options) {
+  for (CLI::Option* option :
+       {command.add_option("--student", options.student, "Grade this student again, and no other"),
+        command.add_flag("--regrade", options.regrades, "Grade every file again")
+            ->excludes("--student"),
+        command
+            .add_option("--restore", options.restores,
+                        "Go back to the state in this folder of history/")
+            ->transform(whole_number())
+            ->excludes("submissions")})
+    option->excludes("--shard")->excludes("--slurm")->excludes("--merge");
 }
 
 void add_slurm_options(CLI::App& command, SlurmOptions& options) {
@@ -50,7 +72,9 @@ void add_class_command(CommandLine& line) {
   });
   add_class_options(command, options);
   add_slurm_options(command, slurm);
+  add_revision_options(command, options);
   line.add_selection_options(command);
+  line.add_course_option(command);
   command.callback([&] { uses_slurm = command.count("--slurm") > 0; });
 }
 
@@ -60,6 +84,7 @@ void add_handout_command(CommandLine& line) {
                                        [&] { return write_handout(folder, line.selection); });
   command.add_option("folder", folder, "A new or empty folder")->required();
   line.add_lab_option(command);
+  line.add_course_option(command);
 }
 
 void add_gradescope_command(CommandLine& line) {
@@ -70,6 +95,16 @@ void add_gradescope_command(CommandLine& line) {
   command.add_option("zip", options.zip, "A new file, such as autograder.zip")->required();
   command.add_flag("--no-sandbox", options.no_sandbox, "Let it run students' code unconfined");
   line.add_lab_option(command);
+  line.add_course_option(command);
+}
+
+void add_course_command(CommandLine& line) {
+  auto& file = line.make_options<std::filesystem::path>();
+  line.add_command("course",
+                   "Write a course file to edit, for a term's labs, points and late policy",
+                   [&] { return write_course_example(file); })
+      .add_option("file", file, "A new file, such as term.yaml")
+      ->required();
 }
 
 void add_gradescope_run_command(CommandLine& line) {
@@ -86,6 +121,7 @@ void add_gradescope_run_command(CommandLine& line) {
 
 void add_instructor_commands(CommandLine& line) {
   add_class_command(line);
+  add_course_command(line);
   add_handout_command(line);
   add_gradescope_command(line);
   add_gradescope_run_command(line);

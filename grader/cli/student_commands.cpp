@@ -12,6 +12,7 @@ void add_grade_command(CommandLine& line) {
   auto& options = line.make_options<GradeOptions>();
   CLI::App& command = line.add_default_command([&] { return grade(line.selection, options); });
   line.add_selection_options(command);
+  line.add_course_option(command);
   CLI::Option* submission =
       command.add_option("--submission", options.submission,
                          "Grade this folder, archive or .cu file instead of labs/");

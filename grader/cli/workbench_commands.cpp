@@ -63,9 +63,10 @@ void add_sweep_command(CommandLine& line) {
   CLI::App& command = line.add_command("sweep", "Check and time each value of a constant",
                                        [&] { return sweep(line.selection, options, lists); });
   add_experiment_options(line, command, options);
-  command.add_option("-D", lists, "A macro or constant with its values, as in -DkThreads=64,128")
-      ->allow_extra_args(false)
-      ->required();
+  command
+      .add_option("-D,values", lists,
+                  "A macro or constant with its values, as in -DkThreads=64,128")
+      ->allow_extra_args(false);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/compile/source_code.hpp"
+#include "harness/support/text.hpp"
 #include "simulator/model/bottleneck.hpp"
 #include "simulator/model/metrics.hpp"
 
@@ -43,7 +44,8 @@ Wording wording_of(sim::Cause cause, const sim::CallTotals& call) {
               "Constant memory serves one address at a time.",
               "let all lanes read the same constant, or keep such a table in shared memory."};
     case sim::Cause::atomic_contention:
-      return {fmt::format("threads make {} atomics", count(all.atomics)),
+      return {fmt::format("threads make {} atomics, and those in global memory take {}",
+                          count(all.atomics), format_duration(launch.atomic_microseconds)),
               "Atomics on one address take turns, however many SMs the card has.",
               "combine values within the block first, so that fewer atomics reach one address."};
     case sim::Cause::tail_warps:
@@ -53,10 +55,14 @@ Wording wording_of(sim::Cause cause, const sim::CallTotals& call) {
               "the same lanes idle.",
               "arrange the work so that all 32 lanes of each warp have an item."};
     case sim::Cause::uncoalesced:
-      return {fmt::format("a warp's access touches {:.1f} sectors of 32 bytes to use {:.0f} bytes",
-                          sectors_per_request(all), bytes_per_request(all)),
-              "Memory moves whole sectors, so addresses that lie apart cost a transfer each.",
-              "give neighbouring threads neighbouring elements, and step by the size of the grid."};
+      return {
+          fmt::format(
+              "a warp's access touches {:.1f} sectors of 32 bytes on average, and uses {} of them",
+              sectors_per_request(all),
+              percent(
+                  std::min(all.global_bytes() / std::max(32 * all.global_sectors(), 1.0), 1.0))),
+          "Memory moves whole sectors, so addresses that lie apart cost a transfer each.",
+          "give neighbouring threads neighbouring elements, and step by the size of the grid."};
     case sim::Cause::small_grid:
       return {
           fmt::format("the grid has {} blocks of {} threads, for a card that holds {}",
@@ -86,7 +92,7 @@ Wording wording_of(sim::Cause cause, const sim::CallTotals& call) {
               "split the work into more and shorter blocks, so that the card can even it out."};
     case sim::Cause::bank_conflicts:
       return {
-          fmt::format("a warp's access to shared memory takes {:.1f} wavefronts",
+          fmt::format("a warp's access to shared memory takes {:.1f} wavefronts on average",
                       wavefronts_per_request(all)),
           "Lanes that want different words of one bank take turns, and each turn is a wavefront.",
           "let neighbouring lanes use neighbouring words of shared memory."};

@@ -1,5 +1,7 @@
 #include "grader/grading/score.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -7,7 +9,14 @@
 namespace warplab {
 namespace {
 
-int speed_points(const Exercise& exercise, const Judgement& judgement) {
+// So that only a kernel within every threshold has all the points.
+double rounded_down(double points, bool to_whole) {
+  const double steps = to_whole ? 1 : 100;
+  constexpr double kSlack = 1e-9;  // 0.29 * 100 is just under 29
+  return std::floor(points * steps + kSlack) / steps;
+}
+
+double speed_points(const Exercise& exercise, const Judgement& judgement) {
   if (judgement.is_over_budget) return 0;
   double credit = 0;
   for (std::size_t i = 0; i < exercise.timed.size(); ++i) {
@@ -16,9 +25,8 @@ int speed_points(const Exercise& exercise, const Judgement& judgement) {
                   ? 1
                   : speed_credit(timing.ratio.median, limits_in_force(exercise, judgement, i));
   }
-  // Rounded down, so that only a kernel within every threshold has all the points.
-  return static_cast<int>(exercise.speed_points * credit /
-                          static_cast<double>(exercise.timed.size()));
+  return rounded_down(exercise.speed_points * credit / static_cast<double>(exercise.timed.size()),
+                      exercise.has_whole_points);
 }
 
 }  // namespace
@@ -41,8 +49,15 @@ Result score(const Exercise& exercise, const Judgement& judgement) {
   Result result{exercise, judgement, status_of(exercise, judgement)};
   if (judgement.progress >= Progress::correct) result.score = exercise.correctness_points;
   if (judgement.progress == Progress::timed) {
-    result.score += speed_points(exercise, judgement);
+    result.score = rounded_points(result.score + speed_points(exercise, judgement));
     result.inconclusive = pace_of(exercise, judgement) == Pace::unclear;
+  }
+  if (exercise.gives_partial_credit && judgement.sizes_tried > 0) {
+    result.score = rounded_down(
+        exercise.correctness_points * judgement.sizes_right / judgement.sizes_tried, false);
+    result.judgement.notes.push_back(fmt::format(
+        "It is right at {} of the {} sizes, and gets that share of the points for correctness.",
+        judgement.sizes_right, judgement.sizes_tried));
   }
   return result;
 }
@@ -69,16 +84,16 @@ Explanation explanation_of(const Result& result) {
              : explain_gap(result.exercise, profiles, result.judgement.source, card);
 }
 
-int Report::score() const {
-  int total = 0;
+double Report::score() const {
+  double total = 0;
   for (const Result& result : results) total += result.score;
-  return total;
+  return adjusted_score.value_or(rounded_points(total));
 }
 
-int Report::max_score() const {
-  int total = 0;
+double Report::max_score() const {
+  double total = 0;
   for (const Result& result : results) total += result.exercise.points();
-  return total;
+  return rounded_points(total);
 }
 
 Basis Report::basis() const {

@@ -1,6 +1,7 @@
 // From what the judge found to points.
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -16,7 +17,7 @@ struct Result {
   Exercise exercise;
   Judgement judgement;
   Status status = Status::ungraded;
-  int score = 0;
+  double score = 0;
   bool inconclusive = false;  // the timing's noise straddles a threshold
 };
 
@@ -40,8 +41,12 @@ struct Report {
   std::vector<Result> results;         // at least one
   std::vector<std::string> options{};  // with which another command finds the same files and card
 
-  int score() const;
-  int max_score() const;
+  // Of an instructor's late policy and overrides: what they did, and the total that they leave.
+  std::vector<std::string> adjustments{};
+  std::optional<double> adjusted_score{};
+
+  double score() const;
+  double max_score() const;
   Basis basis() const;
 };
 

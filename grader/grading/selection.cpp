@@ -5,9 +5,20 @@
 
 #include <algorithm>
 
+#include "harness/course/installation.hpp"
 #include "harness/support/errors.hpp"
+#include "harness/support/user_text.hpp"
 
 namespace warplab {
+
+CourseFile read_course_file(const Selection& selection) {
+  const std::filesystem::path& file = selection.course_file;
+  return file.empty() ? CourseFile{} : parse_course_file(read_user_text(file), file);
+}
+
+std::vector<Lab> load_labs(const Selection& selection) {
+  return read_course_file(selection).applied_to(load_course(installation().course));
+}
 
 std::vector<Exercise> select_exercises(const std::vector<Lab>& labs, const Selection& selection) {
   const auto is_named = [&](int number) { return std::ranges::count(selection.labs, number) > 0; };
@@ -36,7 +47,9 @@ std::vector<Exercise> select_exercises(const std::vector<Lab>& labs, const Selec
 
 Request request_for(const Selection& selection) {
   return {.seed = selection.seed.value_or(fresh_seed()),
-          .machine = find_machine(parse_backend(selection.backend), selection.card),
+          .machine = find_machine(
+              parse_backend(selection.backend),
+              selection.card.empty() ? read_course_file(selection).card : selection.card),
           .is_replay = selection.seed.has_value()};
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/course/manifest.hpp"
+#include "harness/course/course_file.hpp"
 #include "harness/judge/judgement.hpp"
 
 namespace warplab {
@@ -18,7 +18,14 @@ struct Selection {
   std::optional<std::uint64_t> seed{};
   std::string card{};  // empty: the machine's own, or the H100
   bool includes_electives = false;
+  std::filesystem::path course_file{};
 };
+
+// An empty one if none is named. Throws UsageError.
+CourseFile read_course_file(const Selection& selection);
+
+// The labs, as the course file has them.
+std::vector<Lab> load_labs(const Selection& selection);
 
 // Electives are chosen only if they are named or included, or if nothing else matches.
 // Throws UsageError, naming what there is, if nothing matches.

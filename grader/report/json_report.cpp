@@ -52,8 +52,8 @@ json exercise_of(const Result& result) {
   const Explanation why = explanation_of(result);
   const Judgement& judgement = result.judgement;
   return {{"id", result.exercise.id()},
-          {"score", result.score},
-          {"max_score", result.exercise.points()},
+          {"score", points_as_json(result.score)},
+          {"max_score", points_as_json(result.exercise.points())},
           {"status", name_of(result.status)},
           {"inconclusive", result.inconclusive},
           {"findings", findings_as_json(judgement.findings)},
@@ -66,6 +66,10 @@ json exercise_of(const Result& result) {
 }
 
 }  // namespace
+
+json points_as_json(double points) {
+  return points == std::floor(points) ? json(std::llround(points)) : json(points);
+}
 
 std::string as_text(const json& document) {
   return document.dump(2, ' ', false, json::error_handler_t::replace) + '\n';
@@ -86,8 +90,9 @@ std::string render_json(const Report& report) {
   for (const Result& result : report.results) exercises.push_back(exercise_of(result));
   const Request& request = report.results.front().judgement.request;
   const json document{{"format", 1},
-                      {"score", report.score()},
-                      {"max_score", report.max_score()},
+                      {"score", points_as_json(report.score())},
+                      {"max_score", points_as_json(report.max_score())},
+                      {"adjustments", report.adjustments},
                       {"seed", request.seed},
                       {"basis", name_of(report.basis())},
                       {"card", request.machine.card ? json(request.machine.card->name) : json()},

@@ -10,6 +10,9 @@ namespace warplab {
 // Indented, and with any bytes that are not UTF-8 replaced.
 std::string as_text(const nlohmann::json& document);
 
+// Whole points have no decimal point.
+nlohmann::json points_as_json(double points);
+
 // docs/students/grading.md documents the fields.
 std::string render_json(const Report& report);
 

@@ -110,7 +110,8 @@ std::string source_with_code(const ProfiledFile& file, Detail detail) {
     if (line.share == 0 && (line.code.empty() || detail != Detail::full)) continue;
     const std::string_view source = std::string_view(line.text).substr(
         std::min(line.text.find_first_not_of(' '), line.text.size()));
-    text += fmt::format("{:>5.0f}% {:>4}  {:.87}\n", 100 * line.share, number, source);
+    text += fmt::format("{:>5.0f}% {:>4}  {:.84}{}\n", 100 * line.share, number, source,
+                        source.size() > 84 ? "..." : "");
     if (const std::string remarks = remarks_on(line.counters);
         !remarks.empty() && line.share >= 0.015)
       text += fmt::format("{:13}^ {}\n", "", remarks);

@@ -119,8 +119,12 @@ std::string describe_occupancy(Kernel kernel, Model card) {
                                     {limits.warps, "warp slots"}}) {
     if (limit == blocks) scarce.emplace_back(name);
   }
-  return fmt::format("An SM runs out of {} with {} of its blocks, at an occupancy of {:.0f}%.",
-                     fmt::join(scarce, " and "), blocks, occupancy_of(kernel, card));
+  const double occupancy = occupancy_of(kernel, card);
+  const double waves = kernel.longest.blocks / kernel.longest.resident_blocks;
+  return fmt::format(
+      "An SM runs out of {} with {} of its blocks, so they could fill {:.0f}% of the warp slots{}.",
+      fmt::join(scarce, " and "), blocks, occupancy,
+      waves < 1 ? fmt::format(", but the grid fills only {:.0f}%", waves * occupancy) : "");
 }
 
 }  // namespace

@@ -45,12 +45,14 @@ double Roofline::y_of(double rate) const {
 std::string Roofline::describe() const {
   const Point& own = points.front();
   const double ridge = peak / bandwidth;
+  const double share = own.rate / roof_at(own.intensity);
+  constexpr double kNearRoof = 0.6;
   return fmt::format(
-      "Its Arithmetic Intensity is {:.3g} {} for each byte of device memory. {} {:.0f}, {} sets "
-      "the "
-      "limit, and it reaches {:.0f}% of that.",
+      "Its Arithmetic Intensity is {:.3g} {} for each byte of device memory. {} {:.0f}, {} is the "
+      "upper limit. It reaches {:.0f}% of that{}.",
       own.intensity, operations, own.intensity < ridge ? "Below" : "Above", ridge,
-      own.intensity < ridge ? "memory" : "arithmetic", 100 * own.rate / roof_at(own.intensity));
+      own.intensity < ridge ? "memory" : "arithmetic", 100 * share,
+      share < kNearRoof ? ", so something else holds it back" : "");
 }
 
 }  // namespace warplab

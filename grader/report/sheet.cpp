@@ -145,6 +145,7 @@ class Sheet {
       Finding finding = judgement.findings.at(0);
       finding.message = first_sentence(finding.message);
       paragraph(headline(finding));
+      if (!judgement.fault.empty()) paragraph("Not your fault: " + judgement.fault);
     } else {
       const std::size_t telling = telling_case(result);
       verdict(result,
@@ -218,6 +219,7 @@ class Sheet {
 
   void ending(const Report& report, const char* remark = "") {
     text_ += '\n';
+    for (const std::string& adjustment : report.adjustments) paragraph(adjustment, 0);
     paragraph(fmt::format("Score: {}/{}{}", report.score(), report.max_score(), remark), 0,
               Style::bold);
     paragraph("Next: " + next_step(report), 0);

@@ -143,13 +143,18 @@ std::vector<std::string> closer_look(const Result& result,
 std::string next_step(const Report& report) {
   const Result& urgent = most_urgent(report);
   if (urgent.status == Status::passed && is_working_copy(urgent)) {
-    for (const Exercise& exercise : select_exercises(report.labs, {.includes_electives = true})) {
+    std::vector<Exercise> exercises = select_exercises(report.labs, {.includes_electives = true});
+    // The rest of this lab comes first.
+    std::ranges::stable_partition(
+        exercises, [&](const Exercise& other) { return other.lab == urgent.exercise.lab; });
+    for (const Exercise& exercise : exercises) {
       const auto was_graded = [&](const Result& result) {
         return result.exercise.id() == exercise.id();
       };
       if (std::none_of(report.results.begin(), report.results.end(), was_graded) &&
           is_untouched(exercise))
-        return (exercise.is_elective ? "try an elective, " : "") + introduce(exercise);
+        return (exercise.is_elective && !urgent.exercise.is_elective ? "try an elective, " : "") +
+               introduce(exercise);
     }
   }
   return next_step_for(urgent);

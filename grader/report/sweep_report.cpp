@@ -61,6 +61,8 @@ std::string render_sweep(const Sweep& sweep) {
   }
   if (const SweepRow* fastest = fastest_row(sweep))
     text += fmt::format("\nThe fastest is {}.\n", label_of(*fastest));
+  if (std::ranges::count(sweep.rows, Status::slow, &SweepRow::status) > 0)
+    text += "The word after a slow row is its cause. docs/students/model.md explains each.\n";
   return printable(text);
 }
 

@@ -173,7 +173,9 @@ std::string render_steps(const Job& job, const Trace& trace, const std::string& 
     const bool is_new_launch = last == nullptr || last->launch != step.launch;
     if (is_new_launch) text += fmt::format("  In {}:\n", trace.launches.at(step.launch));
     if (is_new_launch || last->line != step.line) text += source_line(lines, step.line);
-    if (step.action != TraceStep::Action::none)
+    const bool is_repeat = !is_new_launch && last->line == step.line &&
+                           last->action == step.action && step.value.empty();
+    if (step.action != TraceStep::Action::none && !is_repeat)
       text += fmt::format("           {}\n", describe_action(job, step));
     last = &step;
   }

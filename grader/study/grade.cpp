@@ -42,7 +42,7 @@ int grade(const Selection& selection, const GradeOptions& options) {
   for (const fs::path& file : {options.json, options.html}) {
     if (!file.empty()) check_output_file(file);
   }
-  Report report{.labs = load_course(installation().course), .results = {}};
+  Report report{.labs = load_labs(selection), .results = {}};
   const std::vector<Exercise> exercises = select_exercises(report.labs, selection);
   const TemporaryFolder staging;
   const Submission submission =

@@ -50,6 +50,7 @@ Submission take_submission(const fs::path& path, const Intake& intake) {
     });
   }
   for (const std::string& flag : submission.flags) fmt::print(stderr, "grader: note: {}\n", flag);
+  for (const auto& [id, doubt] : submission.doubts) fmt::print(stderr, "grader: note: {}\n", doubt);
   if (submission.files.empty()) {
     const Exercise& first = intake.exercises.front();
     throw UsageError(fmt::format("{} holds no exercise file. Name the folder that has {} or {}.",

@@ -58,6 +58,9 @@ int profile_exercise(const Selection& selection, const ExperimentOptions& option
   const Result result = run_tasks({make_task(exercise, own.file, request)}).front();
   const Judgement& judgement = result.judgement;
   if (judgement.progress != Progress::timed) {
+    if (is_same_code(judgement.source, read_user_text(exercise.skeleton())) &&
+        judgement.fault.empty())
+      throw UsageError(exercise.name + " is not started. Get it right first, and then profile it.");
     fmt::print("Only correct code is profiled.\n{}",
                render_exercise(result, wants_colour(),
                                options_to_repeat(selection, options.subject.submission)));

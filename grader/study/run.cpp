@@ -107,7 +107,7 @@ class SingleRun {
       if (has_ended || !again.trace().writes.empty())
         fmt::print("{}", render_writers(job_, again.trace(), *focus, built_.source));
     }
-    return print_verdict(call, simulated);
+    return print_verdict(call, simulated, !how.trace.thread.empty());
   }
 
  private:
@@ -124,8 +124,6 @@ class SingleRun {
   void print_heading(const std::string& device, const Trace& trace) const {
     fmt::print("{} with {} (seed {}), on the {}\n", exercise_.id(), job_.size().describe(),
                built_.request.seed, device);
-    if (std::ranges::count(graded_sizes(exercise_), job_.size()) == 0)
-      fmt::print("The tests do not use this size, so check that your file's contract allows it.\n");
     std::string launches;
     for (const std::string& launch : trace.launches) launches += "It launched " + launch + '\n';
     fmt::print("{}", printable(launches.empty() ? "It launched no kernel.\n"
@@ -149,11 +147,19 @@ class SingleRun {
                render_steps(job_, trace, built_.source));
   }
 
-  int print_verdict(const Inspection& call, const Inspection& simulated) const {
+  int print_verdict(const Inspection& call, const Inspection& simulated, bool has_followed) const {
     fmt::print("\n");
     print_findings(simulated.warnings(), exercise_, "warning");
     print_findings(call.findings(), exercise_, "error");
-    if (!call.findings().empty()) return kExitFailed;
+    if (!call.findings().empty()) {
+      if (call.findings()[0].buffer.empty())
+        fmt::print("Such an error can stop the kernel, and leave the rest of its work undone.\n");
+      if (std::ranges::count(graded_sizes(exercise_), job_.size()) == 0)
+        fmt::print(
+            "The tests do not use this size, so check that the file's contract allows it.\n");
+      if (!has_followed) fmt::print("To follow a thread, add for example: --block 0 --thread 0\n");
+      return kExitFailed;
+    }
     fmt::print("{}\n", call.is_cut_short()
                            ? "It is too slow to simulate at this size. Choose a smaller one."
                            : "It is right at this size.");

@@ -27,7 +27,8 @@ constexpr std::size_t kMostSweptRows = 64;
 // Every combination. A name that the code lacks is reported, and left out.
 std::vector<SweepRow> rows_for(const std::vector<std::string>& lists, const std::string& code,
                                const std::string& file) {
-  if (lists.size() > kMostSweptNames) throw UsageError("sweep one or two names at a time.");
+  if (lists.empty() || lists.size() > kMostSweptNames)
+    throw UsageError("give one or two names with their values, as in -DkThreads=64,128,256.");
   std::vector<SweepRow> rows(1);
   std::string unknown;
   for (const std::string& list : lists) {
@@ -39,9 +40,8 @@ std::vector<SweepRow> rows_for(const std::vector<std::string>& lists, const std:
       throw UsageError(fmt::format("{} is given twice. Put all its values in one list.", name));
     if (!mentions(code, name)) {
       unknown = fmt::format(
-          "{} does not use {}. Name a macro or a constant of that file, or first write "
-          "`constexpr int {} = ...;` in it and use that.",
-          file, name, name);
+          "{} does not use {}. Name a macro or a constant of that file, with the same capitals.",
+          file, name);
       continue;
     }
     std::vector<SweepRow> extended;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <string>
+#include <tuple>
 
 #include "harness/support/text.hpp"
 
@@ -98,10 +99,13 @@ std::vector<std::string> functions_defined_in(std::string_view source) {
   const std::vector<std::string_view> tokens = tokens_of(source);
   std::vector<std::string> names;
   std::string_view name;  // before the last parenthesis
+  int commas = 0;
   int depth = 0;
   for (std::size_t i = 1; i < tokens.size(); ++i) {
-    if (depth == 0 && tokens[i] == "(") name = tokens[i - 1];
-    if (depth == 0 && tokens[i] == "{" && tokens[i - 1] == ")") names.emplace_back(name);
+    if (depth == 0 && tokens[i] == "(") std::tie(name, commas) = std::pair(tokens[i - 1], 0);
+    if (depth == 1 && tokens[i] == ",") ++commas;
+    if (depth == 0 && tokens[i] == "{" && tokens[i - 1] == ")")
+      names.push_back(std::string(name) + '/' + std::to_string(commas));
     if (tokens[i] == "(" || tokens[i] == "{") ++depth;
     if (tokens[i] == ")" || tokens[i] == "}") --depth;
   }

@@ -1,14 +1,13 @@
 #include "harness/course/manifest.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <set>
 
+#include "harness/course/course_file.hpp"
+#include "harness/course/yaml_reading.hpp"
 #include "harness/finding/finding.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
@@ -23,59 +22,7 @@ constexpr int kFormat = 1;
 constexpr std::size_t kMostSizes = 1000;
 constexpr long long kLargestSize = 1LL << 40;
 
-[[noreturn]] void reject(const YAML::Node& node, const std::string& problem) {
-  throw YAML::Exception(node.Mark(), problem);
-}
-
-void note_key(const YAML::Node& key, std::set<std::string>& seen) {
-  if (!seen.insert(key.Scalar()).second)
-    reject(key, fmt::format("'{}' is given twice", key.Scalar()));
-}
-
-// A misspelt key must not fall back to a default in silence.
-void require_keys(const YAML::Node& map, const std::vector<std::string>& required,
-                  const std::vector<std::string>& optional = {}) {
-  std::vector<std::string> keys = required;
-  keys.insert(keys.end(), optional.begin(), optional.end());
-  const std::string expected = fmt::format("{}", fmt::join(keys, ", "));
-  if (!map.IsMap()) reject(map, "expected the keys " + expected);
-  std::set<std::string> seen;
-  for (const auto& entry : map) {
-    const std::string key = entry.first.Scalar();
-    if (std::find(keys.begin(), keys.end(), key) == keys.end()) {
-      reject(entry.first, fmt::format("unknown key '{}'; the keys here are {}", key, expected));
-    }
-    note_key(entry.first, seen);
-    if (entry.second.IsNull()) reject(entry.first, fmt::format("'{}' needs a value", key));
-  }
-  for (const std::string& key : required) {
-    if (!seen.contains(key)) reject(map, fmt::format("the key '{}' is missing", key));
-  }
-}
-
-YAML::Node list_of(const YAML::Node& node) {
-  if (!node.IsSequence() || node.size() == 0) reject(node, "expected a list with an entry or more");
-  return node;
-}
-
-std::string text_of(const YAML::Node& node) {
-  if (!node.IsScalar()) reject(node, "expected text; put it in quotes if it holds a colon");
-  std::string text = node.Scalar();
-  while (text.ends_with('\n')) text.pop_back();
-  return text;
-}
-
-// yaml-cpp would read 050 as octal.
-long long whole_number(const YAML::Node& node, long long largest) {
-  const std::string& text = node.Scalar();  // empty for a list or a map
-  const char* const last = text.data() + text.size();
-  long long value = 0;
-  const auto [end, error] = std::from_chars(text.data(), last, value);
-  if (error != std::errc() || end != last || value < 0 || value > largest) {
-    reject(node, fmt::format("expected a whole number from 0 to {}", largest));
-  }
-  return value;
-}
+using namespace yaml;
 
 double ratio_of(const YAML::Node& node) {
   double value = 0;
@@ -177,8 +124,11 @@ Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_numb
     reject(map["name"], fmt::format("there is no skeleton/{}", exercise.file_name()));
   }
   exercise.task = text_of(map["task"]);
-  exercise.correctness_points = static_cast<int>(whole_number(map["points"]["correct"], 1000));
-  exercise.speed_points = static_cast<int>(whole_number(map["points"]["fast"], 1000));
+  exercise.correctness_points = decimal_number(map["points"]["correct"], kMostPoints);
+  exercise.speed_points = decimal_number(map["points"]["fast"], kMostPoints);
+  exercise.has_whole_points =
+      exercise.correctness_points == std::floor(exercise.correctness_points) &&
+      exercise.speed_points == std::floor(exercise.speed_points);
   exercise.simulator_sizes = sizes_of(map["sizes"]["simulator"]);
   exercise.card_sizes = sizes_of(map["sizes"]["card"]);
   for (const YAML::Node& timed : list_of(map["timed"])) {
@@ -192,19 +142,6 @@ Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_numb
   exercise.lesson = lesson_of(map["lesson"]);
   for (const YAML::Node& hint : list_of(map["hints"])) exercise.hints.push_back(text_of(hint));
   return exercise;
-}
-
-YAML::Node parse_yaml(const std::string& text) {
-  try {
-    return YAML::Load(text);
-  } catch (const YAML::ParserException& error) {
-    // yaml-cpp only calls such a line illegal.
-    const std::vector<std::string> lines = split_lines(text);
-    const auto line = static_cast<std::size_t>(error.mark.line);
-    if (line >= lines.size() || lines[line].find('\t') > lines[line].find_first_not_of(" \t"))
-      throw;
-    throw YAML::Exception(error.mark, "this line is indented with a tab; YAML needs spaces");
-  }
 }
 
 // The 3 of labs/03_reduction, or -1 for a folder that is no lab.
@@ -240,8 +177,7 @@ Lab load_lab(const fs::path& folder) {
     }
     return lab;
   } catch (const YAML::Exception& error) {
-    throw UsageError(
-        fmt::format("{}:{}: {}", file.string(), std::max(error.mark.line + 1, 1), error.msg));
+    throw located(error, file);
   }
 }
 
@@ -262,7 +198,7 @@ std::vector<Lab> load_course(const fs::path& course) {
                     "build/ and run ./grade again.",
                     (course / "labs").string()));
   }
-  return labs;
+  return handed_out_terms(course).applied_to(std::move(labs));
 }
 
 Exercise load_exercise(const fs::path& course, const std::string& id) {

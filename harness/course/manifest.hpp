@@ -1,6 +1,7 @@
 // The course as the lab.yaml files describe it. docs/instructors/labs.md documents the format.
 #pragma once
 
+#include <cmath>
 #include <filesystem>
 #include <map>
 #include <string>
@@ -10,6 +11,11 @@
 #include "harness/course/size.hpp"
 
 namespace warplab {
+
+inline constexpr double kMostPoints = 1000;
+
+// To two decimals, so that a sum prints as it should.
+inline double rounded_points(double points) { return std::round(100 * points) / 100; }
 
 // Both limits are ratios to the reference's time.
 struct TimedCase {
@@ -24,8 +30,10 @@ struct Exercise {
   std::filesystem::path lab_folder;
   bool is_elective = false;  // as its lab is
   std::string task;
-  int correctness_points = 0;
-  int speed_points = 0;
+  double correctness_points = 0;
+  double speed_points = 0;
+  bool has_whole_points = true;       // or else a score has two decimals
+  bool gives_partial_credit = false;  // to wrong code, by the share of sizes that it passes
   std::vector<Size> simulator_sizes;  // a card runs these too
   std::vector<Size> card_sizes;
   std::vector<TimedCase> timed;
@@ -39,7 +47,7 @@ struct Exercise {
 
   std::string id() const { return lab + "/" + name; }
   std::string file_name() const { return name + ".cu"; }
-  int points() const { return correctness_points + speed_points; }
+  double points() const { return rounded_points(correctness_points + speed_points); }
 
   std::string advice_on(std::string_view name, std::string_view in_general) const {
     const auto own = advice.find(name);
@@ -67,7 +75,8 @@ struct Lab {
 // A mistake in a manifest throws UsageError, with the file and the line.
 Lab load_lab(const std::filesystem::path& folder);
 
-// An elective gives way to another lab with its number, such as an instructor's own.
+// An elective gives way to another lab with its number, such as an instructor's own. A handout's
+// terms are applied.
 std::vector<Lab> load_course(const std::filesystem::path& course);
 Exercise load_exercise(const std::filesystem::path& course, const std::string& id);
 

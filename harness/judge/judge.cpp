@@ -52,6 +52,7 @@ void Judge::run_through(Stage last) {
       judgement_.fault = error.what();
     }
   }
+  if (exercise_.gives_partial_credit && lacks_count_of_sizes(judgement_)) count_right_sizes();
   for (Finding& finding : judgement_.findings) {
     if (finding.file.empty()) finding.file = exercise_.file_name();
   }

@@ -45,6 +45,9 @@ class Judge {
   void model_speed();
   void measure_speed();
 
+  // After a failure, tries every size on the simulator.
+  void count_right_sizes();
+
   // With a card, a failure of the simulator or the model costs only this check, and a note says so.
   void simulate(const std::function<void()>& check, const char* what_is_left_out);
 

@@ -33,7 +33,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, size, yours, reference, naive, ratio,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, yours, reference, naive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement, request, progress, source, library, findings, output,
                                    sizes_passed, skipped_race_check, is_over_budget, basis, timings,
-                                   profiles, model_doubt, notes, fault)
+                                   profiles, model_doubt, notes, fault, sizes_tried, sizes_right)
 
 namespace {
 

@@ -68,7 +68,9 @@ struct Judgement {
   std::string library{};
   std::vector<Finding> findings{};
   std::string output{};  // what the code printed
-  int sizes_passed = 0;
+  int sizes_passed = 0;  // before the first that failed
+  int sizes_tried = 0;   // for partial credit; 0 if they were not
+  int sizes_right = 0;
   bool skipped_race_check = false;  // at some size, only a card could run it
   bool is_over_budget = false;      // too slow to simulate at a large size, and no card timed it
   Basis basis = Basis::none;
@@ -78,6 +80,12 @@ struct Judgement {
   std::vector<std::string> notes{};    // what was left out, and why
   std::string fault{};                 // of the machine; it stopped the grading
 };
+
+// Whether it ran and was wrong, and its other sizes have not been tried.
+inline bool lacks_count_of_sizes(const Judgement& judgement) {
+  return judgement.progress == Progress::wrong && !judgement.library.empty() &&
+         judgement.sizes_tried == 0 && judgement.fault.empty();
+}
 
 // Short enough to type after --seed.
 std::uint64_t fresh_seed();

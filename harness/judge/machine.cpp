@@ -4,6 +4,8 @@
 
 #include "harness/compile/nvcc.hpp"
 #include "harness/course/cards.hpp"
+#include "harness/course/course_file.hpp"
+#include "harness/course/installation.hpp"
 #include "harness/judge/worker.hpp"
 #include "harness/support/errors.hpp"
 
@@ -32,7 +34,9 @@ Backend parse_backend(const std::string& name) {
   throw UsageError(fmt::format("'{}' is no back end; choose auto, gpu or sim", name));
 }
 
-Machine find_machine(Backend backend, const std::string& card_name) {
+Machine find_machine(Backend backend, const std::string& given_card) {
+  const std::string card_name =
+      given_card.empty() ? handed_out_terms(installation().course).card : given_card;
   const bool is_named = !card_name.empty();
   const sim::Card model = is_named ? load_card(card_name) : sim::default_card();
   std::string reason = "the simulator was asked for";

@@ -23,6 +23,6 @@ Backend parse_backend(const std::string& name);
 
 // The machine's own GPU is used unless the name is of another card. Throws MachineFault if a GPU is
 // demanded and there is none, and UsageError for a name that load_card() refuses.
-Machine find_machine(Backend backend, const std::string& card_name = "");
+Machine find_machine(Backend backend, const std::string& given_card = "");
 
 }  // namespace warplab

@@ -41,6 +41,15 @@ void write_file(const fs::path& path, std::string_view contents) {
   throw MachineFault(fmt::format("cannot write {}: {}", path.string(), reason));
 }
 
+void remove_drafts(const fs::path& folder) {
+  for (const fs::path& entry : sorted_entries(folder)) {
+    const std::string thread = entry.stem().extension();
+    if (entry.extension() == ".part" && thread.size() > 1 &&
+        thread.find_first_not_of("0123456789", 1) == std::string::npos)
+      fs::remove(entry);
+  }
+}
+
 std::vector<fs::path> sorted_entries(const fs::path& folder) {
   std::vector<fs::path> entries;
   std::error_code missing;

@@ -14,6 +14,9 @@ std::string read_file(const fs::path& path);
 // Readers see the old contents or the new, never a part. Creates missing folders.
 void write_file(const fs::path& path, std::string_view contents);
 
+// What write_file left in this folder when it was killed. No other process may be writing there.
+void remove_drafts(const fs::path& folder);
+
 // The entries of a folder by name; none if the folder is missing.
 std::vector<fs::path> sorted_entries(const fs::path& folder);
 

@@ -3,7 +3,7 @@
 // tiled() must set c to the product of a and b. a has m rows of k floats, b has k rows of n, and c
 // has m rows of n. Each row follows the one before it, with no gap.
 //   - m, n and k are each from 1 to 8,192. c starts with junk in it.
-//   - Compute in float, in any order. A lower precision, such as TF32, is refused.
+//   - Compute in float, in any order. A lower precision is refused.
 //   - All three are device pointers, each at a multiple of 256 bytes. They do not overlap.
 //   - You may use an output as scratch, once you have written it. Leave the inputs as they are.
 //   - The host may not do the work: at most 64 bytes may be copied to it.

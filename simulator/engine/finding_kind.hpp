@@ -33,7 +33,8 @@ enum class FindingKind : std::uint8_t { WARPLAB_SIMULATOR_FINDINGS(WARPLAB_FINDI
 inline constexpr std::string_view kOtherCall = "{other call}";
 
 inline const char* crash_hint(int signal) {
-  if (signal == SIGFPE) return " That usually means an integer division by zero.";
+  if (signal == SIGFPE || signal == SIGILL)
+    return " That usually means an integer division by zero.";
   return signal == SIGSEGV || signal == SIGBUS
              ? " Does it use a device pointer? Only a kernel or a CUDA call may."
              : "";

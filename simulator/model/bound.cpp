@@ -11,7 +11,7 @@ constexpr Names kAtomics{"atomics", "atomics in L2"};
 constexpr Names kPrinting{"printf", "printf"};
 constexpr Names kBlockStarts{"block-starts", "the starting of blocks"};
 constexpr Names kLaunch{"launch", "the launch itself: there is too little work"};
-constexpr Names kLatency{"latency", "latency: too few warps are ready to fill any unit"};
+constexpr Names kLatency{"latency", "latency: its warps mostly wait, for memory or for each other"};
 
 // A unit that is this busy is what the warps mostly wait for.
 constexpr double kBoundingShare = 0.7;

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "grader/grading/intake/file_names.hpp"
+#include "harness/compile/source_code.hpp"
 #include "harness/support/user_text.hpp"
 
 namespace warplab {
@@ -28,6 +29,13 @@ struct Candidate {
 std::string text_of_upload(const Upload& upload) {
   std::string bytes = read_capped(upload.item);
   return bytes.size() > kLargestUserFile ? std::move(bytes) : clean_text(std::move(bytes));
+}
+
+// A copy of a reference is not taken for the student's own, whatever it defines.
+bool is_unnamed_source(const Upload& upload, const ExerciseNames& course) {
+  const std::string_view name = last_part(upload.item.path);
+  return upload.item.kind == Item::Kind::source && course.exercise_named_by(name).empty() &&
+         !has_word(ascii_lower(name), "reference") && !has_word(ascii_lower(name), "skeleton");
 }
 
 bool is_plain_text(const std::string& text) {
@@ -102,6 +110,37 @@ std::optional<Choice> choose_file(const std::vector<Upload>& uploads, const Exer
   });
   if (rival != candidates.end()) choice.flags.push_back(describe_rivalry(best, *rival));
   return choice;
+}
+
+std::vector<Choice> choose_by_function(const std::vector<Upload>& uploads, const Exercise& exercise,
+                                       const ExerciseNames& course) {
+  std::vector<Choice> choices;
+  for (const Upload& upload : uploads) {
+    if (!is_unnamed_source(upload, course)) continue;
+    std::string text = text_of_upload(upload);
+    if (!is_plain_text(text) || course.is_untouched(text, exercise) ||
+        !course.exercises_defined_by(text).contains(ascii_lower(exercise.name)))
+      continue;
+    if (!choices.empty() && choices[0].upload->attempt > upload.attempt) continue;
+    if (!choices.empty() && choices[0].upload->attempt < upload.attempt) choices.clear();
+    if (std::ranges::count(choices, text, &Choice::text) > 0) continue;
+    choices.push_back({&upload,
+                       std::move(text),
+                       true,
+                       {fmt::format("{} was graded as {}, since it defines that function.",
+                                    upload.item.path, exercise.file_name())}});
+  }
+  return choices;
+}
+
+const Upload* find_stray_work(const std::vector<Upload>& uploads, const ExerciseNames& course) {
+  const auto stray = std::ranges::find_if(uploads, [&](const Upload& upload) {
+    if (!is_unnamed_source(upload, course)) return false;
+    const std::string text = text_of_upload(upload);
+    return !is_plain_text(text) ||
+           (mentions(text, "__global__") && course.exercises_defined_by(text).empty());
+  });
+  return stray != uploads.end() ? &*stray : nullptr;
 }
 
 }  // namespace warplab

@@ -21,8 +21,29 @@ ExerciseNames::ExerciseNames(const std::vector<Exercise>& exercises) {
   }
   if (exercises.empty()) return;
   for (const fs::path& lab : sorted_entries(exercises.front().lab_folder.parent_path())) {
-    for (const fs::path& file : sorted_entries(lab / "skeleton")) note(lab, file.stem());
+    for (const fs::path& file : sorted_entries(lab / "skeleton")) {
+      note(lab, file.stem());
+      const fs::path entry = lab / "tests" / (file.stem().string() + "_entry.cpp");
+      if (!fs::exists(entry)) continue;
+      std::vector<std::string> functions = functions_defined_in(read_file(file));
+      std::erase_if(functions, [calls = read_file(entry)](const std::string& function) {
+        return !mentions(calls, function.substr(0, function.find('/')));
+      });
+      if (!functions.empty()) functions_.emplace(ascii_lower(file.stem().string()), functions);
+    }
   }
+}
+
+std::set<std::string> ExerciseNames::exercises_defined_by(std::string_view text) const {
+  const std::vector<std::string> defined = functions_defined_in(text);
+  const auto is_defined = [&](const std::string& name) {
+    return std::ranges::count(defined, name) > 0;
+  };
+  std::set<std::string> exercises;
+  for (const auto& [name, functions] : functions_) {
+    if (std::ranges::all_of(functions, is_defined)) exercises.insert(name);
+  }
+  return exercises;
 }
 
 ExerciseNames::Match ExerciseNames::match(std::string_view path, const Exercise& exercise) const {

@@ -22,6 +22,9 @@ class ExerciseNames {
   // The exercise, in lower case, whose name the file has or contains. Empty unless there is one.
   std::string exercise_named_by(std::string_view file_name) const;
 
+  // The exercises, in lower case, for which the text defines all that their tests call.
+  std::set<std::string> exercises_defined_by(std::string_view text) const;
+
   // Whether this name belongs at the top of one submission: labs, 03_reduction or sum.cu.
   bool is_top_of_submission(std::string_view name) const;
 
@@ -31,7 +34,8 @@ class ExerciseNames {
  private:
   std::map<std::string, std::set<std::string>> names_by_lab_;  // all in lower case
   std::set<std::string> names_;
-  std::map<std::string, std::string> skeletons_;  // by exercise id
+  std::multimap<std::string, std::vector<std::string>> functions_;  // by name
+  std::map<std::string, std::string> skeletons_;                    // by exercise id
 };
 
 // The name of the folder that holds the file, in lower case.

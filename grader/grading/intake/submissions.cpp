@@ -64,16 +64,56 @@ bool is_one_submission(const std::vector<HandIn>& hand_ins) {
   return has_part;
 }
 
-}  // namespace
+// Whether these are named by a platform, and are not just the files of a student called `name`.
+bool is_download(const std::vector<Item>& items, const std::string& name) {
+  const auto letters = [](std::string text) {
+    std::erase_if(text, [](unsigned char c) { return std::isalnum(c) == 0; });
+    return ascii_lower(text);
+  };
+  return std::ranges::any_of(items, [&](const Item& item) {
+    const std::optional<PlatformName> named = platform_name_of(item);
+    return named && !letters(named->student.name).ends_with(letters(name));
+  });
+}
 
-std::vector<Submission> read_class(const fs::path& path, const Intake& intake) {
-  const ExerciseNames course(intake.exercises);
-  const TemporaryFolder scratch;
-  ReadBudget budget = intake.limits.whole_class;
-  std::vector<Item> items = list_given(path, intake, budget, scratch.path());
-  items =
-      unwrap_class(std::move(items), course, std::string(archive_stem(path.filename().string())));
-  open_lone_download(items, intake, course, budget, scratch.path());
+// By name. Empty unless each folder and archive at the top is a platform's download.
+std::map<std::string, std::vector<Item>> downloads_among(const std::vector<Item>& items,
+                                                         const Intake& intake,
+                                                         const ExerciseNames& course,
+                                                         ReadBudget& budget,
+                                                         const fs::path& scratch) {
+  std::map<std::string, std::vector<Item>> downloads;
+  for (Item item : items) {
+    if (platform_name_of(item)) return {};
+    const std::size_t slash = item.path.find('/');
+    const std::string top = item.path.substr(0, slash);
+    if (slash != std::string::npos) {
+      item.path.erase(0, slash + 1);
+      downloads[top].push_back(std::move(item));
+    } else if (item.may_hold_work()) {
+      downloads[top].push_back(std::move(item));
+    }
+  }
+  std::size_t opened = 0;
+  for (auto& [name, inner] : downloads) {
+    const std::string title(archive_stem(name));
+    try {
+      if (inner.size() == 1 && inner[0].kind == Item::Kind::archive && inner[0].path == name) {
+        inner = list_archive(inner[0].location, budget, intake.limits.student.bytes,
+                             scratch / fmt::format("download{}", opened++));
+      }
+    } catch (const Unreadable&) {
+      return {};
+    }
+    inner = unwrap_class(std::move(inner), course, title);
+    if (!is_download(inner, title)) return {};
+  }
+  return downloads;
+}
+
+std::vector<Submission> read_download(const fs::path& path, std::vector<Item> items,
+                                      const Intake& intake, const ExerciseNames& course,
+                                      const fs::path& staging) {
   std::vector<HandIn> hand_ins = split_by_student(std::move(items), course);
   if (is_one_submission(hand_ins)) {
     throw UsageError(fmt::format("{0} looks like one student's work. Run: grader --submission {0}",
@@ -89,9 +129,33 @@ std::vector<Submission> read_class(const fs::path& path, const Intake& intake) {
   std::vector<Submission> submissions(hand_ins.size());
   for_each_in_parallel(hand_ins.size(), [&](std::size_t i) {
     submissions[i] = stage_hand_in(std::move(hand_ins[i]), intake, course,
-                                   intake.staging / std::to_string(i), intake.limits.student, 0);
+                                   staging / std::to_string(i), intake.limits.student, 0);
   });
   return submissions;
+}
+
+}  // namespace
+
+std::vector<Submission> read_class(const fs::path& path, const Intake& intake) {
+  const ExerciseNames course(intake.exercises);
+  const TemporaryFolder scratch;
+  ReadBudget budget = intake.limits.whole_class;
+  std::vector<Item> items = list_given(path, intake, budget, scratch.path());
+  items =
+      unwrap_class(std::move(items), course, std::string(archive_stem(path.filename().string())));
+  open_lone_download(items, intake, course, budget, scratch.path());
+  auto downloads = downloads_among(items, intake, course, budget, scratch.path());
+  if (downloads.empty())
+    return read_download(path, std::move(items), intake, course, intake.staging);
+  std::vector<Submission> all;
+  for (auto& [name, inner] : downloads) {
+    for (Submission& submission : read_download(path / name, std::move(inner), intake, course,
+                                                intake.staging / std::to_string(all.size()))) {
+      submission.download = name;
+      all.push_back(std::move(submission));
+    }
+  }
+  return all;
 }
 
 Submission read_submission(const fs::path& path, const Intake& intake) {

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,13 @@ struct Submission {
   bool is_late = false;
   bool is_unreadable = false;  // it may hold work that could not be read, so it has no score
 
+  std::map<std::string, std::string> doubts{};  // by exercise id: why its file could not be told
+  std::set<std::string> edited{};               // the exercises whose file is not the skeleton
+  std::string attempt{};                        // Blackboard's time of the latest upload
+  long long upload = 0;                         // Canvas's id of it
+  std::string download{};                       // its name inside a folder of several
+  std::vector<Submission> earlier{};            // as it stood after each earlier attempt
+
   // Empty if it has none.
   std::filesystem::path file_of(const Exercise& exercise) const {
     const auto file = files.find(exercise.id());
@@ -34,8 +42,8 @@ struct Intake {
   IntakeLimits limits{};
 };
 
-// In order of name. One student's damaged files only flag that student. Throws UsageError if the
-// folder or archive itself cannot be used.
+// Download by download if the path holds several, and then in order of name. One student's damaged
+// files only flag that student. Throws UsageError if the folder or archive itself cannot be used.
 std::vector<Submission> read_class(const std::filesystem::path& path, const Intake& intake);
 
 // One student's folder, archive or source file. Throws as read_class does.

@@ -69,8 +69,8 @@ Markup draw_exercise(const Result& result, const Report& report, const BenchRun&
   }
   return Markup::of("exercise", {{"id", result.exercise.id()},
                                  {"status", name_of(result.status)},
-                                 {"score", result.score},
-                                 {"max_score", result.exercise.points()},
+                                 {"score", fmt::to_string(result.score)},
+                                 {"max_score", fmt::to_string(result.exercise.points())},
                                  {"verdict", verdict_of(result)},
                                  {"task", result.exercise.task},
                                  {"body", body}});
@@ -85,21 +85,24 @@ BenchRun load_published_run() {
 
 std::string render_sheet_page(const Report& report, const std::string& title,
                               const BenchRun& published) {
+  Markup adjustments;
+  for (const std::string& text : report.adjustments) adjustments += text_as("paragraph", text);
   Markup links;
   Markup exercises;
   for (const Result& result : report.results) {
     links += Markup::of("exercise_link", {{"id", result.exercise.id()},
                                           {"status", name_of(result.status)},
-                                          {"score", result.score},
-                                          {"max_score", result.exercise.points()}});
+                                          {"score", fmt::to_string(result.score)},
+                                          {"max_score", fmt::to_string(result.exercise.points())}});
     exercises += draw_exercise(result, report, published);
   }
   const Request& request = report.results.front().judgement.request;
   return Markup::page(title, Markup::of("sheet", {{"title", title},
-                                                  {"score", report.score()},
-                                                  {"max_score", report.max_score()},
+                                                  {"score", fmt::to_string(report.score())},
+                                                  {"max_score", fmt::to_string(report.max_score())},
                                                   {"basis", describe_basis(request.machine)},
                                                   {"seed", request.seed},
+                                                  {"adjustments", adjustments},
                                                   {"links", links},
                                                   {"next", next_step(report)},
                                                   {"exercises", exercises}}));

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "grader/teach/gradebook/gradebook.hpp"
 
@@ -13,10 +15,14 @@ struct Shard {
 };
 
 struct ClassOptions {
-  std::filesystem::path input;
+  std::vector<std::filesystem::path> inputs;
   std::filesystem::path out;
   std::string sandbox = "auto";
   GradebookOptions gradebook;
+  std::filesystem::path overrides;
+  std::string student;  // the only one to take from the inputs, and to grade again
+  bool regrades = false;
+  std::optional<int> restores;  // a folder of history/
   Shard shard;
   bool only_merges = false;
 };

@@ -30,14 +30,15 @@ Markup draw_tally(const char* title, const Tally& tally) {
 
 // From the top down, so that full marks head the first band.
 Tally tally_scores(const std::vector<Standing>& standings) {
-  const int highest = standings.front().max_score;
+  const auto highest = static_cast<int>(standings.front().max_score);
   const int width = std::max((highest + kMostScoreBands - 1) / kMostScoreBands, 1);
   Tally tally;
   for (int top = highest; top >= 0; top -= width) {
     const int bottom = std::max(top - width + 1, 0);
     const auto count =
         std::count_if(standings.begin(), standings.end(), [&](const Standing& standing) {
-          return standing.score && *standing.score >= bottom && *standing.score <= top;
+          return standing.score && *standing.score >= bottom &&
+                 (*standing.score < top + 1 || top == highest);
         });
     tally.emplace_back(top == bottom ? std::to_string(top) : fmt::format("{} to {}", bottom, top),
                        static_cast<int>(count));
@@ -55,8 +56,8 @@ std::string as_link(const std::string& folder) {
 }
 
 Markup draw_student(const Standing& standing) {
-  const auto shown = [](std::optional<int> score) {
-    return score ? std::to_string(*score) : "ungraded";
+  const auto shown = [](std::optional<double> score) {
+    return score ? fmt::to_string(*score) : "ungraded";
   };
   Markup cells;
   for (const ExerciseStanding& exercise : standing.exercises) {
@@ -74,12 +75,39 @@ Markup draw_student(const Standing& standing) {
                      {"concerns", fmt::format("{}", fmt::join(standing.concerns, " "))}});
 }
 
+Markup draw_causes(const std::vector<Standing>& standings, bool names_students) {
+  Markup groups;
+  for (const Mistake& mistake : commonest_mistakes(standings)) {
+    Markup links;
+    for (const Standing* standing : mistake.students)
+      links += Markup::of("student_link",
+                          {{"link", as_link(standing->folder)}, {"name", standing->student.name}});
+    const ExerciseStanding& example = *mistake.example;
+    groups += Markup::of(
+        "cause_group",
+        {{"cause", mistake.cause},
+         {"exercise", mistake.exercise},
+         {"count", mistake.students.size()},
+         {"all", standings.size()},
+         {"sample",
+          example.sample.empty() ? Markup() : Markup::of("verbatim", {{"text", example.sample}})},
+         {"advice", example.advice},
+         {"students", names_students ? Markup::of("folded", {{"summary", "Who"}, {"body", links}})
+                                     : Markup()}});
+  }
+  return groups.empty() ? groups : Markup::of("cause_groups", {{"groups", groups}});
+}
+
 }  // namespace
 
+std::string render_lecture_page(const std::vector<Standing>& standings) {
+  constexpr const char* kTitle = "How the class did";
+  Markup body = draw_tally("Spread of scores", tally_scores(standings));
+  body += draw_causes(standings, false);
+  return Markup::page(kTitle, Markup::of("titled", {{"title", kTitle}, {"body", body}}));
+}
+
 std::string render_class_page(const std::vector<Standing>& standings, const std::string& settings) {
-  Tally causes;
-  for (const Mistake& mistake : commonest_mistakes(standings))
-    causes.emplace_back(mistake.exercise + ": " + mistake.cause, mistake.students);
   Markup columns;
   for (const ExerciseStanding& exercise : standings.front().exercises)
     columns += Markup::of("class_column", {{"id", exercise.id}});
@@ -94,7 +122,7 @@ std::string render_class_page(const std::vector<Standing>& standings, const std:
                            {"students", standings.size()},
                            {"settings", settings},
                            {"spread", draw_tally("Spread of scores", tally_scores(standings))},
-                           {"causes", draw_tally("Commonest causes of lost points", causes)},
+                           {"causes", draw_causes(standings, true)},
                            {"columns", columns},
                            {"rows", rows}}));
 }

@@ -6,38 +6,18 @@
 #include <algorithm>
 #include <set>
 
-#include "grader/report/html/sheet_page.hpp"
-#include "grader/report/json_report.hpp"
 #include "grader/report/model_wording.hpp"
-#include "grader/report/sheet.hpp"
 #include "grader/teach/classroom/class_page.hpp"
 #include "grader/teach/classroom/class_summary.hpp"
-#include "grader/teach/classroom/grades_csv.hpp"
-#include "harness/support/files.hpp"
+#include "grader/teach/classroom/feedback.hpp"
+#include "grader/teach/classroom/student_sheets.hpp"
+#include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
 
 namespace warplab {
 namespace {
 
-Report report_of(const Submission& submission, const GradedClass& graded) {
-  const ClassSettings& settings = graded.store.settings();
-  Report report{.labs = graded.labs, .results = {}};
-  for (const Exercise& exercise : graded.exercises) {
-    const fs::path file = submission.file_of(exercise);
-    const Request request{exercise.id(), file, settings.seed, settings.machine};
-    Judgement judgement =
-        graded.store.find(graded.store.key(exercise, file))
-            .value_or(Judgement{.request = request, .fault = "no run has reached it yet"});
-    if (submission.is_unreadable && judgement.progress == Progress::not_started) {
-      judgement = {.request = judgement.request,
-                   .notes = {"Its file may be in a part that could not be read."}};
-    }
-    report.results.push_back(score(exercise, judgement));
-  }
-  return report;
-}
-
-std::string heading_of(const ClassSettings& settings, const std::set<std::string_view>& sandboxes) {
+std::string heading_of(const ClassSettings& settings, const std::set<std::string>& sandboxes) {
   const std::optional<Card>& card = settings.machine.card;
   return fmt::format(
       "Seed {}. Times are {}. Sandbox: {}.\n", settings.seed,
@@ -46,54 +26,73 @@ std::string heading_of(const ClassSettings& settings, const std::set<std::string
       sandboxes.empty() ? "nothing ran" : fmt::format("{}", fmt::join(sandboxes, ", ")));
 }
 
-std::string write_gradebook(const std::vector<Standing>& standings, const ClassOptions& options) {
-  std::vector<Grade> grades;
-  grades.reserve(standings.size());
-  for (const Standing& standing : standings) {
-    grades.push_back({standing.student, standing.score, standing.max_score});
+// In order of name.
+std::vector<WrittenSheet> write_sheets(const ClassState& state, const ResultStore& store,
+                                       const fs::path& out) {
+  const StudentSheets sheets(state, out);
+  const std::vector<std::string> folders = folders_of(state.ledger);
+  std::vector<WrittenSheet> written(folders.size());
+  for_each_in_parallel(folders.size(), [&](std::size_t i) {
+    const Marking marking(state, store, state.ledger.students[i]);
+    if (!marking.has_anything()) return;
+    std::optional<WrittenSheet> known = sheets.find(marking, folders[i]);
+    written[i] = known ? std::move(*known) : sheets.write(marking, folders[i]);
+  });
+  std::erase_if(written, [](const WrittenSheet& sheet) { return sheet.standing.folder.empty(); });
+  std::ranges::sort(written, {}, [](const WrittenSheet& sheet) -> const std::string& {
+    return sheet.standing.student.name;
+  });
+  return written;
+}
+
+void put_away_stale_sheets(const std::vector<Standing>& standings, const fs::path& out,
+                           const fs::path& to) {
+  std::set<fs::path> current;
+  for (const Standing& standing : standings) current.insert(standing.folder);
+  for (const fs::path& folder : sorted_entries(out / "students")) {
+    if (current.contains(folder.filename()) || fs::exists(to / folder.filename())) continue;
+    fs::create_directories(to);
+    fs::rename(folder, to / folder.filename());
   }
-  const FilledGradebook filled = fill_gradebook(options.gradebook, grades);
-  write_file(options.out / "gradebook.csv", filled.bytes);
-  std::string section = "\nGradebook\n";
-  for (const std::string& remark : filled.remarks) section += fmt::format("  {}\n", remark);
-  return printable(section);
 }
 
 }  // namespace
 
-ClassReport write_class_reports(const GradedClass& graded, const ClassOptions& options) {
+ClassReport write_class_reports(ClassState& state, const ResultStore& store,
+                                const ClassOptions& options) {
   std::vector<Standing> standings;
-  std::set<std::string_view> sandboxes;
-  FolderNames folders;
-  const BenchRun published = load_published_run();
-  for (const Submission& submission : graded.submissions) {
-    const Report report = report_of(submission, graded);
-    Standing& standing = standings.emplace_back(standing_of(submission, report));
-    standing.folder = folders.take(submission.student.name);
-    for (const Result& result : report.results) {
-      if (result.judgement.progress == Progress::requested) continue;
-      sandboxes.insert(name_of(result.judgement.request.sandbox.kind));
-    }
-    std::string sheet = submission.student.name + '\n';
-    for (const std::string& flag : submission.flags) sheet += "Note: " + flag + '\n';
-    const fs::path folder = options.out / "students" / standing.folder;
-    write_file(folder / "sheet.txt",
-               printable(sheet) + '\n' + render_sheet(report, false, Detail::full));
-    write_file(folder / "sheet.html",
-               render_sheet_page(report, submission.student.name, published));
-    write_file(folder / "result.json", render_json(report));
+  std::vector<Grade> grades;
+  std::set<std::string> sandboxes;
+  for (WrittenSheet& sheet : write_sheets(state, store, options.out)) {
+    const Standing& standing = standings.emplace_back(std::move(sheet.standing));
+    const std::string& name = standing.student.name;
+    grades.push_back({standing.student, standing.score, standing.max_score, std::move(sheet.brief),
+                      state.history.last_share_of(name), !state.ledger.find(name)->group.empty()});
+    sandboxes.insert(sheet.sandboxes.begin(), sheet.sandboxes.end());
   }
+  std::optional<FilledGradebook> gradebook;
+  if (!options.gradebook.file.empty())
+    gradebook = fill_gradebook(options.gradebook, grades, state.history.cell_histories());
 
-  write_file(options.out / "grades.csv", render_grades_csv(standings));
-  const std::string heading = heading_of(graded.store.settings(), sandboxes);
+  remove_drafts(options.out);
+  const std::string changes =
+      state.history.publish(state.ledger, render_grades_csv(standings), gradebook);
+  remove_drafts(state.history.latest_folder());
+  put_away_stale_sheets(standings, options.out, state.history.latest_folder() / "students");
+  std::string heading = heading_of(store.settings(), sandboxes);
+  if (!state.course.name.empty())
+    heading += fmt::format("Course file: {}, as it was last given.\n", state.course.name);
   write_file(options.out / "index.html", render_class_page(standings, heading));
-  std::string summary = "warplab class summary\n" + heading + render_class_summary(standings);
-  if (!options.gradebook.file.empty()) {
-    summary += write_gradebook(standings, options);
+  write_file(options.out / "lecture.html", render_lecture_page(standings));
+  std::string summary =
+      "warplab class summary\n" + heading + render_class_summary(standings) + changes;
+  if (gradebook) {
+    summary += fmt::format("\nGradebook\n  {}\n", fmt::join(gradebook->remarks, "\n  "));
   } else if (fs::exists(options.out / "gradebook.csv")) {
     summary +=
         "\ngradebook.csv is from an earlier run. Pass --gradebook again before you upload it.\n";
   }
+  summary = printable(summary + write_feedback(state.ledger, standings, grades, options));
   write_file(options.out / "summary.txt", summary);
 
   const bool has_fault = std::any_of(standings.begin(), standings.end(),

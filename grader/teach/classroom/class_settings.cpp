@@ -52,13 +52,14 @@ void check_results_folder(const ClassOptions& options) {
   if (fs::exists(out) && !fs::is_directory(out)) {
     throw UsageError(fmt::format("{} is a file. Name a folder with --out.", out.string()));
   }
-  if (is_inside(options.input, out) && fs::is_directory(options.input) &&
-      (is_inside(out, options.input) || is_inside(options.input, out / "students"))) {
-    throw UsageError(
-        "the results would land among the submissions. Name another folder with --out.");
+  for (const fs::path& input : options.inputs) {
+    if (is_inside(input, out) && fs::is_directory(input) &&
+        (is_inside(out, input) || is_inside(input, out / "students")))
+      throw UsageError(
+          "the results would land among the submissions. Name another folder with --out.");
   }
-  for (const char* name :
-       {"grades.csv", "gradebook.csv", "summary.txt", "index.html", "students"}) {
+  for (const char* name : {"grades.csv", "gradebook.csv", "summary.txt", "index.html",
+                           "lecture.html", "students", "feedback", "history"}) {
     // In this order, since a shard that runs beside us writes the settings first.
     if (!fs::exists(out / name) || fs::exists(settings_file(out))) continue;
     throw UsageError(

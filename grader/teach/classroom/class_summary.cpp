@@ -22,7 +22,8 @@ std::string spread_section(const std::vector<Standing>& standings) {
   if (scores.empty()) return text;
   const auto [lowest, highest] = std::minmax_element(scores.begin(), scores.end());
   return text + fmt::format("Scores out of {}: lowest {}, median {}, highest {}.\n",
-                            standings[0].max_score, *lowest, estimate(scores).median, *highest);
+                            standings[0].max_score, *lowest,
+                            rounded_points(estimate(scores).median), *highest);
 }
 
 std::string verdict_section(const std::vector<Standing>& standings) {
@@ -43,14 +44,39 @@ std::string verdict_section(const std::vector<Standing>& standings) {
 }
 
 std::string mistake_section(const std::vector<Standing>& standings) {
-  const std::vector<Mistake> mistakes = commonest_mistakes(standings);
+  constexpr std::size_t kMistakesShown = 10;
+  std::vector<Mistake> mistakes = commonest_mistakes(standings);
   if (mistakes.empty()) return "";
+  mistakes.resize(std::min(mistakes.size(), kMistakesShown));
 
   std::string text = "\nCommonest mistakes\n";
   for (const Mistake& mistake : mistakes) {
-    text += fmt::format("  {:>4}  {:<19} {}\n", mistake.students, mistake.exercise, mistake.cause);
+    text += fmt::format("  {:>4}  {:<19} {}\n", mistake.students.size(), mistake.exercise,
+                        mistake.cause);
   }
   return text;
+}
+
+// One line for each text that `lines_of` has for a student.
+template <class Lines>
+std::string listed(const char* title, const std::vector<Standing>& standings,
+                   const Lines& lines_of) {
+  std::string text;
+  for (const Standing& standing : standings) {
+    for (const std::string& line : lines_of(standing))
+      text += replace_all(fmt::format("  {}: {}", standing.student.name, line), "\n", " ") + '\n';
+  }
+  return text.empty() ? "" : fmt::format("\n{}\n{}", title, text);
+}
+
+std::vector<std::string> lateness_of(const Standing& standing) {
+  return standing.lateness.empty() ? std::vector<std::string>() : std::vector{standing.lateness};
+}
+
+std::vector<std::string> overrides_of(const Standing& standing) {
+  std::vector<std::string> lines = standing.adjustments;
+  std::erase(lines, standing.lateness + '.');
+  return lines;
 }
 
 std::string concern_section(const std::vector<Standing>& standings) {
@@ -72,7 +98,8 @@ std::string concern_section(const std::vector<Standing>& standings) {
 std::string render_class_summary(const std::vector<Standing>& standings) {
   if (standings.empty()) return "There are no students.\n";
   return printable(spread_section(standings) + verdict_section(standings) +
-                   mistake_section(standings) + concern_section(standings));
+                   mistake_section(standings) + listed("Late", standings, lateness_of) +
+                   listed("Overrides", standings, overrides_of) + concern_section(standings));
 }
 
 }  // namespace warplab

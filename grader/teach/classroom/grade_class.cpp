@@ -11,9 +11,7 @@
 #include "grader/grading/progress_line.hpp"
 #include "grader/grading/runner.hpp"
 #include "grader/teach/classroom/class_reports.hpp"
-#include "grader/teach/classroom/result_store.hpp"
-#include "harness/compile/course_library.hpp"
-#include "harness/course/installation.hpp"
+#include "grader/teach/classroom/student_sheets.hpp"
 #include "harness/finding/wording.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
@@ -23,22 +21,35 @@ namespace warplab {
 namespace {
 
 // By the key of their result, so that equal files are graded once and alike.
-using Work = std::map<std::string, Task>;
+struct Piece {
+  Marking::Needed needed;
+  bool is_done = false;  // as a sheet shows, without opening its judgement
+};
+using Work = std::map<std::string, Piece>;
 
-Work list_work(const std::vector<Submission>& submissions, const std::vector<Exercise>& exercises,
-               const Request& shared, const ResultStore& store) {
+Work list_work(const ClassState& state, const ResultStore& store, const fs::path& out,
+               const Sandbox& sandbox) {
+  const StudentSheets sheets(state, out);
+  const std::vector<std::string> folders = folders_of(state.ledger);
   Work work;
-  for (const Submission& submission : submissions) {
-    for (const Exercise& exercise : exercises) {
-      const fs::path file = submission.file_of(exercise);
-      work.try_emplace(store.key(exercise, file), make_task(exercise, file, shared));
-    }
+  for (std::size_t i = 0; i < folders.size(); ++i) {
+    const Enrolment& student = state.ledger.students[i];
+    if (!state.only_student.empty() && student.student.name != state.only_student) continue;
+    const Marking marking(state, store, student);
+    const std::optional<WrittenSheet> sheet = sheets.find(marking, folders[i]);
+    const bool is_done = sheet && sheet->is_final && state.course.attempt != CountedAttempt::best &&
+                         (sandbox.kind == SandboxKind::none ||
+                          std::ranges::count(sheet->sandboxes, name_of(SandboxKind::none)) == 0);
+    for (const Marking::Needed& needed : marking.needed())
+      work.try_emplace(needed.key, Piece{needed, is_done});
   }
   return work;
 }
 
-bool needs_grading(const std::optional<Judgement>& stored, const Sandbox& sandbox) {
+bool needs_grading(const std::optional<Judgement>& stored, const Exercise& exercise,
+                   const Sandbox& sandbox) {
   return !stored || !stored->fault.empty() ||
+         (exercise.gives_partial_credit && lacks_count_of_sizes(*stored)) ||
          (stored->request.sandbox.kind == SandboxKind::none && sandbox.kind != SandboxKind::none);
 }
 
@@ -68,16 +79,18 @@ std::map<std::string, std::string> faults_by_exercise(const std::vector<Task>& t
 }
 
 // Returns how many are left without a verdict.
-std::size_t grade_shard(const Work& work, const Shard& shard, const Sandbox& sandbox,
+std::size_t grade_shard(const Work& work, const Shard& shard, const Request& shared,
                         const ResultStore& store) {
+  const Sandbox& sandbox = shared.sandbox;
   std::vector<std::string> keys;
   std::vector<Task> tasks;
   std::size_t position = 0;
-  for (const auto& [key, task] : work) {
+  for (const auto& [key, piece] : work) {
     if (position++ % shard.count != shard.number - 1) continue;
-    if (!needs_grading(store.find(key), sandbox)) continue;
+    const Exercise& exercise = *piece.needed.exercise;
+    if (piece.is_done || !needs_grading(store.find(key), exercise, sandbox)) continue;
     keys.push_back(key);
-    tasks.push_back(task);
+    tasks.push_back(make_task(exercise, piece.needed.file, shared));
   }
   fmt::print(stderr, "{} of {} distinct files need grading. Sandbox: {}.\n", tasks.size(),
              work.size(), name_of(sandbox.kind));
@@ -115,34 +128,45 @@ Shard parse_shard(const std::string& text) {
   return shard;
 }
 
-int grade_class(const Selection& selection, const ClassOptions& options) {
-  const std::vector<Lab> labs = load_course(installation().course);
-  const std::vector<Exercise> exercises = select_exercises(labs, selection);
-  require_solutions(exercises.front(), "`grader class`");
+int grade_class(Selection selection, const ClassOptions& options) {
   check_results_folder(options);
-  const TemporaryFolder staging;
-  const std::vector<Submission> submissions =
-      read_class(options.input, {exercises, staging.path(), options.out});
+  // Another run may be changing the folder. A new one is made only once all the input is known to
+  // be good.
+  const fs::path lock_file = options.out / ".class-lock";
+  std::optional<FileLock> lock;
+  if (fs::exists(options.out / "class.json")) lock.emplace(lock_file);
+  std::optional<ClassState> state(std::in_place, selection, options);
 
-  const Sandbox sandbox =
-      choose_sandbox(options.only_merges ? "none" : options.sandbox,
-                     {options.input, options.out, options.gradebook.file, staging.path()});
+  std::vector<fs::path> hidden = options.inputs;
+  hidden.insert(hidden.end(), {options.out, options.gradebook.file, options.overrides,
+                               selection.course_file, state->staging()});
+  const Sandbox sandbox = choose_sandbox(options.only_merges ? "none" : options.sandbox, hidden);
+  if (selection.card.empty()) selection.card = state->course.card;
   const ClassSettings settings = options.only_merges ? stored_settings(options.out)
                                                      : settle(options.out, selection, sandbox.kind);
-  const ResultStore store(options, settings, exercises);
-  const Request shared{.seed = settings.seed, .machine = settings.machine, .sandbox = sandbox};
-  const Work work = list_work(submissions, exercises, shared, store);
+  if (!lock) {
+    lock.emplace(lock_file);
+    if (load_ledger(options.out)) state.emplace(selection, options);  // another run came first
+  }
+  state->save();
+  const ResultStore store(options, settings, state->exercises);
+
   if (!options.only_merges) {
-    const std::size_t faults = grade_shard(work, options.shard, sandbox, store);
-    const auto left = std::count_if(work.begin(), work.end(),
-                                    [&](const auto& entry) { return !store.has(entry.first); });
+    const Work work = list_work(*state, store, options.out, sandbox);
+    lock.reset();
+    const std::size_t faults = grade_shard(
+        work, options.shard,
+        {.seed = settings.seed, .machine = settings.machine, .sandbox = sandbox}, store);
+    const auto left = std::ranges::count_if(
+        work, [&](const auto& entry) { return store.stamp(entry.first).empty(); });
     if (left > 0) {
       fmt::print("This shard is done, and {} files are left for the others.\n", left);
       return faults > 0 ? kExitFault : kExitGraded;
     }
+    lock.emplace(lock_file);
+    state->catch_up();
   }
-
-  const ClassReport report = write_class_reports({labs, exercises, submissions, store}, options);
+  const ClassReport report = write_class_reports(*state, store, options);
   fmt::print("{}", printable(report.summary));
   return report.has_fault ? kExitFault : kExitGraded;
 }

@@ -10,6 +10,6 @@ namespace warplab {
 Shard parse_shard(const std::string& text);
 
 // Returns the exit status.
-int grade_class(const Selection& selection, const ClassOptions& options);
+int grade_class(Selection selection, const ClassOptions& options);
 
 }  // namespace warplab

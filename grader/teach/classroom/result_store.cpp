@@ -59,38 +59,73 @@ ResultStore::ResultStore(const ClassOptions& options, ClassSettings settings,
   const fs::path last_tools = folder_ / "tools";
   const std::string tools =
       options.only_merges && fs::exists(last_tools) ? read_file(last_tools) : describe_tools();
-  if (!options.only_merges) write_file(last_tools, tools);
-  if (!tools.starts_with(describe_release())) index_by_source();
   const std::string shared = fmt::format("{} {}", settings_.seed, tools);
-  for (const Exercise& exercise : exercises) {
+  for (const Exercise& exercise : exercises)
     exercise_fingerprints_[exercise.id()] = fingerprint(shared + describe_exercise(exercise));
+
+  // Which release wrote an exercise's judgements is kept for each, since a run may grade only some.
+  const std::string release = describe_release();
+  std::vector<Exercise> inherited;
+  for (const Exercise& exercise : exercises) {
+    const fs::path mark = release_mark(exercise);
+    if (!fs::exists(mark) || read_file(mark) != release) inherited.push_back(exercise);
   }
+  if (!inherited.empty()) index_by_source(inherited);
+  if (options.only_merges) return;
+  for (const auto& [key, earlier] : std::exchange(earlier_keys_, {})) {
+    if (!fs::exists(folder_ / key)) write_file(folder_ / key, read_file(folder_ / earlier));
+  }
+  for (const Exercise& exercise : inherited) write_file(release_mark(exercise), release);
+  write_file(last_tools, tools);
+}
+
+fs::path ResultStore::release_mark(const Exercise& exercise) const {
+  return folder_ / fmt::format("release-of-{}-{}", exercise.lab, exercise.name);
 }
 
 // Another release's keys cannot be worked out here, but each judgement says what it graded.
-void ResultStore::index_by_source() {
-  std::vector<fs::path> files = sorted_entries(folder_);
-  std::stable_sort(files.begin(), files.end(), [](const fs::path& a, const fs::path& b) {
-    return fs::last_write_time(a) < fs::last_write_time(b);
-  });
-  for (const fs::path& file : files) {
-    if (const std::optional<Judgement> judgement = find(file.filename()))
-      earlier_keys_[{judgement->request.exercise, judgement->source}] = file.filename();
+void ResultStore::index_by_source(const std::vector<Exercise>& exercises) {
+  std::multimap<fs::file_time_type, std::string> by_age;
+  for (const fs::path& file : sorted_entries(folder_)) {
+    if (file.extension() != ".part") by_age.emplace(fs::last_write_time(file), file.filename());
+  }
+  for (const auto& [time, name] : by_age) {
+    const std::optional<Judgement> judgement = find(name);
+    if (!judgement) continue;
+    const auto exercise = std::ranges::find(exercises, judgement->request.exercise, &Exercise::id);
+    if (exercise == exercises.end() || (judgement->progress == Progress::timed &&
+                                        judgement->timings.size() != exercise->timed.size()))
+      continue;
+    const bool has_file = !judgement->request.source.empty();
+    const std::string regrades = name.substr(std::min(name.find('+'), name.size()));
+    earlier_keys_[key_of_text(*exercise,
+                              has_file ? std::optional(judgement->source) : std::nullopt) +
+                  regrades] = name;
   }
 }
 
-std::string ResultStore::key(const Exercise& exercise, const fs::path& file) const {
-  const std::string text = file.empty() ? "" : read_file(file);  // staged, so already cleaned
-  if (const auto earlier = earlier_keys_.find({exercise.id(), text});
-      earlier != earlier_keys_.end())
-    return earlier->second;
+std::string ResultStore::key_of_text(const Exercise& exercise,
+                                     const std::optional<std::string>& text) const {
   // The seed goes in first. Students do not know it, so none can aim at another file's key.
   std::string inputs = fmt::format("{:x}", exercise_fingerprints_.at(exercise.id()));
-  if (!file.empty()) inputs += ' ' + text;
+  if (text) inputs += ' ' + *text;
   return fmt::format("{}-{}-{:016x}", exercise.lab, exercise.name, fingerprint(inputs));
 }
 
-bool ResultStore::has(const std::string& key) const { return fs::exists(folder_ / key); }
+std::string ResultStore::key(const Exercise& exercise, const fs::path& file, int regrades) const {
+  // It was staged, so it is already cleaned.
+  const std::string present =
+      key_of_text(exercise, file.empty() ? std::nullopt : std::optional(read_file(file))) +
+      (regrades > 0 ? fmt::format("+{}", regrades) : "");
+  const auto earlier = earlier_keys_.find(present);
+  return earlier != earlier_keys_.end() && stamp(present).empty() ? earlier->second : present;
+}
+
+std::string ResultStore::stamp(const std::string& key) const {
+  std::error_code missing;
+  const auto time = fs::last_write_time(folder_ / key, missing);
+  return missing ? "" : fmt::format("{} {}", key, time.time_since_epoch().count());
+}
 
 std::optional<Judgement> ResultStore::find(const std::string& key) const {
   try {

@@ -11,15 +11,16 @@ namespace warplab {
 class ResultStore {
  public:
   // One that only merges takes the tools from the last that graded, since its machine may lack
-  // them. If another release did that, it takes that release's judgements as they are.
+  // them. Another release's judgements are taken as they are. Hold the folder's lock.
   ResultStore(const ClassOptions& options, ClassSettings settings,
               const std::vector<Exercise>& exercises);
 
-  // Follows the file's text, the tests, the sizes and thresholds, the toolkit and the settings.
-  // Points are left out: they are worked out anew from the judgement.
-  std::string key(const Exercise& exercise, const std::filesystem::path& file) const;
+  // Follows the file's text, the tests, the sizes and thresholds, the toolkit and the settings, and
+  // how often a regrade was asked for. Points are left out: they are worked out anew.
+  std::string key(const Exercise& exercise, const std::filesystem::path& file, int regrades) const;
 
-  bool has(const std::string& key) const;
+  // Changes when the judgement does. Empty if there is none.
+  std::string stamp(const std::string& key) const;
 
   // A damaged judgement counts as missing.
   std::optional<Judgement> find(const std::string& key) const;
@@ -29,12 +30,14 @@ class ResultStore {
   const ClassSettings& settings() const { return settings_; }
 
  private:
-  void index_by_source();
+  std::filesystem::path release_mark(const Exercise& exercise) const;
+  void index_by_source(const std::vector<Exercise>& exercises);
+  std::string key_of_text(const Exercise& exercise, const std::optional<std::string>& text) const;
 
   std::filesystem::path folder_;
   ClassSettings settings_;
   std::map<std::string, std::uint64_t> exercise_fingerprints_;
-  std::map<std::pair<std::string, std::string>, std::string> earlier_keys_;  // by exercise and text
+  std::map<std::string, std::string> earlier_keys_;  // by the present ones
 };
 
 }  // namespace warplab

@@ -6,8 +6,7 @@
 #include <charconv>
 #include <limits>
 
-#include "grader/grading/intake/submissions.hpp"
-#include "grader/teach/classroom/class_settings.hpp"
+#include "grader/teach/classroom/class_state.hpp"
 #include "grader/teach/classroom/grade_class.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/support/errors.hpp"
@@ -27,24 +26,24 @@ std::size_t default_shard_count(std::size_t students) {
 
 // Also finds what every shard would refuse, before the wait in the queue.
 std::size_t count_students(const Selection& selection, const ClassOptions& options) {
-  const std::vector<Lab> labs = load_course(installation().course);
-  const std::vector<Exercise> exercises = select_exercises(labs, selection);
   check_results_folder(options);
-  const TemporaryFolder staging;
-  return read_class(options.input, {exercises, staging.path(), options.out}).size();
+  return ClassState(selection, options).ledger.students.size();
 }
 
 // A batch job is always a shell script, so every word but the task's number is quoted.
 std::string shard_script(const Selection& selection, const ClassOptions& options,
                          std::size_t shards) {
-  std::string script = fmt::format(
-      "WARPLAB_COURSE={} {} class {} --shard \"$SLURM_ARRAY_TASK_ID/{}\"",
-      shell_word(installation().course), shell_word(installation().programs() / "grader"),
-      shell_word(fs::absolute(options.input)), shards);
+  std::string script = fmt::format("WARPLAB_COURSE={} {} class --shard \"$SLURM_ARRAY_TASK_ID/{}\"",
+                                   shell_word(installation().course),
+                                   shell_word(installation().programs() / "grader"), shards);
+  for (const fs::path& input : options.inputs) script += ' ' + shell_word(fs::absolute(input));
   const auto add = [&](std::string_view option, const std::string& value) {
     if (!value.empty()) script += ' ' + shell_word(fmt::format("{}={}", option, value));
   };
   add("--out", fs::absolute(options.out));
+  if (!selection.course_file.empty()) add("--course", fs::absolute(selection.course_file));
+  if (!options.overrides.empty()) add("--overrides", fs::absolute(options.overrides));
+  if (options.gradebook.replaces_grades) script += " --replace-grades";
   add("--backend", selection.backend);
   if (!selection.card.empty())
     add("--card",

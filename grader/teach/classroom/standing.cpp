@@ -14,8 +14,6 @@
 namespace warplab {
 namespace {
 
-constexpr std::size_t kMistakesShown = 10;
-
 // An honest attempt seldom ends in one of these.
 constexpr std::array kUnusualKinds{FindingKind::exit, FindingKind::forbidden_include,
                                    FindingKind::host_work, FindingKind::library_call,
@@ -58,6 +56,33 @@ std::string cause_of(const Result& result) {
              : "";
 }
 
+// A comment may hold the student's name.
+std::string sample_line(const std::string& source, int number) {
+  const std::vector<std::string> lines = split_lines(source);
+  if (number < 1 || static_cast<std::size_t>(number) > lines.size()) return "";
+  constexpr std::size_t kLongest = 200;
+  std::string line = lines[number - 1];
+  line.erase(std::min({line.find("//"), line.find("/*"), line.size(), kLongest}));
+  return line.erase(0, line.find_first_not_of(" \t"));
+}
+
+ExerciseStanding standing_in(const Result& result) {
+  const bool is_ungraded = result.status == Status::ungraded && !result.inconclusive;
+  ExerciseStanding standing{result.exercise.id(), result.status,
+                            is_ungraded ? std::nullopt : std::optional(result.score),
+                            cause_of(result)};
+  if (standing.cause.empty()) return standing;
+  const Judgement& judgement = result.judgement;
+  const Explanation why = explanation_of(result);
+  const bool is_slow = result.status == Status::slow;
+  standing.advice = is_slow ? why.text : describe(judgement.findings[0]);
+  const bool is_own = is_slow || judgement.findings[0].file == result.exercise.file_name();
+  if (is_own)
+    standing.sample =
+        sample_line(judgement.source, is_slow ? why.line : judgement.findings[0].line);
+  return standing;
+}
+
 std::string safe_name(const std::string& student) {
   constexpr std::size_t kLongest = 100;
   std::string name = printable(student.substr(0, kLongest));
@@ -78,11 +103,8 @@ Standing standing_of(const Submission& submission, const Report& report) {
                     .max_score = report.max_score(),
                     .concerns = submission.flags};
   for (const Result& result : report.results) {
-    const bool is_ungraded = result.status == Status::ungraded && !result.inconclusive;
     standing.has_fault = standing.has_fault || !result.judgement.fault.empty();
-    standing.exercises.push_back({result.exercise.id(), result.status,
-                                  is_ungraded ? std::nullopt : std::optional(result.score),
-                                  cause_of(result)});
+    standing.exercises.push_back(standing_in(result));
     for (const std::string& concern : concerns_of(result)) {
       standing.concerns.push_back(result.exercise.id() + ": " + concern);
     }
@@ -99,19 +121,23 @@ std::string FolderNames::take(const std::string& student) {
 }
 
 std::vector<Mistake> commonest_mistakes(const std::vector<Standing>& standings) {
-  std::map<std::pair<std::string, std::string>, int> counts;
+  std::map<std::pair<std::string, std::string>, Mistake> by_cause;
   for (const Standing& standing : standings) {
     for (const ExerciseStanding& exercise : standing.exercises) {
-      if (!exercise.cause.empty()) ++counts[{exercise.id, exercise.cause}];
+      if (exercise.cause.empty()) continue;
+      Mistake& mistake =
+          by_cause.try_emplace({exercise.id, exercise.cause}, Mistake{exercise.id, exercise.cause})
+              .first->second;
+      mistake.students.push_back(&standing);
+      if (mistake.example == nullptr || mistake.example->sample.empty())
+        mistake.example = &exercise;
     }
   }
   std::vector<Mistake> mistakes;
-  mistakes.reserve(counts.size());
-  for (const auto& [what, students] : counts)
-    mistakes.push_back({what.first, what.second, students});
-  std::stable_sort(mistakes.begin(), mistakes.end(),
-                   [](const Mistake& a, const Mistake& b) { return a.students > b.students; });
-  mistakes.resize(std::min(mistakes.size(), kMistakesShown));
+  mistakes.reserve(by_cause.size());
+  for (auto& [what, mistake] : by_cause) mistakes.push_back(std::move(mistake));
+  std::ranges::stable_sort(mistakes, std::greater(),
+                           [](const Mistake& mistake) { return mistake.students.size(); });
   return mistakes;
 }
 

@@ -14,8 +14,10 @@ namespace warplab {
 struct ExerciseStanding {
   std::string id{};
   Status status = Status::ungraded;
-  std::optional<int> score{};  // none after a fault of ours
-  std::string cause{};         // of the lost points: a finding's kind, or why it is slow
+  std::optional<double> score{};  // none after a fault of ours
+  std::string cause{};            // of the lost points: a finding's kind, or why it is slow
+  std::string advice{};           // what the sheet says of that
+  std::string sample{};           // the line that is to blame, without its comment
 };
 
 struct Standing {
@@ -23,10 +25,12 @@ struct Standing {
   std::string folder{};  // under students/
   bool is_late = false;
   bool has_fault = false;
-  std::optional<int> score{};  // none unless all of the work was graded
-  int max_score = 0;
+  std::optional<double> score{};  // none unless all of the work was graded
+  double max_score = 0;
   std::vector<ExerciseStanding> exercises{};
   std::vector<std::string> concerns{};  // why a person should look
+  std::string lateness{};
+  std::vector<std::string> adjustments{};
 };
 
 Standing standing_of(const Submission& submission, const Report& report);
@@ -43,10 +47,11 @@ class FolderNames {
 struct Mistake {
   std::string exercise;
   std::string cause;
-  int students = 0;
+  std::vector<const Standing*> students{};
+  const ExerciseStanding* example = nullptr;  // with a sample line, if any has one
 };
 
-// At most ten, the commonest first.
+// The commonest first. They point into the standings.
 std::vector<Mistake> commonest_mistakes(const std::vector<Standing>& standings);
 
 }  // namespace warplab

@@ -81,6 +81,13 @@ FileSet lab_files(const Lab& lab) {
     files[exercise.skeleton().lexically_relative(root)] = skeleton;
     files[relative_working_file(exercise)] = skeleton;
   }
+  // Of those that a course file leaves out, lab.yaml still needs the skeleton.
+  for (const Exercise& exercise : load_lab(folder).exercises) {
+    if (std::ranges::count(lab.exercises, exercise.name, &Exercise::name) > 0) continue;
+    add_file(files, root, exercise.skeleton());
+    for (const char* ending : {"_test.cpp", "_entry.cpp"})
+      files.erase((folder / "tests" / (exercise.name + ending)).lexically_relative(root));
+  }
   return files;
 }
 

@@ -33,6 +33,9 @@ void check_creatable(const fs::path& path) {
 #ifdef WARPLAB_HAS_LIBARCHIVE
 constexpr bool kCanZip = true;
 
+// Fixed, so that the same files give the same zip.
+constexpr std::time_t kZipTime = 1'700'000'000;
+
 std::string zipped(const FileSet& files) {
   std::string bytes;
   const std::unique_ptr<archive, decltype(&archive_write_free)> zip(archive_write_new(),
@@ -55,7 +58,7 @@ std::string zipped(const FileSet& files) {
     const auto size = static_cast<la_ssize_t>(file.contents.size());
     archive_entry_set_pathname(entry.get(), path.c_str());
     archive_entry_set_mode(entry.get(), AE_IFREG | (file.is_executable ? 0755 : 0644));
-    archive_entry_set_mtime(entry.get(), std::time(nullptr), 0);
+    archive_entry_set_mtime(entry.get(), kZipTime, 0);
     archive_entry_set_size(entry.get(), size);
     require(archive_write_header(zip.get(), entry.get()) >= ARCHIVE_WARN);
     require(archive_write_data(zip.get(), file.contents.data(), file.contents.size()) == size);
@@ -109,6 +112,13 @@ void write_new_folder(const fs::path& folder, const FileSet& files) {
     for (const auto& entry : files) fs::remove_all(folder / *entry.first.begin(), ignored);
     throw;
   }
+}
+
+void replace_zip(const fs::path& zip, const FileSet& files) {
+  if (kCanZip) return write_file(zip, zipped(files));
+  const fs::path folder = fs::path(zip).replace_extension();
+  fs::remove_all(folder);
+  write_new_folder(folder, files);
 }
 
 void write_new_zip(const fs::path& zip, const FileSet& files) {

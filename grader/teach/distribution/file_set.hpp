@@ -23,4 +23,7 @@ void check_new_zip(const std::filesystem::path& zip);
 void write_new_folder(const std::filesystem::path& folder, const FileSet& files);
 void write_new_zip(const std::filesystem::path& zip, const FileSet& files);
 
+// Without libarchive, it writes a folder of that name instead.
+void replace_zip(const std::filesystem::path& zip, const FileSet& files);
+
 }  // namespace warplab

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "grader/report/json_report.hpp"
 #include "grader/report/sheet.hpp"
 #include "harness/support/text.hpp"
 
@@ -21,8 +22,8 @@ nlohmann::json gradescope_test(const Result& result) {
     test["name"] = result.exercise.id() + " (not fully graded)";
     test["output"] = output.substr(output.find('\n') + 1);  // without the line of the score
   } else {
-    test["score"] = result.score;
-    test["max_score"] = result.exercise.points();
+    test["score"] = points_as_json(result.score);
+    test["max_score"] = points_as_json(result.exercise.points());
   }
   return test;
 }
@@ -50,10 +51,10 @@ std::optional<std::string> render_gradescope_results(const Report& report,
   output += fmt::format(
       "Kernels ran on the simulator, and times are modelled for the {}. To replay this run: "
       "./grade --backend sim --seed {}\n",
-      sim::default_card().name, seed);
+      report.results.front().judgement.request.machine.model.name, seed);
   for (const std::string& note : notes) output += printable(note) + '\n';
 
-  const nlohmann::json document{{"score", report.score()},
+  const nlohmann::json document{{"score", points_as_json(report.score())},
                                 {"output", output},
                                 {"output_format", "text"},
                                 {"extra_data", {{"seed", seed}, {"ungraded", ungraded}}},

@@ -70,8 +70,10 @@ int run_for_gradescope(const GradescopeRun& run) {
   std::future<void> grading = std::async(std::launch::async, [&] {
     run_tasks(tasks, [&](std::size_t i, const Judgement& judgement) {
       const std::lock_guard lock(recording);
+      const auto doubt = submission.doubts.find(tasks[i].exercise.id());
       report.results[i] =
-          submission.is_unreadable && judgement.progress == Progress::not_started
+          doubt != submission.doubts.end() ? ungraded_because(tasks[i], doubt->second)
+          : submission.is_unreadable && judgement.progress == Progress::not_started
               ? ungraded_because(tasks[i], "its file may be in a part that could not be read.")
               : score(tasks[i].exercise, judgement);
     });

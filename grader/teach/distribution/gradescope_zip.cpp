@@ -15,7 +15,8 @@ int write_gradescope_zip(const GradescopeOptions& options, const Selection& sele
   check_new_zip(options.zip);
   const std::filesystem::path& root = installation().course;
   FileSet course = tool_files(root);
-  int points = 0;
+  course.merge(term_files(selection, labs));
+  double points = 0;
   for (const Lab& lab : labs) {
     course.merge(lab_files(lab));
     for (const Exercise& exercise : lab.exercises) {
@@ -32,7 +33,9 @@ int write_gradescope_zip(const GradescopeOptions& options, const Selection& sele
   fmt::print(
       "Wrote {}. Upload it as the autograder of an assignment with {} points.\n"
       "It holds the reference solutions, so keep it from students.\n",
-      printable(options.zip.string()), points);
+      printable(options.zip.string()), rounded_points(points));
+  if (read_course_file(selection).late.percent_per_day > 0)
+    fmt::print("The late policy is not part of it: set due dates and extensions in Gradescope.\n");
   return kExitGraded;
 }
 

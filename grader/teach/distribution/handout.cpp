@@ -41,7 +41,7 @@ FileSet compiled_files(const fs::path& course, const std::vector<Exercise>& exer
 }  // namespace
 
 std::vector<Lab> labs_to_distribute(const Selection& selection, const std::string& command) {
-  std::vector<Lab> labs = load_course(installation().course);
+  std::vector<Lab> labs = load_labs(selection);
   std::set<fs::path> chosen;
   for (const Exercise& exercise : select_exercises(labs, selection)) {
     require_solutions(exercise, command);
@@ -50,6 +50,11 @@ std::vector<Lab> labs_to_distribute(const Selection& selection, const std::strin
   std::erase_if(labs,
                 [&](const Lab& lab) { return !chosen.contains(lab.exercises[0].lab_folder); });
   return labs;
+}
+
+FileSet term_files(const Selection& selection, const std::vector<Lab>& labs) {
+  if (selection.course_file.empty()) return {};
+  return {{kHandedOutTerms, {read_course_file(selection).terms_for(labs)}}};
 }
 
 FileSet handout_sources(const fs::path& course, const std::vector<Lab>& labs) {
@@ -73,6 +78,7 @@ int write_handout(const fs::path& folder, const Selection& selection) {
                "how to mark such a part.\n",
                printable(link));
   }
+  files.merge(term_files(selection, labs));
   files.merge(compiled_files(course, exercises));
   write_new_folder(folder, files);
   fmt::print("Wrote the students' copy to {}. They start with its README.md.\n",

@@ -14,6 +14,9 @@ namespace warplab {
 // is itself a handout, with which `command` cannot work.
 std::vector<Lab> labs_to_distribute(const Selection& selection, const std::string& command);
 
+// What students may see of the course file, if there is one.
+FileSet term_files(const Selection& selection, const std::vector<Lab>& labs);
+
 // All of a handout but the compiled solutions, which alone take time to make.
 FileSet handout_sources(const std::filesystem::path& course, const std::vector<Lab>& labs);
 

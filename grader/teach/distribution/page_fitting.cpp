@@ -80,8 +80,9 @@ std::vector<std::string> dead_links(const FileSet& files) {
 std::string front_page(std::string page, const std::vector<Lab>& labs) {
   std::string list;
   for (const Lab& lab : labs) {
-    list += fmt::format("- [Lab {:02}: {}](labs/{}/README.md)\n", lab.number, lab.title,
-                        lab.exercises.front().lab_folder.filename().string());
+    list += fmt::format("- [Lab {:02}: {}](labs/{}/README.md){}\n", lab.number, lab.title,
+                        lab.exercises.front().lab_folder.filename().string(),
+                        lab.is_elective ? ", an elective" : "");
   }
   const Exercise& first = labs.front().exercises.front();
   page = replace_all(std::move(page), "@FIRST_LAB@", first.lab);

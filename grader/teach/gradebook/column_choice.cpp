@@ -22,7 +22,8 @@ Fit fit_of(const Column& column, std::string_view wanted) {
   if (heading == words) return Fit::heading;
   if (!column.is_assignment) return Fit::none;
   // Canvas adds an id to the title, and Moodle the kind of activity and the way it is shown.
-  const std::string title = column.heading.substr(0, column.heading.rfind('('));
+  const std::string title = column.heading.substr(
+      0, std::min(column.heading.rfind('('), column.heading.find("[Total Pts")));
   if (words_of(title) == words || words_of(title.substr(title.find(':') + 1)) == words) {
     return Fit::title;
   }

@@ -1,6 +1,8 @@
 #include "grader/teach/gradebook/layout.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <span>
 
 #include "grader/teach/gradebook/names.hpp"
@@ -139,6 +141,44 @@ std::size_t find_group_column(const Row& header) {
   return kNoColumn;
 }
 
+// From a status such as "Submitted for grading - 2 days 3 hours late". None in another language.
+std::optional<double> hours_late_in(std::string_view status) {
+  const std::vector<std::string> words = words_of(status);
+  if (words.empty() || words[0] != "submitted") return std::nullopt;
+  const std::map<std::string, double> hours_of{
+      {"year", 365 * 24}, {"day", 24}, {"hour", 1}, {"min", 1.0 / 60}, {"sec", 1.0 / 3600}};
+  double hours = 0;
+  for (auto end = std::ranges::find(words, "late"); end != words.end() && end - words.begin() >= 2;
+       end -= 2) {
+    const std::string& word = end[-1];
+    const auto unit = hours_of.find(word.ends_with('s') ? word.substr(0, word.size() - 1) : word);
+    if (unit == hours_of.end()) break;
+    hours += parse_number(end[-2]).value_or(0) * unit->second;
+  }
+  return hours;
+}
+
+// "Grade can be changed" follows the maximum, and the comments come last.
+void read_worksheet_extras(Layout& layout, bool is_english) {
+  const Row& header = *layout.header;
+  Column& grade = layout.columns[0];
+  const std::size_t changeable =
+      is_english ? find_heading(header, {"gradecanbechanged", "markcanbechanged"})
+                 : grade.index + 2;
+  const std::set<std::string> refusals{"no",  "nein",   "non", "nee",   "nao", "nej",
+                                       "nei", "ei",     "nie", "ne",    "nem", "нет",
+                                       "ні",  "いいえ", "否",  "아니오"};
+  for (Person& person : layout.people) {
+    person.is_locked = refusals.contains(squash((*person.row)[changeable]));
+    person.hours_late = hours_late_in((*person.row)[find_heading(header, {"status"})]);
+  }
+  for (std::size_t i = grade.index + 1; i < header.cells.size(); ++i) {
+    for (const char* word : {"feedback", "comment", "coment", "kommentar"}) {
+      if (squash(header[i]).find(word) != std::string::npos) grade.feedback = i;
+    }
+  }
+}
+
 // In any language the participant comes first, then the name; the maximum follows the grade.
 std::optional<Layout> read_worksheet(const Row& header, Rows rows) {
   const std::size_t titled_id = find_heading(header, {"identifier"});
@@ -188,6 +228,40 @@ std::optional<Layout> read_worksheet(const Row& header, Rows rows) {
   for (Person& person : layout.people) {
     if (is_anonymous) person.name.clear();
     person.logins = moodle_logins(*person.row, id + 2, layout.columns[0].index);
+  }
+  read_worksheet_extras(layout, is_english);
+  return layout;
+}
+
+// An assignment's heading is like "Lab 3 [Total Pts: 25 Score] |409581". If it was downloaded with
+// comments, their columns follow it.
+std::optional<Layout> read_blackboard(const Row& header, Rows rows) {
+  const std::size_t user = find_heading(header, {"username"});
+  if (user == kNoColumn) return std::nullopt;
+  Layout layout{"Blackboard gradebook", Platform::blackboard, &header};
+  for (std::size_t i = 0; i < header.cells.size(); ++i) {
+    constexpr std::string_view kPoints = "[Total Pts: ";
+    const std::string_view heading = header[i];
+    const std::size_t at = heading.find(kPoints);
+    if (at == std::string_view::npos) {
+      if (layout.columns.empty()) continue;
+      if (squash(heading) == "feedbacktolearner") layout.columns.back().feedback = i;
+      if (squash(heading) == "feedbackformat") layout.columns.back().feedback_format = i;
+      continue;
+    }
+    const std::string_view rest = heading.substr(at + kPoints.size());
+    const bool is_calculated = rest.starts_with("up to");
+    layout.columns.push_back(
+        {i, std::string(heading), !is_calculated,
+         is_calculated ? "" : std::string(rest.substr(0, rest.find_first_of(" ]")))});
+  }
+  if (layout.columns.empty()) return std::nullopt;
+  const std::size_t first_name = find_heading(header, {"firstname"});
+  const std::size_t last_name = find_heading(header, {"lastname"});
+  for (const Row& row : rows) {
+    if (!row[user].empty())
+      layout.people.push_back(
+          {&row, joined_name(row[first_name], row[last_name]), "", {std::string(row[user])}});
   }
   return layout;
 }
@@ -241,7 +315,7 @@ std::optional<Layout> recognise_layout(const Table& table) {
   constexpr std::size_t kMostTitleRows = 20;
   const Rows rows = table.rows;
   for (std::size_t i = 0; i < std::min(rows.size(), kMostTitleRows); ++i) {
-    for (const auto read : {read_canvas, read_worksheet, read_grade_export}) {
+    for (const auto read : {read_blackboard, read_canvas, read_worksheet, read_grade_export}) {
       if (std::optional<Layout> layout = read(rows[i], rows.subspan(i + 1))) return layout;
     }
   }

@@ -17,13 +17,17 @@ struct Person {
   std::vector<std::string> logins{};  // also e-mail addresses and student numbers
   std::string group{};                // in the worksheet of a group assignment
   std::string alias{};                // "Participant": the name in an anonymous download
+  bool is_locked = false;
+  std::optional<double> hours_late{};
 };
 
 struct Column {
   std::size_t index = 0;
   std::string heading{};
-  bool is_assignment = false;  // any other is filled in only if it is named in full
-  std::string maximum{};       // as written; empty if the file gives none
+  bool is_assignment = false;             // any other is filled in only if it is named in full
+  std::string maximum{};                  // as written; empty if the file gives none
+  std::optional<std::size_t> feedback{};  // the column for a comment, and that for its format
+  std::optional<std::size_t> feedback_format{};
 };
 
 // Points into the table that it was read from.

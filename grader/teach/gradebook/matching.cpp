@@ -155,6 +155,14 @@ void settle_rivals(Claimants& claimants, const std::vector<Grade>& grades,
                    std::vector<Match>& matches) {
   for (auto& [person, rivals] : claimants) {
     if (rivals.size() == 1) continue;
+    const auto own = std::ranges::find_if(
+        rivals, [&](const auto& rival) { return grades[rival.second].is_personal; });
+    if (own != rivals.end()) {
+      for (const auto& rival : rivals) {
+        if (rival != *own) std::erase(matches[rival.second].people, person);
+      }
+      continue;
+    }
     // Short of an id, two submissions for one row may both be that student's.
     std::ranges::sort(rivals);
     const bool is_settled = rivals[0].first == Evidence::id && rivals[1].first != Evidence::id;

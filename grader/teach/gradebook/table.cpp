@@ -87,18 +87,22 @@ Table parse_table(std::string_view source, char separator) {
 }
 
 std::string apply_edits(std::string_view source, char separator, std::vector<Edit> edits) {
-  std::ranges::sort(edits, {}, [](const Edit& edit) { return edit.row->line; });
+  std::ranges::sort(edits, {},
+                    [](const Edit& edit) { return std::pair(edit.row->line, edit.column); });
   std::string result;
   std::size_t copied = 0;
+  const Edit* last = nullptr;
   for (const Edit& edit : edits) {
     const std::vector<Cell>& cells = edit.row->cells;
     const bool exists = edit.column < cells.size();
     const Cell cell = exists ? cells[edit.column] : Cell{"", cells.back().end, cells.back().end};
     result += source.substr(copied, cell.begin - copied);
-    if (!exists) result.append(edit.column + 1 - cells.size(), separator);
+    const std::size_t filled = last != nullptr && last->row == edit.row ? last->column + 1 : 0;
+    if (!exists) result.append(edit.column + 1 - std::max(cells.size(), filled), separator);
+    last = &edit;
     const bool is_quoted = source.substr(cell.begin, cell.end - cell.begin).starts_with('"') ||
-                           edit.number.find(separator) != std::string::npos;
-    result += is_quoted ? '"' + edit.number + '"' : edit.number;
+                           edit.text.find(separator) != std::string::npos;
+    result += is_quoted ? '"' + edit.text + '"' : edit.text;
     copied = cell.end;
   }
   return result.append(source.substr(copied));

@@ -32,12 +32,12 @@ struct Table {
 struct Edit {
   const Row* row;
   std::size_t column;
-  std::string number;
+  std::string text;  // on one line, and with no quote
 };
 
 Table parse_table(std::string_view source, char separator);
 
-// At most one edit for each row.
+// At most one edit for each cell.
 std::string apply_edits(std::string_view source, char separator, std::vector<Edit> edits);
 
 }  // namespace warplab::gradebook

@@ -2,7 +2,7 @@
 //
 // For each row x of `in`, softmax() must set the same row of `out` to exp(x[i]) / sum(exp(x[j])).
 //   - rows is from 1 to 100,000, columns is from 1 to 32,768, and their product is at most 2^28.
-//   - The inputs are finite, and up to 512 in size. exp(512) is not: a float ends near exp(88).
+//   - The inputs are from -512 to 512. exp(512) is too large for a float, which ends near exp(88).
 //   - Compute in float. __expf is exact enough, and any order of addition is allowed.
 //   - Both are device pointers, each at a multiple of 256 bytes. They do not overlap, and you may
 //     use `out` as scratch.

@@ -1,5 +1,6 @@
 #include "grader/grading/score.hpp"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "tests/grader/made_up_results.hpp"
@@ -8,7 +9,7 @@ namespace warplab {
 namespace {
 
 std::string mark_of(const Result& result) {
-  return std::to_string(result.score) + " " + std::string(name_of(result.status));
+  return fmt::to_string(result.score) + " " + std::string(name_of(result.status));
 }
 
 TEST(Score, GivesNothingBeforeTheCodeIsCorrect) {

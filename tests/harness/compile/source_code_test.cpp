@@ -46,7 +46,7 @@ TEST(SourceCode, ADefinedFunctionHasABody) {
                 "#include <a>\nvoid declared(int);\n// void gone() {}\n"
                 "__global__ void __launch_bounds__(32) kernel(int x = f(1)) { if (x) {} }\n"
                 "int main() { declared(1); }"),
-            (std::vector<std::string>{"kernel", "main"}));
+            (std::vector<std::string>{"kernel/0", "main/0"}));
 }
 
 }  // namespace

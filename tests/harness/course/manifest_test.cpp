@@ -111,7 +111,7 @@ TEST(Manifest, ReadsALeadingZeroAsDecimal) {
 }
 
 TEST(Course, TotalsAHundredPointsAndHasTheFilesItNames) {
-  int total = 0;
+  double total = 0;
   for (const Lab& lab : load_course(installation().course)) {
     for (const Exercise& exercise : lab.exercises) {
       if (!lab.is_elective) total += exercise.points();

@@ -59,7 +59,7 @@ TEST_F(Gradescope, TheZipGradesASubmission) {
   if (!has_sandbox) command.emplace_back("--no-sandbox");
   const Completed zipping = grader(command, course());
   if (has_text(zipping.output, "without libarchive")) GTEST_SKIP() << zipping.output;
-  expect_exit(0, std::to_string(exercise().points()) + " points", zipping);
+  expect_exit(0, std::to_string(std::lround(exercise().points())) + " points", zipping);
   expect_exit(2, "there already", grader(command, course()));
   expect_exit(2, "name a zip file", grader({"gradescope", "add.cu"}, course()));
 

@@ -110,6 +110,31 @@ TEST(WholeHandout, PointsAtNothingThatItLacks) {
   EXPECT_GT(links, 10);
 }
 
+TEST(WholeHandout, TakesItsLabsAndPointsFromACourseFileButNoName) {
+  const TemporaryFolder folder;
+  const Selection selection{.course_file = folder.path() / "term.yaml"};
+  write_file(
+      selection.course_file,
+      "labs: [1]\nexercises: [sum, scan]\npoints: {add: 7.5}\npartial_credit: true\ncard: t4\n"
+      "late: {extensions: [{student: student_b, days: 2}]}\n");
+  const std::vector<Lab> labs = labs_to_distribute(selection, "");
+  FileSet files = handout_sources(installation().course, labs);
+  files.merge(term_files(selection, labs));
+  EXPECT_FALSE(has_text(files.at(kHandedOutTerms).contents, "student_b"));
+  EXPECT_FALSE(files.contains("labs/03_reduction/tree.cu"));
+  EXPECT_FALSE(files.contains("labs/03_reduction/tests/tree_test.cpp"));
+  write_new_folder(folder.path() / "copy", files);
+
+  std::string found;
+  for (const Exercise& exercise : select_exercises(load_course(folder.path() / "copy"), {})) {
+    found += exercise.name + ' ';
+    EXPECT_TRUE(exercise.gives_partial_credit);
+  }
+  EXPECT_EQ(found, "add grid_stride brighten sum scan ");
+  EXPECT_EQ(load_exercise(folder.path() / "copy", "lab01/add").points(), 7.5);
+  EXPECT_EQ(handed_out_terms(folder.path() / "copy").card, "t4");
+}
+
 // Or the students' copy would not build.
 TEST(WholeHandout, HoldsEveryKindOfFileThatTheToolsAreMadeOf) {
   const fs::path& course = installation().course;

@@ -12,7 +12,7 @@ inline FilledGradebook filled(std::string_view bytes, const std::vector<Grade>& 
                               const std::string& column = "") {
   const TemporaryFolder folder;
   write_file(folder.path() / "export.csv", bytes);
-  return fill_gradebook({folder.path() / "export.csv", column}, grades);
+  return fill_gradebook({folder.path() / "export.csv", column, true}, grades);
 }
 
 inline std::string refusal(std::string_view bytes, const std::string& column = "") {

@@ -129,5 +129,29 @@ TEST(Gradebook, RefusesWhatItCannotFillSafely) {
                        "missing.csv: cannot read"));
 }
 
+TEST(Gradebook, TellsAPersonsGradeFromOursEvenIfItWasOursOnce) {
+  const TemporaryFolder folder;
+  CellHistories histories;
+  int exports = 0;
+  const auto cell_after = [&](const std::string& exported, int score, bool is_new_export = true) {
+    exports += is_new_export ? 1 : 0;
+    const std::string start =
+        "Student,ID,Section,Lab (1)\nStudent A,1," + std::to_string(exports) + ',';
+    write_file(folder.path() / "export.csv", start + exported);
+    const FilledGradebook result =
+        fill_gradebook({folder.path() / "export.csv"}, {scored("Student A", score)}, histories);
+    histories = result.histories;
+    return result.bytes.substr(start.size());
+  };
+  EXPECT_EQ(cell_after("", 90), "90");
+  EXPECT_EQ(cell_after("90", 50), "50");
+  EXPECT_EQ(cell_after("90", 50, false), "50");
+  EXPECT_EQ(cell_after("90", 50), "90");  // put back by hand
+  EXPECT_EQ(cell_after("50", 60), "60");
+  EXPECT_EQ(cell_after("50", 70), "70");  // the 60 was never uploaded
+  EXPECT_EQ(cell_after("0", 70), "0");
+  EXPECT_EQ(cell_after("B+", 70), "B+");
+}
+
 }  // namespace
 }  // namespace warplab

@@ -1,0 +1,38 @@
+// Adds downloads to a ledger, and finds the student whom a person means.
+#pragma once
+
+#include "grader/grading/intake/submissions.hpp"
+#include "grader/teach/classroom/ledger.hpp"
+#include "grader/teach/gradebook/gradebook.hpp"
+
+namespace warplab {
+
+// What has been added before adds nothing. With `only`, other students are passed over.
+void add_download(Ledger& ledger, StoredFiles& files, const std::filesystem::path& download,
+                  const std::vector<Submission>& submissions,
+                  const std::vector<Exercise>& exercises, const std::string& only = "");
+
+// Those who have work of their own or their group's, as the gradebook would get them.
+std::vector<Grade> blank_grades(const Ledger& ledger);
+
+// With the gradebook, if there is one: it knows e-mail addresses, groups, and those with no work.
+class StudentFinder {
+ public:
+  StudentFinder(Ledger& ledger, const GradebookOptions& gradebook);
+
+  // By name, id or login. Adds a student whom only the gradebook has. Throws UsageError, which
+  // starts with `where`, unless it is exactly one.
+  Enrolment& find(const std::string& name, const std::string& where);
+
+  // Books what a Moodle worksheet says of late work to each student's last attempt.
+  void note_lateness();
+
+ private:
+  Enrolment& enrolment_of(const Enrolled& person);
+
+  Ledger& ledger_;
+  std::vector<Grade> grades_;
+  std::vector<Enrolled> enrolled_;
+};
+
+}  // namespace warplab

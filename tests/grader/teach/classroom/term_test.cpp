@@ -1,0 +1,402 @@
+// `grader class` over a term: several downloads, a course file, overrides and gradebooks.
+#include <fmt/format.h>
+
+#include <random>
+
+#include "grader/teach/classroom/grades_csv.hpp"
+#include "grader/teach/gradebook/table.hpp"
+#include "harness/course/installation.hpp"
+#include "harness/support/encoding.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/process.hpp"
+#include "harness/support/text.hpp"
+#include "tests/assertions.hpp"
+
+namespace warplab {
+namespace {
+
+// Without a sandbox, all of these tests share the kernel cache.
+class Term : public testing::Test {
+ protected:
+  using Words = std::vector<std::string>;
+
+  static std::string of_course(const std::string& path) {
+    return read_file(installation().course / path);
+  }
+
+  Command command(const Words& words) const {
+    Command command{.arguments = {installation().programs() / "grader", "class", "--backend", "sim",
+                                  "--seed", "1", "--no-sandbox"},
+                    .folder = folder.path(),
+                    .environment = {{"TMPDIR", folder.path()}}};
+    command.arguments.insert(command.arguments.end(), words.begin(), words.end());
+    return command;
+  }
+
+  std::string grade(const Words& words, int status = 0) const {
+    const Completed done = run(command(words), Seconds{600});
+    EXPECT_EQ(done.ending.exit_status, status) << done.output;
+    return done.output;
+  }
+
+  void put(const std::string& path, const std::string& text) const {
+    write_file(folder.path() / path, text);
+  }
+  std::string get(const std::string& path) const { return read_file(folder.path() / path); }
+
+  std::string scores(const std::string& out) const {
+    std::string text;
+    for (const auto& [name, row] : parse_grades_csv(get(out + "/grades.csv")))
+      text += fmt::format("{}={} ", name, row.cells.at("score"));
+    return text;
+  }
+
+  // All that a person reads or uploads.
+  std::map<fs::path, std::string> files_in(const std::string& out) const {
+    std::map<fs::path, std::string> files;
+    for (const auto& entry : fs::recursive_directory_iterator(folder.path() / out)) {
+      const fs::path path = entry.path().lexically_relative(folder.path() / out);
+      if (entry.is_regular_file() && !path.string().starts_with('.') &&
+          !path.filename().string().starts_with('.'))
+        files[path] = read_file(entry);
+    }
+    return files;
+  }
+
+  void put_first_batch() const {
+    put("first/studenta_101_9001_add.cu", right_add);
+    put("first/studentb_102_9002_add.cu", broken);
+  }
+
+  const TemporaryFolder folder;
+  const std::string right_add = of_course("labs/01_indexing/reference/add.cu");
+  const std::string slow_add = of_course("solutions/01_indexing/add/1_small_blocks.cu");  // 3 of 5
+  const std::string add_but_for_zero = replace_all(right_add, "if (n == 0) return;", "");
+  const std::string right_branch = of_course("labs/02_divergence/reference/branch.cu");
+  const std::string right_sum = of_course("labs/03_reduction/reference/sum.cu");
+  const std::string broken = "#error not finished\n";
+};
+
+constexpr const char* kTermFile = R"(exercises: [add, branch, sum]
+points:
+  add: {correct: 6.5, fast: 3.5}
+  sum: 7.5
+partial_credit: true
+late:
+  percent_per_day: 10
+  extensions:
+    - {student: Student C, days: 3, lab: 2}
+)";
+
+TEST_F(Term, OnCanvasEndsWithTheExpectedGradebook) {
+  put("term.yaml", kTermFile);
+  const std::string heading =
+      "Student,ID,Section,Lab 1 (1),Lab 2 (2),Lab 3 (3)\n    Points Possible,,,10,7,20\n";
+  put("book.csv",
+      heading +
+          "\"A, Student\",101,One,,,\n\"B, Student\",102,One,,,\n\"C, Student\",103,One,,,\n");
+  const auto assignment = [&](const std::string& lab, Words words) {
+    words.insert(words.end(), {"--out", "lab" + lab, "--lab", lab, "--course", "term.yaml",
+                               "--gradebook", "book.csv", "--gradebook-column", "Lab " + lab});
+    const std::string summary = grade(words);
+    put("book.csv", get("lab" + lab + "/gradebook.csv"));  // uploaded, and exported again
+    return summary;
+  };
+
+  put("1/first/studenta_101_9001_add.cu", add_but_for_zero);
+  put("1/first/studentb_102_9002_add.cu", broken);
+  assignment("1", {"1/first"});
+  EXPECT_EQ(scores("lab1"), "studenta=6 studentb=0 ");  // right at 12 of 13 sizes
+  put("1/late/studentb_LATE_102_9010_add-1.cu", right_add);
+  put("1/late/studentc_LATE_103_9011_lab1.cu", right_add);
+  EXPECT_TRUE(has_text(assignment("1", {"1/late"}), "studentb: 0/10 is now 9/10"));
+
+  put("2/studenta_101_9101_branch.cu", right_branch);
+  put("2/studentb_102_9102_branch.cu", broken);
+  put("2/studentc_LATE_103_9103_branch.cu", right_branch);
+  put("regrades.csv",
+      "student,exercise,score,reason\n102,branch,4.5,Only a semicolon was missing\n");
+  EXPECT_TRUE(has_text(assignment("2", {"2", "--overrides", "regrades.csv"}),
+                       "studentc: Late, with an extension of 3 days: no points off"));
+  assignment("2", {"2"});
+  EXPECT_TRUE(has_text(get("lab2/students/studentb/sheet.txt"),
+                       "Only a semicolon was missing\nScore: 4.5/7"));
+
+  put("3/studenta_101_9201_sum.cu", right_sum);
+  put("3/studentb_102_9202_sum.cu", broken);
+  assignment("3", {"3"});
+  put("book.csv", replace_all(get("book.csv"), "4.5,0\n", "4.5,11\n"));  // by hand, in Canvas
+  put("term.yaml",
+      replace_all(kTermFile, "{correct: 6.5, fast: 3.5}", "{correct: 2.6, fast: 2.4}"));
+  EXPECT_TRUE(has_text(assignment("1", {}), "Lowered\n    studenta: 6/10 is now 2.4/5"));
+  EXPECT_TRUE(has_text(assignment("3", {"3"}),
+                       "left alone unless you add --replace-grades: studentb (11; ours is 0)"));
+  EXPECT_EQ(get("book.csv"), heading +
+                                 "\"A, Student\",101,One,4.8,7,20\n\"B, "
+                                 "Student\",102,One,9,4.5,11\n\"C, Student\",103,One,9,7,\n");
+#ifdef WARPLAB_HAS_LIBARCHIVE
+  EXPECT_TRUE(has_text(get("lab1/feedback/canvas.zip"), "studentb_102_9010_sheet.txt"));
+#endif
+}
+
+TEST_F(Term, OnMoodleEndsWithTheExpectedWorksheets) {
+  put("term.yaml", kTermFile);
+  // Each row's status, group, grade, "can be changed" and comment.
+  const auto assignment = [&](const std::string& lab, const Words& rows, Words words) {
+    std::string sheet =
+        "Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade,Grade can be "
+        "changed,Feedback comments\n";
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      sheet += fmt::format("Participant {},Student {:c},{:c}@example.org,{}\n", i + 5, 'A' + i,
+                           'a' + i, rows[i]);
+    put("sheet.csv", sheet);
+    words.insert(words.end(), {"--out", "lab" + lab, "--lab", lab, "--course", "term.yaml",
+                               "--gradebook", "sheet.csv"});
+    grade(words);
+    std::string result;
+    const gradebook::Table table = gradebook::parse_table(get("lab" + lab + "/gradebook.csv"), ',');
+    for (const gradebook::Row& row : std::span(table.rows).subspan(1))
+      result += fmt::format("{}:{} ", row[5], has_text(row[8], "<br>Score: ") ? "sheet" : row[8]);
+    return result;
+  };
+
+  put("1/first/Student A_5_assignsubmission_file/add.cu", slow_add);
+  put("1/first/Student B_6_assignsubmission_file/add.cu", right_add);
+  EXPECT_EQ(
+      assignment("1", {"Submitted,,,100,Yes,", "Submitted,,55,100,No,", "No submission,,,100,Yes,"},
+                 {"1/first"}),
+      "65:sheet 55: : ");
+  put("1/late/Student A_5_assignsubmission_file/add.cu", right_add);
+  put("1/late/Student C_7_assignsubmission_file/add.cu", right_add);
+  EXPECT_EQ(assignment("1",
+                       {"Submitted for grading - 5 mins 2 secs late,,65.00,100,Yes,",
+                        "Submitted,,55,100,No,",
+                        "Submitted for grading - 2 days 3 hours late,,,100,Yes,Well done"},
+                       {"1/late"}),
+            "90:sheet 55: 70:Well done ");
+
+  put("2/Group 1_5_assignsubmission_file/branch.cu", right_branch);
+  put("2/Group 2_6_assignsubmission_file/branch.cu", broken);
+  const std::string late = "Submitted for grading - 1 day 1 hour late,Group 1,,7,Yes,";
+  EXPECT_EQ(assignment("2", {"Submitted,Group 2,,7,Yes,", late, late}, {"2"}),
+            "0:sheet 5.6:sheet 7:sheet ");
+#ifdef WARPLAB_HAS_LIBARCHIVE
+  EXPECT_TRUE(
+      has_text(get("lab2/feedback/moodle.zip"), "StudentB_6_assignsubmission_file_/sheet.txt"));
+#endif
+
+  put("3/Student A_5_assignsubmission_file/sum.cu", right_sum);
+  put("3/Student B_6_assignsubmission_file/sum.cu", broken);
+  put("set.csv",
+      "student,exercise,score,reason\nb@example.org,,3,Oral exam\nStudent C,sum,7.5,Sent by "
+      "mail\n");
+  const Words rows(3, "Submitted,,,15,Yes,");
+  EXPECT_EQ(assignment("3", rows, {"3", "--overrides", "set.csv"}), "15:sheet 6:sheet 15:sheet ");
+  put("term.yaml", replace_all(kTermFile, "sum: 7.5", "sum: 10"));
+  EXPECT_EQ(assignment("3", rows, {}), "15:sheet 4.5:sheet 11.25:sheet ");
+}
+
+TEST_F(Term, KilledAtAnyPointItResumesToTheSameFiles) {
+  put_first_batch();
+  put("late/studentb_LATE_102_9005_add.cu", slow_add);
+  put("term.yaml", "late: {percent_per_day: 10}\n");
+  put("set.csv", "student,exercise,score,reason\nstudenta,,4,Copied a line\n");
+  put("book.csv", "Student,ID,Section,Lab (1)\nStudent A,101,One,\nStudent B,102,One,\n");
+  const auto step = [](int number, const std::string& out) {
+    Words words{"--out",       out,        "--exercise", "add",
+                "--gradebook", "book.csv", "--course",   "term.yaml"};
+    if (number == 0) words.emplace_back("first");
+    if (number == 1) words.insert(words.end(), {"late", "--overrides", "set.csv"});
+    return words;
+  };
+  for (const int number : {0, 1}) grade(step(number, "calm"));
+  std::mt19937 random(9);
+  for (const int number : {0, 1}) {
+    // Each try gets a little further, until one ends by itself.
+    for (double seconds = 0.005;
+         run(command(step(number, "killed")), Seconds{seconds}).ending.timed_out;)
+      seconds *= std::uniform_real_distribution(1.05, 1.4)(random);
+    grade(step(number, "killed"));
+  }
+  EXPECT_EQ(scores("killed"), "studenta=4 studentb=2.7 ");
+  EXPECT_EQ(files_in("killed"), files_in("calm"));
+}
+
+TEST_F(Term, DownloadsAddUpInAnyOrderAndAnEarlierStateComesBack) {
+  put_first_batch();
+  put("late/studenta_LATE_101_9005_add.cu", slow_add);
+  put("late/studentc_LATE_103_9006_add.cu", right_add);
+  const std::string all = "studenta=3 studentb=0 studentc=5 ";
+  grade({"late", "first", "--out", "reversed", "--exercise", "add"});
+  EXPECT_EQ(scores("reversed"), all);
+  for (const char* name : {"first", "late"}) {
+    fs::create_directories(folder.path() / "both");
+    fs::copy(folder.path() / name, folder.path() / "both" / name);
+  }
+  grade({"both", "--out", "together", "--exercise", "add"});
+  EXPECT_EQ(scores("together"), all);
+
+  grade({"first", "--out", "r", "--exercise", "add"});
+  EXPECT_TRUE(has_text(grade({"late", "--out", "r", "--exercise", "add"}),
+                       "Lowered\n    studenta: 5/5 is now 3/5"));
+  const auto written = fs::last_write_time(folder.path() / "r/students/studentc/sheet.html");
+  EXPECT_TRUE(grade({"first", "--out", "r", "--exercise", "add"}).starts_with("0 of"));
+  EXPECT_EQ(scores("r"), all);
+  EXPECT_EQ(fs::last_write_time(folder.path() / "r/students/studentc/sheet.html"), written);
+  EXPECT_TRUE(grade({"--out", "r", "--student", "Student C"}).starts_with("1 of 1 "));
+
+  for (const auto& [rule, score] : {std::pair("first", 5), {"best", 5}, {"last", 3}}) {
+    put("term.yaml", fmt::format("attempt: {}\n", rule));
+    grade({"--out", "reversed", "--course", "term.yaml"});
+    EXPECT_TRUE(scores("reversed").starts_with(fmt::format("studenta={} ", score))) << rule;
+  }
+  EXPECT_TRUE(has_text(grade({"--out", "r", "--restore", "1"}), "Dropped\n    studentc: was 5/5"));
+  EXPECT_EQ(scores("r"), "studenta=5 studentb=0 ");
+  EXPECT_FALSE(fs::exists(folder.path() / "r/students/studentc"));
+  grade({"--out", "r", "--restore", "2"});
+  EXPECT_EQ(scores("r"), all);
+  EXPECT_TRUE(has_text(grade({"--out", "r", "--restore", "9"}, 2), "no state to restore"));
+}
+
+TEST_F(Term, AGradeChangedByHandInTheResultsStays) {
+  put_first_batch();
+  const Words words{"first", "--out", "r", "--exercise", "add"};
+  grade(words);
+  const std::string edited = replace_all(get("r/grades.csv"), "studentb,0,", "studentb,2.5,");
+  put("r/grades.csv", replace_all(edited, "2.5", "two"));
+  EXPECT_TRUE(has_text(grade(words, 2), "grades.csv:3: 'two'"));
+  put("r/grades.csv",
+      "\xef\xbb\xbf" +
+          replace_all(replace_all(replace_all(edited, ",", ";"), "2.5", "2,5"), "\n", "\r\n"));
+  for (int run = 0; run < 2; ++run) {
+    grade(words);
+    EXPECT_EQ(scores("r"), "studenta=5 studentb=2.5 ");
+  }
+}
+
+TEST_F(Term, FilesAsPeopleSaveThemGiveTheSameGrades) {
+  put_first_batch();
+  const std::string course = "points:\n  add: 7.5\nspeed_percent: 20\n";
+  const std::string overrides = "student,exercise,score,reason\nstudentb,add,2.5,Très bien\n";
+  const auto on_windows = [](const std::string& text) { return replace_all(text, "\n", "\r\n"); };
+  const std::string from_excel =
+      "Reason;Student;Exercise;Score;\n\"Très bien\"; Student B ;ADD;2,5;\n;;;;\n";
+  int number = 0;
+  for (const auto& [yaml, csv] :
+       {std::pair(course, overrides),
+        {"\xef\xbb\xbf" + on_windows(course),
+         recode(on_windows("sep=;\n" + from_excel), "UTF-8", "CP1252").value()},
+        {recode("points:\n\u00a0\u00a0add: 7,5\nspeed_percent: 20 %\nlate:\n", "UTF-8", "UTF-16")
+             .value(),
+         recode(replace_all(overrides, ",", "\t"), "UTF-8", "UTF-16").value()}}) {
+    put("term.yaml", yaml);
+    put("set.csv", csv);
+    const std::string out = std::to_string(number++);
+    grade({"first", "--out", out, "--exercise", "add", "--course", "term.yaml", "--overrides",
+           "set.csv"});
+    EXPECT_EQ(scores(out), "studenta=7.5 studentb=2.5 ");
+    EXPECT_EQ(get(out + "/grades.csv"), get("0/grades.csv"));
+  }
+}
+
+TEST_F(Term, AMistakeIsNamedWithItsLineAndNothingIsWritten) {
+  put_first_batch();
+  const std::string heading = "student,exercise,score,reason\n";
+  for (const auto& [file, text, message] : std::vector<std::array<std::string, 3>>{
+           {"t.yaml", "format: 1\npionts: {}\n", "t.yaml:2: unknown key 'pionts'"},
+           {"t.yaml", "points:\n  add: 1\n  ad: 2\n", "t.yaml:3: there is no exercise 'ad'"},
+           {"t.yaml", "points: {add: 7,5}\n", "t.yaml:1: this needs its points"},
+           {"t.yaml", "labs: [1,\n 98]\n", "t.yaml:2: there is no lab '98'"},
+           {"t.yaml", "\nspeed_percent: 140%\n", "t.yaml:2: expected a number from 0 to 100"},
+           {"t.yaml", "\ncard: t5\n", "t.yaml:2: "},
+           {"t.yaml", "late:\n  due: 1 March\n", "t.yaml:2: expected a date"},
+           {"t.yaml", "late:\n  extensions:\n    - {student: studentx, days: 1}\n",
+            "t.yaml:3: no student is called 'studentx'"},
+           {"o.csv", "student,exercise,points,reason\n",
+            "o.csv:1: unknown or repeated column 'points'"},
+           {"o.csv", heading + "studenta,,1,a\nstudentx,,1,a\n", "o.csv:3: no student"},
+           {"o.csv", heading + "studenta,sum,1,a\n", "o.csv:2: no exercise 'sum'"},
+           {"o.csv", heading + "studenta,add,45,a\n", "o.csv:2: the score is '45'"},
+           {"o.csv", heading + "studenta,add,4,5,a\n", "o.csv:2: this has a cell under no heading"},
+           {"o.csv", heading + "studenta,add,4,\n", "o.csv:2: the reason is missing"},
+           {"o.csv", heading + "studenta,add,4,a\n101,add,3,b\n", "o.csv:3: an earlier line"}}) {
+    put(file, text);
+    EXPECT_TRUE(has_text(grade({"first", "--out", "r", "--exercise", "add",
+                                file == "t.yaml" ? "--course" : "--overrides", file},
+                               2),
+                         message));
+    EXPECT_FALSE(fs::exists(folder.path() / "r"));
+  }
+}
+
+TEST_F(Term, TheExampleCourseFileWorksAsItIsAndWithEveryLineSwitchedOn) {
+  const Command write{.arguments = {installation().programs() / "grader", "course", "term.yaml"},
+                      .folder = folder.path()};
+  ASSERT_TRUE(run(write, Seconds{60}).ending.succeeded());
+  EXPECT_EQ(run(write, Seconds{60}).ending.exit_status, 2);
+  const std::string receipt = "Lab 1_student_{}_attempt_2027-02-0{}-12-00-00_add.cu";
+  put("bb/" + fmt::format(fmt::runtime(receipt), 'a', 1), slow_add);
+  for (const char letter : {'a', 'b', 'c'})
+    put("bb/" + fmt::format(fmt::runtime(receipt), letter, 4), right_add);
+  put("book.csv",
+      "Last Name,First Name,Username,Lab 1 [Total Pts: 10 Score] |77,Feedback to Learner,Feedback "
+      "Format\nA,Student,student_a,Needs Grading\n");
+  const Words words{"bb",       "--out",     "r",           "--exercise", "add",
+                    "--course", "term.yaml", "--gradebook", "book.csv"};
+  grade(words);
+  EXPECT_EQ(scores("r"), "student_a=5 student_b=5 student_c=5 ");
+  std::string text = get("term.yaml");
+  for (const char* key : {"labs", "exercises", "points", "speed_percent", "partial_credit",
+                          "attempt", "card", "late"})
+    text = replace_all(text, fmt::format("\n# {}:", key), fmt::format("\n{}:", key));
+  put("term.yaml", replace_all(text, "\n#   ", "\n  "));
+  grade(words);
+  EXPECT_EQ(scores("r"), "student_a=5.25 student_b=6.75 student_c=5.25 ");
+  EXPECT_TRUE(has_text(get("r/gradebook.csv"), "student_a,7,\"<pre>warplab score sheet") ||
+              has_text(get("r/gradebook.csv"), "student_a,7,<pre>warplab score sheet"));
+  EXPECT_TRUE(get("r/gradebook.csv").ends_with(",HTML\n"));
+  put("term.yaml", replace_all(replace_all(get("term.yaml"), "attempt: last", "attempt: best"),
+                               "day: 10", "day: 20"));
+  grade(words);
+  EXPECT_TRUE(scores("r").starts_with("student_a=4.5 ")) << scores("r");
+}
+
+TEST_F(Term, DoubtLeavesTheCellEmptyAndTheLecturePageNamesNobody) {
+  put("class/student_a/lab1.cu", right_add);
+  put("class/student_b/one.cu", right_add);
+  put("class/student_b/two.cu", slow_add);
+  put("class/student_c/work.cu", "__global__ void mine() {}\n");
+  put("class/student_d/add.cu", "int x = <b>;  // by student_d\n");
+  const std::string summary = grade({"class", "--out", "r", "--exercise", "add"});
+  EXPECT_EQ(scores("r"), "student_a=5 student_b= student_c= student_d=0 ");
+  EXPECT_TRUE(has_text(summary, "one.cu and two.cu could both be add.cu."));
+  EXPECT_TRUE(has_text(summary, "work.cu may be meant for it"));
+  EXPECT_TRUE(has_text(get("r/lecture.html"), "int x = &lt;b&gt;;"));
+  EXPECT_FALSE(has_text(get("r/lecture.html"), "student_"));
+}
+
+TEST_F(Term, AFolderOfTheFirstReleaseKeepsItsStudentsAndIsNotGradedAgain) {
+  const fs::path stored = installation().course / "tests/grader/teach/classroom/format_1";
+  fs::copy(stored / "results", folder.path() / "r", fs::copy_options::recursive);
+  put("r/grades.csv",
+      "student,score,max_score,status,id,late,lab03/tree,needs_a_look\n"
+      "student_c,2,8,graded,,,0,\nstudent_e,4,8,graded,,,4,\nstudent_z,8,8,graded,,late,8,\n");
+  for (const auto& [name, score] : {std::pair('c', 0), {'e', 4}, {'z', 8}}) {
+    put(fmt::format("r/students/student_{}/sheet.txt", name), "as it was");
+    put(fmt::format("r/students/student_{}/result.json", name),
+        fmt::format(
+            R"({{"score": {0}, "exercises": [{{"id": "lab03/tree", "score": {0}, "max_score": 8, "fault": null}}]}})",
+            score));
+  }
+  Command rerun = command({stored / "class", "--out", "r", "--exercise", "tree"});
+  rerun.arguments.erase(rerun.arguments.begin() + 4,
+                        rerun.arguments.begin() + 6);  // it has its own seed
+  const Completed done = run(rerun, Seconds{600});
+  EXPECT_TRUE(done.output.starts_with("0 of 2 ")) << done.output;
+  EXPECT_EQ(scores("r"), "student_c=2 student_e=4 student_z=8 ");
+  EXPECT_EQ(get("r/students/student_z/sheet.txt"), "as it was");
+  EXPECT_TRUE(has_text(get("r/students/student_c/sheet.txt"), "error: race"));
+}
+
+}  // namespace
+}  // namespace warplab
