@@ -164,15 +164,22 @@ Marks Marking::mark(std::size_t index) const {
   Marks marks{{.labs = state_.labs, .results = {}}, {}, attempt.flags, attempt.kept_sheet};
   Report& report = marks.report;
   if (!state_.course.card.empty()) report.options = {"--card " + state_.course.card};
-  if (attempts_.size() > 1) {
-    marks.flags.push_back(fmt::format(
-        "Attempt {} of {} counts, from {}.", index + 1, attempts_.size(),
-        attempt.time.empty() ? fs::path(attempt.download).filename().string() : attempt.time));
-  }
   for (const Exercise& exercise : state_.exercises)
     report.results.push_back(result_of(exercise, attempt));
   Standing& standing = marks.standing =
       standing_of({.student = student_.student, .flags = marks.flags}, report);
+
+  if (attempts_.size() > 1) {
+    marks.flags.push_back(fmt::format(
+        "Attempt {} of {} counts, from {}.", index + 1, attempts_.size(),
+        attempt.time.empty() ? fs::path(attempt.download).filename().string() : attempt.time));
+    // Then only the order in which the downloads were given says which is the later.
+    const auto is_unordered = [&](const StudentAttempt& other) {
+      return other.download != attempt.download && other.time.empty() && other.upload == 0;
+    };
+    if (std::ranges::any_of(attempts_, is_unordered))
+      standing.concerns.push_back(marks.flags.back());
+  }
 
   bool is_complete = !attempt.is_unreadable;
   bool is_all_overridden = true;

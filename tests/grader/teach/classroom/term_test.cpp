@@ -352,8 +352,7 @@ TEST_F(Term, TheExampleCourseFileWorksAsItIsAndWithEveryLineSwitchedOn) {
   put("term.yaml", replace_all(text, "\n#   ", "\n  "));
   grade(words);
   EXPECT_EQ(scores("r"), "student_a=5.25 student_b=6.75 student_c=5.25 ");
-  EXPECT_TRUE(has_text(get("r/gradebook.csv"), "student_a,7,\"<pre>warplab score sheet") ||
-              has_text(get("r/gradebook.csv"), "student_a,7,<pre>warplab score sheet"));
+  EXPECT_TRUE(has_text(get("r/gradebook.csv"), "student_a,7,\"<pre>warplab score sheet"));
   EXPECT_TRUE(get("r/gradebook.csv").ends_with(",HTML\n"));
   put("term.yaml", replace_all(replace_all(get("term.yaml"), "attempt: last", "attempt: best"),
                                "day: 10", "day: 20"));
@@ -371,7 +370,7 @@ TEST_F(Term, DoubtLeavesTheCellEmptyAndTheLecturePageNamesNobody) {
   EXPECT_EQ(scores("r"), "student_a=5 student_b= student_c= student_d=0 ");
   EXPECT_TRUE(has_text(summary, "one.cu and two.cu could both be add.cu."));
   EXPECT_TRUE(has_text(summary, "work.cu may be meant for it"));
-  EXPECT_TRUE(has_text(get("r/lecture.html"), "int x = &lt;b&gt;;"));
+  EXPECT_TRUE(has_text(get("r/lecture.html"), "int x = &#60;b&#62;;"));
   EXPECT_FALSE(has_text(get("r/lecture.html"), "student_"));
 }
 
