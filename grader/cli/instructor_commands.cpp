@@ -14,7 +14,8 @@ void add_class_options(CLI::App& command, ClassOptions& options) {
       ->check(CLI::ExistingPath);
   command.add_option("--out", options.out, "The folder for the results; a rerun resumes there")
       ->required();
-  command.add_option("--gradebook", options.gradebook.file, "Fill in this Canvas or Moodle export")
+  command
+      .add_option("--gradebook", options.gradebook.file, "Fill in this export from your platform")
       ->check(CLI::ExistingFile);
   command.add_option("--gradebook-column", options.gradebook.column, "The column to fill in")
       ->needs("--gradebook");

@@ -154,7 +154,7 @@ Submission stage_uploads(const HandIn& hand_in, const Intake& intake, const Exer
   if (hand_in.is_part_of_one)
     flags.emplace_back("This is named like a lab or an exercise, not a student.");
   if (submission.files.empty() && !submission.is_unreadable) {
-    flags.emplace_back("No exercise file was found.");
+    flags.emplace_back(kNoExerciseFile);
   }
   if (lacks_work) flag_passed_over(uploads, edited, course, lacks_file, flags);
   tidy_flags(flags);

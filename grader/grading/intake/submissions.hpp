@@ -14,6 +14,8 @@
 
 namespace warplab {
 
+inline constexpr std::string_view kNoExerciseFile = "No exercise file was found.";
+
 struct Submission {
   Student student{};
   std::map<std::string, std::filesystem::path> files{};  // by exercise id: copies with fixed names

@@ -66,8 +66,10 @@ ClassReport write_class_reports(ClassState& state, const ResultStore& store,
   for (WrittenSheet& sheet : write_sheets(state, store, options.out)) {
     const Standing& standing = standings.emplace_back(std::move(sheet.standing));
     const std::string& name = standing.student.name;
-    grades.push_back({standing.student, standing.score, standing.max_score, std::move(sheet.brief),
-                      state.history.last_share_of(name), !state.ledger.find(name)->group.empty()});
+    const Enrolment& enrolment = *state.ledger.find(name);
+    grades.push_back({enrolment.as_on_platform(), standing.score, standing.max_score,
+                      std::move(sheet.brief), state.history.last_share_of(name),
+                      enrolment.attempts.empty()});
     sandboxes.insert(sheet.sandboxes.begin(), sheet.sandboxes.end());
   }
   std::optional<FilledGradebook> gradebook;
@@ -92,7 +94,10 @@ ClassReport write_class_reports(ClassState& state, const ResultStore& store,
     summary +=
         "\ngradebook.csv is from an earlier run. Pass --gradebook again before you upload it.\n";
   }
-  summary = printable(summary + write_feedback(state.ledger, standings, grades, options));
+  summary = printable(
+      summary + write_feedback(state.ledger, standings, grades,
+                               gradebook ? gradebook->ids_left_alone : std::set<std::string>(),
+                               options));
   write_file(options.out / "summary.txt", summary);
 
   const bool has_fault = std::any_of(standings.begin(), standings.end(),

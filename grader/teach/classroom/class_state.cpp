@@ -13,7 +13,7 @@
 namespace warplab {
 
 ClassState::ClassState(const Selection& selection, const ClassOptions& options)
-    : files(options.out), history(options.out), out_(options.out), is_restoring_(options.restores) {
+    : files(options.out), history(options.out), out_(options.out) {
   if (std::optional<Ledger> stored = load_ledger(out_)) {
     ledger = std::move(*stored);
   } else if (fs::exists(out_ / "grades.csv")) {
@@ -87,7 +87,7 @@ void ClassState::add_downloads(const ClassOptions& options) {
 
 void ClassState::read_terms(const ClassOptions& options) {
   StudentFinder finder(ledger, options.gradebook);
-  finder.note_lateness();
+  finder.note_worksheet();
   if (!options.overrides.empty()) import_overrides(options.overrides, exercises, finder, ledger);
   const auto terms_of = [&](const LatePolicy::Days& entry) -> LateTerms* {
     const auto is_graded = [&](const Exercise& exercise) {
@@ -110,7 +110,7 @@ void ClassState::catch_up() {
   history = History(out_);
   ledger = load_ledger(out_).value();
   const std::vector<Override> before = ledger.overrides;
-  if (!is_restoring_) history.adopt_edits(ledger);
+  history.adopt_edits(ledger);
   if (ledger.overrides != before) save_ledger(out_, ledger);
 }
 

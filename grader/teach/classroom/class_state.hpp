@@ -41,7 +41,6 @@ class ClassState {
   void read_terms(const ClassOptions& options);
 
   fs::path out_;
-  bool is_restoring_;
   TemporaryFolder staging_;
   std::optional<Ledger> of_earlier_release_;
 };

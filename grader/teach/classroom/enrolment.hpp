@@ -12,9 +12,6 @@ void add_download(Ledger& ledger, StoredFiles& files, const std::filesystem::pat
                   const std::vector<Submission>& submissions,
                   const std::vector<Exercise>& exercises, const std::string& only = "");
 
-// Those who have work of their own or their group's, as the gradebook would get them.
-std::vector<Grade> blank_grades(const Ledger& ledger);
-
 // With the gradebook, if there is one: it knows e-mail addresses, groups, and those with no work.
 class StudentFinder {
  public:
@@ -24,14 +21,17 @@ class StudentFinder {
   // starts with `where`, unless it is exactly one.
   Enrolment& find(const std::string& name, const std::string& where);
 
-  // Books what a Moodle worksheet says of late work to each student's last attempt.
-  void note_lateness();
+  // Books what a Moodle worksheet says: how late each last attempt is, and who is in which group.
+  void note_worksheet();
 
  private:
+  std::string author_for(const Enrolled& person) const {
+    return person.grade ? authors_[*person.grade] : "";
+  }
   Enrolment& enrolment_of(const Enrolled& person);
 
   Ledger& ledger_;
-  std::vector<Grade> grades_;
+  std::vector<std::string> authors_;  // those with attempts, as Enrolled::grade counts them
   std::vector<Enrolled> enrolled_;
 };
 

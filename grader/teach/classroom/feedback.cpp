@@ -20,8 +20,12 @@ std::string name_part(const std::string& name) {
 }  // namespace
 
 std::string write_feedback(const Ledger& ledger, const std::vector<Standing>& standings,
-                           const std::vector<Grade>& grades, const ClassOptions& options) {
-  // An ungraded student's sheet has a score that is not theirs.
+                           const std::vector<Grade>& grades,
+                           const std::set<std::string>& ids_left_alone,
+                           const ClassOptions& options) {
+  const auto has_true_sheet = [&](const Standing& standing, const std::string& id) {
+    return standing.score && !id.empty() && !ids_left_alone.contains(id);
+  };
   const auto sheet_of = [&](const Standing& standing) -> PackedFile {
     return {read_file(options.out / "students" / standing.folder / "sheet.txt")};
   };
@@ -30,7 +34,8 @@ std::string write_feedback(const Ledger& ledger, const std::vector<Standing>& st
   for (const Standing& standing : standings) {
     const Student& student = standing.student;
     platforms.insert(student.platform);
-    if (student.platform != Platform::canvas || !standing.score || student.id.starts_with("anon"))
+    if (student.platform != Platform::canvas || !has_true_sheet(standing, student.id) ||
+        student.id.starts_with("anon"))
       continue;
     // Canvas takes a comment only on a file of the student's latest submission.
     long long upload = 0;
@@ -45,8 +50,8 @@ std::string write_feedback(const Ledger& ledger, const std::vector<Standing>& st
   if (platforms.contains(Platform::moodle) && !options.gradebook.file.empty()) {
     for (const Enrolled& person : read_enrolled(options.gradebook, grades)) {
       const Student& student = person.student;
-      if (student.platform != Platform::moodle || student.id.empty() || !person.grade ||
-          !standings[*person.grade].score)
+      if (student.platform != Platform::moodle || !person.grade ||
+          !has_true_sheet(standings[*person.grade], student.id))
         continue;
       moodle[fmt::format("{}_{}_assignsubmission_file_/sheet.txt", name_part(student.name),
                          student.id)] = sheet_of(standings[*person.grade]);
@@ -60,7 +65,7 @@ std::string write_feedback(const Ledger& ledger, const std::vector<Standing>& st
     if (files.empty()) return static_cast<void>(fs::remove(folder / name));
     fs::create_directories(folder);
     replace_zip(folder / name, files);
-    text += fmt::format("  feedback/{} has {} sheets, for {}.\n", name, files.size(), where);
+    text += fmt::format("  feedback/{} is for {}. Sheets in it: {}.\n", name, where, files.size());
   };
   pack("canvas.zip", canvas, "Canvas's \"Re-Upload Submissions\"");
   pack("moodle.zip", moodle, "Moodle's \"Upload multiple feedback files in a zip\"");
@@ -68,7 +73,7 @@ std::string write_feedback(const Ledger& ledger, const std::vector<Standing>& st
     text +=
         "  To get the sheets as an upload for Moodle, give its grading worksheet with "
         "--gradebook.\n";
-  if (platforms.contains(Platform::blackboard))
+  if (platforms.contains(Platform::blackboard) && options.gradebook.file.empty())
     text +=
         "  Blackboard takes the sheets as comments in gradebook.csv. Download the column with its "
         "comments, and give that with --gradebook.\n";

@@ -9,6 +9,8 @@ namespace warplab {
 
 // `grades` has one for each standing. Returns the summary's section on it.
 std::string write_feedback(const Ledger& ledger, const std::vector<Standing>& standings,
-                           const std::vector<Grade>& grades, const ClassOptions& options);
+                           const std::vector<Grade>& grades,
+                           const std::set<std::string>& ids_left_alone,
+                           const ClassOptions& options);
 
 }  // namespace warplab

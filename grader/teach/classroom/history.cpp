@@ -13,7 +13,7 @@
 
 namespace warplab {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellHistory, ours, replaced_in)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellHistory, ours, replaced_in, persons)
 
 namespace {
 
@@ -47,9 +47,29 @@ std::map<std::string, nlohmann::json> earlier_results(const fs::path& out, const
     for (const auto& exercise : result["exercises"])
       kept[exercise.at("id").get<std::string>()] = {{"score", exercise.at("score")},
                                                     {"max_score", exercise.at("max_score")},
+                                                    {"status", exercise.value("status", "")},
                                                     {"is_graded", exercise.at("fault").is_null()}};
   }
   return results;
+}
+
+// The headings of the scores in which two rows differ.
+std::vector<std::string> differences(const GradesRow& old, const GradesRow& now) {
+  std::vector<std::string> headings;
+  for (const auto& [heading, cell] : now.cells) {
+    if ((is_exercise(heading) || heading.ends_with("score")) &&
+        number_in(old, heading) != number_in(now, heading))
+      headings.push_back(heading);
+  }
+  return headings;
+}
+
+std::size_t distance(const Rows& old, const Rows& now) {
+  std::size_t cells = 0;
+  for (const auto& [name, row] : now)
+    cells += differences(old.contains(name) ? old.at(name) : GradesRow{}, row).size();
+  return cells +
+         std::ranges::count_if(old, [&](const auto& row) { return !now.contains(row.first); });
 }
 
 std::string describe_changes(const Rows& before, const Rows& after) {
@@ -66,17 +86,16 @@ std::string describe_changes(const Rows& before, const Rows& after) {
     }
     const auto was = number_in(old, "score");
     const auto is = number_in(now->second, "score");
-    const auto differs = [&](const auto& cell) {
-      return (is_exercise(cell.first) || cell.first.ends_with("score")) &&
-             number_in(old, cell.first) != number_in(now->second, cell.first);
-    };
-    if (std::ranges::none_of(now->second.cells, differs)) continue;
+    const std::vector<std::string> changed = differences(old, now->second);
+    if (changed.empty()) continue;
     const bool is_lower =
-        was && (!is || *is < *was ||
-                *is * number_in(old, "max_score").value_or(0) <
-                    *was * number_in(now->second, "max_score").value_or(0) - 1e-9);
+        was && (!is || *is * number_in(old, "max_score").value_or(0) <
+                           *was * number_in(now->second, "max_score").value_or(0) - 1e-9);
     lists[is_lower ? "Lowered" : "Otherwise changed"].push_back(
-        fmt::format("{}: {} is now {}", name, shown(old), shown(now->second)));
+        shown(old) != shown(now->second)
+            ? fmt::format("{}: {} is now {}", name, shown(old), shown(now->second))
+            : fmt::format("{}: still {}, but {} changed", name, shown(old),
+                          fmt::join(changed, " and ")));
   }
   for (const auto& [name, now] : after) {
     if (!before.contains(name)) lists["New"].push_back(fmt::format("{}: {}", name, shown(now)));
@@ -132,7 +151,8 @@ Ledger History::ledger_of_earlier_release(StoredFiles& files, const fs::path& sc
         attempt.work[heading] = {
             .kept_score = *score,
             .kept_max_score =
-                result.contains(heading) ? result[heading].at("max_score").get<double>() : 0};
+                result.contains(heading) ? result[heading].at("max_score").get<double>() : 0,
+            .kept_status = result.contains(heading) ? result[heading].value("status", "") : ""};
       }
     }
     ledger.students.push_back(
@@ -162,6 +182,20 @@ bool History::was_edited(const char* file) const {
           std::ranges::count(ours_.at(file), fingerprint(read_file(out_ / file))) == 0);
 }
 
+// A spreadsheet that was open during a run would turn all the old scores into overrides.
+void History::refuse_older_copy(const Rows& edited) const {
+  for (int number = number_; number > 0; --number) {
+    const fs::path older = folder_of(number) / "grades.csv";
+    if (!fs::exists(older) ||
+        distance(parse_grades_csv(read_file(older)), edited) >= distance(rows_, edited))
+      continue;
+    throw UsageError(
+        fmt::format("{} has been saved from an older copy, like {}. Move it away, so that it is "
+                    "written anew, and give your grades with --overrides.",
+                    (out_ / "grades.csv").string(), older.string()));
+  }
+}
+
 void History::adopt_edits(Ledger& ledger) const {
   if (!was_edited("grades.csv")) return;
   std::map<std::string, std::string> names;  // by how they read back
@@ -169,30 +203,43 @@ void History::adopt_edits(Ledger& ledger) const {
     for (const auto& [read, row] : parse_grades_csv("student,\n" + csv_cell(one.student.name)))
       names[read] = one.student.name;
   }
-  for (const auto& [name, row] : parse_grades_csv(read_file(out_ / "grades.csv"))) {
+  const Rows edited = parse_grades_csv(read_file(out_ / "grades.csv"));
+  refuse_older_copy(edited);
+  for (const auto& [name, row] : edited) {
     const std::string place = fmt::format("{}:{}", (out_ / "grades.csv").string(), row.line);
     if (!rows_.contains(name) || !names.contains(name)) {
-      throw UsageError(fmt::format(
-          "{}: '{}' was added by hand. Take that row out, and give the grade with --overrides.",
-          place, name));
+      throw UsageError(
+          fmt::format("{}: '{}' is no student of this class. If a spreadsheet changed the name, "
+                      "put it back. Otherwise take the row out, and use --overrides.",
+                      place, name));
     }
     for (const auto& [heading, cell] : row.cells) {
-      if ((heading != "score" && !is_exercise(heading)) || cell.empty()) continue;
       const std::optional<double> score = number_in(row, heading);
-      if (!score || *score < 0)
+      if (heading != "score" && !is_exercise(heading)) continue;
+      const double most = number_in(rows_.at(name), "max_score").value_or(0);
+      if (score && score == number_in(rows_.at(name), heading)) continue;
+      if (!cell.empty() && (!score || *score < 0 || *score > most)) {
         throw UsageError(fmt::format(
-            "{}: '{}' was written by hand, and is no score. Write a number, or empty the cell.",
-            place, cell));
-      if (score == number_in(rows_.at(name), heading)) continue;
-      const Override edit{names[name], heading == "score" ? "" : heading, rounded_points(*score),
-                          kEditReason, "grades.csv"};
-      std::erase(ledger.overrides, edit);
+            "{}: '{}' was written by hand. Write a number from 0 to {}, or empty the cell.", place,
+            cell, most));
+      }
+      const Override edit{names[name], heading == "score" ? "" : heading,
+                          rounded_points(score.value_or(0)), kEditReason, "grades.csv"};
+      std::erase_if(ledger.overrides, [&](const Override& one) {
+        return one.origin == edit.origin && one.student == edit.student &&
+               one.exercise == edit.exercise;
+      });
+      if (!score) continue;
       ledger.overrides.push_back(edit);
     }
   }
 }
 
 Ledger History::earlier_ledger(int number) const {
+  if (was_edited("grades.csv"))
+    throw UsageError(
+        "grades.csv has been edited. Run once without --restore, so that the edit is kept in "
+        "history/.");
   if (const auto state = read_state(folder_of(number) / ".ledger")) return state->get<Ledger>();
   throw UsageError(fmt::format("{} holds no state to restore. Name the number of a folder in {}.",
                                folder_of(number).string(), (out_ / "history").string()));
@@ -231,15 +278,20 @@ std::string History::publish(const Ledger& ledger, const std::string& grades,
   if (gradebook) files["gradebook.csv"] = gradebook->bytes;
   const std::string changes =
       rows_.empty() ? "" : describe_changes(rows_, parse_grades_csv(grades));
-  const bool has_edit = std::ranges::any_of(files, [&](const auto& file) {
-    return was_edited(file.first.c_str()) && read_file(out_ / file.first) != file.second;
-  });
-  if (!changes.empty() || has_edit) {
+  const auto loses_edit = [&](const char* name) {
+    return files.contains(name) && was_edited(name) && read_file(out_ / name) != files[name];
+  };
+  if (!changes.empty() || loses_edit("grades.csv") || loses_edit("gradebook.csv")) {
+    const bool had_gradebook_edit = loses_edit("gradebook.csv") && ours_.contains("gradebook.csv");
     keep_state();
     changes_ = fmt::format(
-        "\nChanges since history/{0}, which --restore {0} brings back\n{1}", number_,
-        changes.empty() ? "  No score has changed. That folder has your files as they were.\n"
-                        : changes);
+        "\nThe latest changes. history/{0} has the files from before, and --restore {0} goes "
+        "back\n{1}",
+        number_, changes.empty() ? "  No score changed.\n" : changes);
+    if (had_gradebook_edit)
+      changes_ +=
+          "  Your edit of gradebook.csv is only in that folder now. To keep a grade, use "
+          "--overrides.\n";
   }
   ledger_ = ledger;
   grades_ = grades;

@@ -18,10 +18,11 @@ class History {
   // Lets --restore bring back the state of such a folder too.
   void note_earlier_release(const Ledger& ledger);
 
-  // Makes an override of each score that a person has changed in grades.csv. Throws UsageError.
+  // Makes an override of each score that a person has changed in grades.csv, and withdraws it if
+  // the cell is emptied. Throws UsageError.
   void adopt_edits(Ledger& ledger) const;
 
-  // Throws UsageError if there is no such state.
+  // Throws UsageError if there is no such state, or an edit would be lost.
   Ledger earlier_ledger(int number) const;
 
   // Of the maximum, in the last grades.csv.
@@ -43,6 +44,7 @@ class History {
     return out_ / "history" / std::to_string(number);
   }
   bool was_edited(const char* file) const;
+  void refuse_older_copy(const std::map<std::string, GradesRow>& edited) const;
   void keep_state();
   void save() const;
 

@@ -12,10 +12,12 @@
 namespace warplab {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Student, name, platform, id)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HandedIn, file, is_edited, doubt, kept_score, kept_max_score)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HandedIn, file, is_edited, doubt, kept_score, kept_max_score,
+                                   kept_status)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudentAttempt, download, time, upload, is_late, hours_late,
-                                   is_unreadable, flags, work, kept_sheet)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Enrolment, student, attempts, aliases, group, regrades)
+                                   least_hours_late, most_hours_late, is_unreadable, flags, work,
+                                   kept_sheet)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Enrolment, student, attempts, aliases, group, regrades, new_name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Override, student, exercise, score, reason, origin)
 
 namespace {
@@ -25,16 +27,14 @@ constexpr int kStateFormat = 1;
 }  // namespace
 
 void to_json(nlohmann::json& json, const Ledger& ledger) {
-  json = {{"students", ledger.students},
-          {"overrides", ledger.overrides},
-          {"course_text", ledger.course_text},
-          {"course_name", ledger.course_name},
-          {"exercises", ledger.exercises}};
+  json = {{"students", ledger.students},       {"overrides", ledger.overrides},
+          {"course_text", ledger.course_text}, {"course_name", ledger.course_name},
+          {"exercises", ledger.exercises},     {"downloads", ledger.downloads}};
 }
 
 void from_json(const nlohmann::json& json, Ledger& ledger) {
-  ledger = {json.at("students"), json.at("overrides"), json.at("course_text"),
-            json.at("course_name"), json.at("exercises")};
+  ledger = {json.at("students"),    json.at("overrides"), json.at("course_text"),
+            json.at("course_name"), json.at("exercises"), json.at("downloads")};
 }
 
 const Enrolment* Ledger::find(const std::string& name) const {

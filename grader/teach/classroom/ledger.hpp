@@ -23,6 +23,7 @@ struct HandedIn {
   // From an earlier release's folder, which kept the grade but not whose file it was for.
   double kept_score = -1;
   double kept_max_score = 0;
+  std::string kept_status{};
 
   bool operator==(const HandedIn&) const = default;
 };
@@ -32,7 +33,9 @@ struct StudentAttempt {
   std::string time{};      // Blackboard's
   long long upload = 0;    // Canvas's
   bool is_late = false;
-  double hours_late = -1;  // if Moodle's worksheet has said
+  double hours_late = -1;        // if Moodle's worksheet has said
+  double least_hours_late = -1;  // that any worksheet has said
+  double most_hours_late = -1;
   bool is_unreadable = false;
   std::vector<std::string> flags{};
   std::map<std::string, HandedIn> work{};  // by exercise id
@@ -45,6 +48,11 @@ struct Enrolment {
   std::set<std::string> aliases{};         // by which a file of the instructor's has named them
   std::string group{};  // whose attempts count, for a member with terms of their own
   int regrades = 0;
+  std::string new_name{};  // if the platform now calls them otherwise
+
+  Student as_on_platform() const {
+    return {new_name.empty() ? student.name : new_name, student.platform, student.id};
+  }
 };
 
 struct Override {
@@ -63,6 +71,7 @@ struct Ledger {
   std::string course_text{};
   std::string course_name{};
   std::vector<std::string> exercises{};  // the ids that were last graded
+  std::set<std::uint64_t> downloads{};   // the fingerprints of their contents
 
   // Null if there is none of that name.
   const Enrolment* find(const std::string& name) const;

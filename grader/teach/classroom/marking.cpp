@@ -22,6 +22,7 @@ std::vector<StudentAttempt> with_earlier_files(std::vector<StudentAttempt> attem
           !earlier->second.is_edited)
         continue;
       own->second = earlier->second;
+      std::erase(attempts[i].flags, kNoExerciseFile);
       attempts[i].flags.push_back(fmt::format(
           "This attempt has no edited {}, so an earlier one's was graded.", exercise.file_name()));
     }
@@ -40,7 +41,23 @@ std::optional<std::int64_t> due_time(const LatePolicy& late,
   return due;
 }
 
+Status status_named(const std::string& name) {
+  for (const Status status :
+       {Status::passed, Status::slow, Status::wrong, Status::compile_error, Status::not_started}) {
+    if (name_of(status) == name) return status;
+  }
+  return Status::ungraded;
+}
+
 std::string in_days(double days) { return fmt::format("{} day{}", days, days == 1 ? "" : "s"); }
+
+// Rounded up, as the penalty is.
+std::string in_days_and_hours(double hours) {
+  const double rest = std::fmod(std::ceil(hours), kHoursInDay);
+  const double days = (std::ceil(hours) - rest) / kHoursInDay;
+  const std::string of_hours = fmt::format("{} hour{}", rest, rest == 1 ? "" : "s");
+  return days == 0 ? of_hours : rest == 0 ? in_days(days) : in_days(days) + ' ' + of_hours;
+}
 
 }  // namespace
 
@@ -59,7 +76,12 @@ Marking::Marking(const ClassState& state, const ResultStore& store, const Enrolm
         terms != state.late_terms.end())
       late_terms_ = terms->second;
   }
-  if (attempts_.empty() && !overrides_.empty()) {
+  const bool has_own_terms =
+      state.late_terms.contains(student.student.name) ||
+      std::ranges::count(state.ledger.overrides, student.student.name, &Override::student) > 0;
+  if (&author_ != &student_ && !has_own_terms) {
+    attempts_.clear();
+  } else if (attempts_.empty() && !overrides_.empty()) {
     attempts_.push_back({.flags = {"Nothing was handed in."}});
     for (const Exercise& exercise : state.exercises) attempts_[0].work[exercise.id()] = {};
   }
@@ -103,7 +125,8 @@ Result Marking::result_of(const Exercise& exercise, const StudentAttempt& attemp
   const HandedIn& work = found->second;
   if (work.kept_score >= 0) {
     const double scale = work.kept_max_score > 0 ? exercise.points() / work.kept_max_score : 1;
-    return {exercise, judgement, Status::ungraded, rounded_points(work.kept_score * scale)};
+    return {exercise, judgement, status_named(work.kept_status),
+            rounded_points(work.kept_score * scale)};
   }
   judgement.fault = "no run has reached it yet";
   judgement = store_.find(key_of(exercise, work)).value_or(judgement);
@@ -122,9 +145,17 @@ void Marking::apply_late_policy(const StudentAttempt& attempt, Marks& marks) con
   const std::optional<std::int64_t> time = seconds_of_time(attempt.time);
   const bool is_last = &attempt == &attempts_.back();
   std::optional<double> hours;
-  if (attempt.hours_late >= 0) hours = attempt.hours_late;
+  if (attempt.hours_late >= 0) {
+    // A worksheet speaks of the latest upload, which need not be the one that counts.
+    hours = state_.course.attempt == CountedAttempt::last ? attempt.hours_late
+                                                          : attempt.least_hours_late;
+    if (late.percent_per_day > 0 && *hours < attempt.most_hours_late)
+      marks.standing.concerns.emplace_back("Another worksheet had this later than it counts here.");
+  }
   if (due && time) hours = static_cast<double>(*time - *due) / 3600;
-  if (late_terms_.days_late && is_last) hours = *late_terms_.days_late * kHoursInDay;
+  if (late_terms_.days_late && (is_last || attempt.is_late))
+    hours = *late_terms_.days_late * kHoursInDay;
+  const bool is_known = hours.has_value();
   if (!hours && attempt.is_late) {
     hours = late.unknown_days * kHoursInDay;
     if (late.percent_per_day > 0) {
@@ -137,14 +168,8 @@ void Marking::apply_late_policy(const StudentAttempt& attempt, Marks& marks) con
 
   Standing& standing = marks.standing;
   standing.is_late = true;
-  const bool is_known =
-      attempt.hours_late >= 0 || (due && time) || (late_terms_.days_late && is_last);
-  standing.lateness =
-      is_known
-          ? fmt::format("Late by {}", *hours < kHoursInDay
-                                          ? fmt::format("{:.1f} hours", *hours)
-                                          : in_days(std::round(10 * *hours / kHoursInDay) / 10))
-          : "Late";
+
+  standing.lateness = is_known ? "Late by " + in_days_and_hours(*hours) : "Late";
   if (late_terms_.extension_days > 0)
     standing.lateness += ", with an extension of " + in_days(late_terms_.extension_days);
   const double beyond = *hours - late_terms_.extension_days * kHoursInDay;
@@ -181,6 +206,12 @@ Marks Marking::mark(std::size_t index) const {
       standing.concerns.push_back(marks.flags.back());
   }
 
+  const auto note_if_lower = [&](const Override& one, double earned) {
+    if (one.score < earned)
+      standing.concerns.push_back(
+          fmt::format("The override of {} gives {}, and the work now earns {}.",
+                      one.exercise.empty() ? "the total" : one.exercise, one.score, earned));
+  };
   bool is_complete = !attempt.is_unreadable;
   bool is_all_overridden = true;
   for (std::size_t i = 0; i < report.results.size(); ++i) {
@@ -192,6 +223,7 @@ Marks Marking::mark(std::size_t index) const {
     if (own != overrides_.end()) {
       report.adjustments.push_back(fmt::format("{} was set to {} by the instructor: {}", id,
                                                own->second.score, own->second.reason));
+      note_if_lower(own->second, result.score);
       standing.exercises[i].score = result.score = own->second.score;
       continue;
     }
@@ -205,6 +237,7 @@ Marks Marking::mark(std::size_t index) const {
   if (const auto total = overrides_.find(""); total != overrides_.end()) {
     report.adjustments.push_back(fmt::format("The total was set to {} by the instructor: {}",
                                              total->second.score, total->second.reason));
+    note_if_lower(total->second, report.score());
     report.adjusted_score = total->second.score;
   }
   standing.score = is_complete || is_all_overridden || overrides_.contains("")

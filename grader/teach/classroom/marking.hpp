@@ -18,7 +18,7 @@ class Marking {
  public:
   Marking(const ClassState& state, const ResultStore& store, const Enrolment& student);
 
-  // False for one who is known only from the gradebook, and has no grade.
+  // False for one who is known only from the gradebook, and has no grade of their own.
   bool has_anything() const { return !attempts_.empty(); }
 
   struct Needed {

@@ -46,6 +46,7 @@ std::vector<std::string> concerns_of(const Result& result) {
 }
 
 std::string cause_of(const Result& result) {
+  if (result.judgement.progress == Progress::requested) return "";  // only its score was kept
   if (result.status == Status::slow) {
     const std::string cause = explanation_of(result).cause;
     return cause.empty() ? "slow" : cause;

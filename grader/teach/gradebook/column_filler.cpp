@@ -113,22 +113,32 @@ void ColumnFiller::enter_in_row(const Grade& grade, const Person& person, const 
   matched_.insert(&person);
   const std::string_view cell = (*person.row)[column_.index];
   if (!grade.score) return ungraded_.push_back(name);
-  if (layout_.platform == Platform::canvas && fold(cell) == "ex") return excused_.push_back(name);
+  const auto leave_alone = [&](std::vector<std::string>& list, const std::string& entry) {
+    list.push_back(entry);
+    ids_left_alone_.insert(person.id);
+  };
+  if (layout_.platform == Platform::canvas && fold(cell) == "ex")
+    return leave_alone(excused_, name);
   const double points =
       grade.max_score > 0 ? scaled(*grade.score / grade.max_score, grade) : *grade.score;
   const std::string number = format_number(points, rules_.decimal_mark);
   const std::string both =
       fmt::format("{} ({}; ours is {})", name, is_blank(cell) ? "no grade" : cell, number);
-  if (person.is_locked) return locked_.push_back(both);
+  if (person.is_locked) return leave_alone(locked_, both);
 
   CellHistory& history = histories_[fmt::format("{}/{}/{}", column_.heading, person.id,
                                                 person.id.empty() ? person.name : "")];
   if (history.ours.empty() && grade.earlier_share)
     history.ours = {scaled(*grade.earlier_share, grade)};
   const std::optional<double> old = parse_number(cell);
+  const bool is_ours = is_blank(cell) || (old && may_replace(*old, points, history));
+  if (!is_ours) history.persons = cell;
+  if (old == points || rules_.replaces_grades) history.persons.clear();
+  if (!history.persons.empty())
+    return leave_alone(kept_, is_ours ? fmt::format("{} ({} in another export; ours is {})", name,
+                                                    history.persons, number)
+                                      : both);
   if (!is_blank(cell) && old != points) {
-    if (!rules_.replaces_grades && !(old && may_replace(*old, points, history)))
-      return kept_.push_back(both);
     replaced_.push_back(fmt::format("{} ({} is now {})", name, cell, number));
     history.replaced_in = rules_.export_fingerprint;
   }

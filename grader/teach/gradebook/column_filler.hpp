@@ -21,6 +21,7 @@ class ColumnFiller {
 
   const std::vector<Edit>& edits() const { return edits_; }
   std::vector<std::string> remarks() const;
+  const std::set<std::string>& ids_left_alone() const { return ids_left_alone_; }
 
  private:
   void enter_in_row(const Grade& grade, const Person& person, const std::string& name);
@@ -37,6 +38,7 @@ class ColumnFiller {
   std::vector<Edit> edits_;
   std::set<double> max_scores_;
   std::set<const Person*> matched_;
+  std::set<std::string> ids_left_alone_;
   std::vector<std::string> groups_, replaced_, kept_, locked_, commented_, ungraded_, excused_,
       unmatched_;
 };

@@ -94,7 +94,8 @@ FilledGradebook fill_gradebook(const GradebookOptions& options, const std::vecto
     for (std::size_t i = 0; i < grades.size(); ++i) filler.enter(grades[i], matches[i]);
     std::string bytes = apply_edits(text, table.separator, filler.edits());
     if (wide != nullptr) bytes = recode(bytes, "UTF-8", wide).value();
-    return FilledGradebook{std::move(bytes), filler.remarks(), std::move(histories)};
+    return FilledGradebook{std::move(bytes), filler.remarks(), std::move(histories),
+                           filler.ids_left_alone()};
   });
 }
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,7 @@ struct GradebookOptions {
 struct CellHistory {
   std::vector<double> ours{};     // that the platform may hold now, the latest last
   std::uint64_t replaced_in = 0;  // the fingerprint of the last export whose value we replaced
+  std::string persons{};  // a person's grade that an export had, even if an older one lacks it
 };
 
 // By the column and the student.
@@ -40,6 +42,7 @@ struct FilledGradebook {
   std::string bytes{};                 // in the export's own encoding and layout
   std::vector<std::string> remarks{};  // for the summary: the column, and who did not match
   CellHistories histories{};
+  std::set<std::string> ids_left_alone{};  // of those who keep a grade that is not ours
 };
 
 // Throws UsageError. With no grades it only checks the file, which is worth doing before a run.

@@ -136,6 +136,7 @@ TEST_F(Term, OnCanvasEndsWithTheExpectedGradebook) {
                                  "Student\",102,One,9,4.5,11\n\"C, Student\",103,One,9,7,\n");
 #ifdef WARPLAB_HAS_LIBARCHIVE
   EXPECT_TRUE(has_text(get("lab1/feedback/canvas.zip"), "studentb_102_9010_sheet.txt"));
+  EXPECT_FALSE(has_text(get("lab3/feedback/canvas.zip"), "studentb_"));
 #endif
 }
 
@@ -271,6 +272,49 @@ TEST_F(Term, AGradeChangedByHandInTheResultsStays) {
   for (int run = 0; run < 2; ++run) {
     grade(words);
     EXPECT_EQ(scores("r"), "studenta=5 studentb=2.5 ");
+  }
+  const std::string open_in_spreadsheet = get("r/grades.csv");
+  put("first/studenta_101_9007_add.cu", slow_add);
+  grade(words);
+  put("r/grades.csv", replace_all(open_in_spreadsheet, "studentb,2.5,", "studentb,1,"));
+  EXPECT_TRUE(has_text(grade(words, 2), "saved from an older copy"));
+  fs::remove(folder.path() / "r/grades.csv");
+  grade(words);
+  put("r/grades.csv", replace_all(get("r/grades.csv"), "studentb,2.5,", "studentb,,"));
+  grade(words);
+  EXPECT_EQ(scores("r"), "studenta=3 studentb=0 ");
+}
+
+TEST_F(Term, AMoodleStudentIsFollowedThroughOldTextsNewNamesAndOtherGroups) {
+  const auto give = [&](const std::string& download, const std::string& name,
+                        const std::string& text) {
+    put(download + '/' + name + "_assignsubmission_file/add.cu", text);
+    grade({download, "--out", "r", "--exercise", "add"});
+    return scores("r");
+  };
+  give("1", "Student A_5", right_add);
+  EXPECT_EQ(give("2", "Student A_5", slow_add), "Student A=3 ");
+  EXPECT_EQ(give("3", "Student A_5", right_add), "Student A=5 ");
+  EXPECT_EQ(give("2", "Student A_5", slow_add), "Student A=5 ");
+  EXPECT_EQ(give("4", "Student X_5", right_add), "Student A=5 ");
+  const std::string heading = "Identifier,Full name,Status,Group,Grade,Maximum Grade\n";
+  put("sheet.csv",
+      heading + "Participant 5,Student X,Submitted,,,5\nParticipant 6,\"A, Student\",,,,5\n");
+  put("set.csv", "student,exercise,score,reason\nstudent a,,1,Oral\n");
+  EXPECT_TRUE(has_text(
+      grade({"--out", "r", "--gradebook", "sheet.csv", "--overrides", "set.csv"}, 2), "could be"));
+  grade({"--out", "r", "--gradebook", "sheet.csv"});
+  EXPECT_TRUE(has_text(get("r/gradebook.csv"), "Student X,Submitted,,5,5"));
+
+  put("g/Group 1_1_assignsubmission_file/add.cu", right_add);
+  put("g/Group 2_2_assignsubmission_file/add.cu", slow_add);
+  put("term.yaml", "late: {extensions: [{student: Student B, days: 1}]}\n");
+  for (const auto& [group, score] : {std::pair(1, 5), {2, 3}}) {
+    put("sheet.csv",
+        heading + fmt::format("Participant 6,Student B,Submitted,Group {},,5\n", group));
+    grade({"g", "--out", "groups", "--exercise", "add", "--gradebook", "sheet.csv", "--course",
+           "term.yaml"});
+    EXPECT_TRUE(get("groups/gradebook.csv").ends_with(fmt::format(",{},5\n", score)));
   }
 }
 

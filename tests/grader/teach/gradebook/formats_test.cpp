@@ -147,6 +147,8 @@ TEST(Gradebook, TellsAPersonsGradeFromOursEvenIfItWasOursOnce) {
   EXPECT_EQ(cell_after("90", 50), "50");
   EXPECT_EQ(cell_after("90", 50, false), "50");
   EXPECT_EQ(cell_after("90", 50), "90");  // put back by hand
+  EXPECT_EQ(cell_after("", 60), "");      // an older export
+  EXPECT_EQ(cell_after("50", 50), "50");
   EXPECT_EQ(cell_after("50", 60), "60");
   EXPECT_EQ(cell_after("50", 70), "70");  // the 60 was never uploaded
   EXPECT_EQ(cell_after("0", 70), "0");
