@@ -32,7 +32,7 @@ YAML::Node without_empty_keys(YAML::Node map, std::initializer_list<const char*>
 
 double percent_of(const YAML::Node& node) {
   YAML::Node number = node;  // the same node, so it keeps its line
-  if (const std::string text = node.Scalar(); text.ends_with('%'))
+  if (const std::string& text = node.Scalar(); text.ends_with('%'))
     number = text.substr(0, text.find_last_not_of("% ") + 1);
   return decimal_number(number, 100);
 }

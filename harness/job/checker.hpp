@@ -44,7 +44,7 @@ class Checker {
   std::optional<Finding> check_output(const Window& window, const Bytes& actual,
                                       const RangeReader& read) const;
 
-  std::optional<Finding> check_suspects(std::size_t argument, const RangeReader& read) const;
+  std::optional<Finding> check_suspects(std::size_t index, const RangeReader& read) const;
 
   const Job& job_;
   std::uint64_t seed_;

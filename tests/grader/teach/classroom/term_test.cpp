@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <random>
+#include <span>
 
 #include "grader/teach/classroom/grades_csv.hpp"
 #include "grader/teach/gradebook/table.hpp"
