@@ -85,7 +85,8 @@ std::string render_sweep_page(const Sweep& sweep) {
   Markup bars;
   Markup failures;
   for (const SweepRow& row : sweep.rows) {
-    const std::string time = row.microseconds ? format_duration(*row.microseconds) + ", " : "";
+    std::string time = row.microseconds ? format_duration(*row.microseconds) + ", " : "";
+    if (row.ratio) time += fmt::format("{:.2f}x, ", *row.ratio);
     bars += Markup::of("bar", {{"kind", row.microseconds ? "own" : "failed"},
                                {"label", label_of(row)},
                                {"percent", 100 * share_of_best_speed(sweep, row)},

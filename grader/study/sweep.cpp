@@ -30,7 +30,7 @@ std::vector<SweepRow> rows_for(const std::vector<std::string>& lists, const std:
   if (lists.empty() || lists.size() > kMostSweptNames)
     throw UsageError("give one or two names with their values, as in -DkThreads=64,128,256.");
   std::vector<SweepRow> rows(1);
-  std::string unknown;
+  std::vector<std::string> unused;
   for (const std::string& list : lists) {
     const std::size_t equals = list.find('=');
     if (equals == std::string::npos || list.find_first_of("\n\r\\") != std::string::npos)
@@ -39,9 +39,7 @@ std::vector<SweepRow> rows_for(const std::vector<std::string>& lists, const std:
     if (!rows[0].settings.empty() && rows[0].settings[0].name == name)
       throw UsageError(fmt::format("{} is given twice. Put all its values in one list.", name));
     if (!mentions(code, name)) {
-      unknown = fmt::format(
-          "{} does not use {}. Name a macro or a constant of that file, with the same capitals.",
-          file, name);
+      unused.push_back(name);
       continue;
     }
     std::vector<SweepRow> extended;
@@ -56,12 +54,15 @@ std::vector<SweepRow> rows_for(const std::vector<std::string>& lists, const std:
     }
     rows = std::move(extended);
   }
-  if (rows[0].settings.empty()) throw UsageError(unknown);
+  const std::string complaint = fmt::format(
+      "{} does not use {}. Name a macro or a constant of that file, with the same capitals.", file,
+      fmt::join(unused, " or "));
+  if (rows[0].settings.empty()) throw UsageError(complaint);
   if (rows.size() > kMostSweptRows) {
     throw UsageError(fmt::format("that makes {} rows, and the limit is {}. List fewer values.",
                                  rows.size(), kMostSweptRows));
   }
-  if (!unknown.empty()) fmt::print(stderr, "grader: {}\n", printable(unknown));
+  if (!unused.empty()) fmt::print(stderr, "grader: {}\n", printable(complaint));
   return rows;
 }
 

@@ -69,7 +69,7 @@ TEST_F(Workbench, BadInputGetsItsRemedy) {
   expect_all(grade({"run", "add", "--size", "n=1", "--size", "n=2"}, 2), {"given twice"});
   expect_all(grade({"profile", "missing.cu"}, 2), {"there is no file missing.cu"});
   expect_all(grade({"profile", "add", "--html", add}, 2), {"would overwrite"});
-  expect_all(grade({"sweep", "add", "-DTODO=1,2"}, 2), {"does not use TODO"});
+  expect_all(grade({"sweep", "add", "-DTODO=1,2", "-DNOPE=1"}, 2), {"does not use TODO or NOPE"});
   expect_all(grade({"sweep", "add", "-Dn"}, 2), {"no list of values"});
   expect_all(grade({"sweep", "add", "-Dn=1,,2"}, 2), {"is empty"});
   expect_all(grade({"sweep", "add", "-Dn=1,2,3,4,5,6,7,8,9", "-Da=1,2,3,4,5,6,7,8"}, 2),
@@ -79,9 +79,11 @@ TEST_F(Workbench, BadInputGetsItsRemedy) {
 TEST_F(Workbench, ASweepRunsEveryRowAndLeavesTheFileAlone) {
   const std::string source = course_file("labs/01_indexing/reference/add.cu");
   write_file(add, source);
-  expect_all(
-      grade({"sweep", "add", "-DkThreads=32,oops,256,2048", "-DNOPE=1", "--json", json_file}, 2),
-      {"does not use NOPE", "identifier \"oops\"", "The fastest is kThreads=256."});
+  const fs::path page = fs::path(json_file).replace_extension(".html");
+  expect_all(grade({"sweep", "add", "-DkThreads=32,oops,256,2048", "-DNOPE=1", "--json", json_file,
+                    "--html", page},
+                   2),
+             {"does not use NOPE", "identifier \"oops\"", "The fastest is kThreads=256."});
   const auto rows = written_json().at("rows");
   std::string statuses;
   for (const auto& row : rows)
@@ -90,6 +92,7 @@ TEST_F(Workbench, ASweepRunsEveryRowAndLeavesTheFileAlone) {
   EXPECT_EQ(statuses, "32:slow oops:compile-error 256:passed 2048:wrong ");
   EXPECT_GT(rows[0].at("microseconds"), 3 * rows[2].at("microseconds").get<double>());
   EXPECT_TRUE(rows[3].at("microseconds").is_null());
+  expect_all(read_file(page), {"1.00x, passed"});
   EXPECT_EQ(read_file(add), source);
 }
 
