@@ -51,7 +51,7 @@ std::string render_agreement(const std::vector<Result>& results) {
   int rungs = 0;
   int agreeing = 0;
   for (const auto& [exercise, judgement, status, score, inconclusive] : results) {
-    if (judgement.basis != Basis::measured) continue;
+    if (judgement.basis != Basis::measured || judgement.request.is_for_hopper) continue;
     const bool is_reference = judgement.request.source == exercise.reference();
     const std::string file = is_reference
                                  ? "reference"

@@ -18,7 +18,7 @@ constexpr int kLineHeight = 22;
 const char* colour_of(const Figure& figure) {
   if (figure.is_fastest) return "#d55e00";
   if (figure.part == Part::reference) return "#0072b2";
-  return figure.part == Part::rung ? "#56b4e9" : "#999999";
+  return figure.part == Part::rung || figure.part == Part::hopper_rung ? "#56b4e9" : "#999999";
 }
 
 std::string chart_row(const Figure& figure, double share, double largest_share, int y) {

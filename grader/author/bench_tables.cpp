@@ -16,16 +16,15 @@ std::string rate_of(const Figure& figure, const BenchmarkCase& timed, const Exer
                                         : "";
 }
 
-std::string fastest_row(const BenchmarkCase& timed, const Exercise& exercise) {
-  const Figure* fastest = fastest_of(timed);
-  if (fastest == nullptr) return "";
-  const double time = fastest->microseconds.median;
+std::string table_row(const Figure& figure, const BenchmarkCase& timed, const Exercise& exercise) {
+  const double time = figure.microseconds.median;
   const Figure& limit = limit_of(timed);
   const Figure* peer = fastest_peer_of(timed);
   return fmt::format(
-      "| {} | {} | `{}` | {} | {} | {:.1f}% of `{}` | {} |\n", exercise.id(),
-      short_size(timed.size), fastest->name, format_duration(time),
-      rate_of(*fastest, timed, exercise), 100 * share_of_limit(*fastest, timed), limit.name,
+      "| {} | {} | `{}`{} | {} | {} | {:.1f}% of `{}` | {} |\n", exercise.id(),
+      short_size(timed.size), figure.name, figure.part == Part::hopper_rung ? ", Hopper only" : "",
+      format_duration(time), rate_of(figure, timed, exercise), 100 * share_of_limit(figure, timed),
+      limit.name,
       peer != nullptr ? fmt::format("{:.3f}x `{}`", peer->microseconds.median / time, peer->name)
                       : "");
 }
@@ -56,7 +55,12 @@ std::string render_fastest_table(const BenchRun& run, const std::vector<Exercise
   for (const Exercise& exercise : exercises) {
     const Benchmark* benchmark = find_benchmark(run, exercise);
     if (benchmark == nullptr) continue;
-    for (const BenchmarkCase& timed : benchmark->cases) text += fastest_row(timed, exercise);
+    for (const BenchmarkCase& timed : benchmark->cases) {
+      for (const Figure& figure : timed.figures) {
+        if (figure.is_fastest || figure.part == Part::hopper_rung)
+          text += table_row(figure, timed, exercise);
+      }
+    }
   }
   return text;
 }

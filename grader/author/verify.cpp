@@ -60,10 +60,16 @@ std::vector<Check> checks_of(const Exercise& exercise) {
   return checks;
 }
 
-// An untouched skeleton is never compiled when it is graded, so that is checked here.
-std::string skeleton_problem(const Task& task) {
-  const BuiltLibrary built = build_library(task.exercise, read_user_text(task.exercise.skeleton()),
-                                           {task.request.machine.architecture});
+// The simulator lacks their instructions.
+Task hopper_task(const Exercise& exercise, const fs::path& file, const Request& shared) {
+  Task task = make_task(exercise, file, shared);
+  task.request.is_for_hopper = task.request.skips_simulator = true;
+  return task;
+}
+
+std::string build_problem(const Task& task, const BuildOptions& options) {
+  const BuiltLibrary built =
+      build_library(task.exercise, read_user_text(task.request.source), options);
   return built.failure ? headline(*built.failure) : "";
 }
 
@@ -78,6 +84,13 @@ std::string summary(const Result& result) {
   }
   text += "  " + explanation_of(result).cause;
   return text;
+}
+
+bool report(const fs::path& file, const std::string& outcome, const std::string& problem) {
+  fmt::print("{:<4} {:<66} {}\n", problem.empty() ? "ok" : "FAIL",
+             printable(file.lexically_relative(installation().course).string()), outcome);
+  if (!problem.empty()) fmt::print("     {}\n", printable(problem));
+  return problem.empty();
 }
 
 }  // namespace
@@ -95,6 +108,7 @@ int verify(const Selection& selection, const fs::path& table) {
 
   std::vector<Check> checks;
   std::vector<Task> tasks;
+  std::vector<Task> only_compiled;
   for (const Exercise& exercise : exercises) {
     for (const Check& check : checks_of(exercise)) {
       checks.push_back(check);
@@ -104,11 +118,18 @@ int verify(const Selection& selection, const fs::path& table) {
       tasks.push_back(tasks.back());
       tasks.back().request.skips_simulator = true;
     }
+    for (const Check& check : declared_files(exercise.hopper_rungs())) {
+      const bool can_run = machine.card && machine.architecture == kHopper;
+      if (can_run) checks.push_back(check);
+      (can_run ? tasks : only_compiled).push_back(hopper_task(exercise, check.file, shared));
+    }
   }
 
   std::vector<std::string> problems(tasks.size());
   for_each_in_parallel(tasks.size(), [&](std::size_t i) {
-    if (checks[i].declared.expect == "not-started") problems[i] = skeleton_problem(tasks[i]);
+    // Grading never compiles an untouched skeleton.
+    if (checks[i].declared.expect == "not-started")
+      problems[i] = build_problem(tasks[i], {machine.architecture});
   });
   const std::vector<Result> results = run_tasks(tasks);
 
@@ -119,15 +140,15 @@ int verify(const Selection& selection, const fs::path& table) {
   std::size_t failed = 0;
   for (std::size_t i = 0; i < results.size(); ++i) {
     const std::string problem = problems[i] + contradiction(checks[i].declared, results[i]);
-    fmt::print("{:<4} {:<66} {}\n", problem.empty() ? "ok" : "FAIL",
-               printable(checks[i].file.lexically_relative(installation().course).string()),
-               summary(results[i]));
-    if (problem.empty()) continue;
-    fmt::print("     {}\n", printable(problem));
-    ++failed;
+    if (!report(checks[i].file, summary(results[i]), problem)) ++failed;
+  }
+  for (const Task& task : only_compiled) {
+    if (!report(task.request.source, "only compiled: it needs compute capability 9.0",
+                build_problem(task, options_for_hopper())))
+      ++failed;
   }
   if (!table.empty()) write_file(table, render_agreement(results));
-  fmt::print("{} passed, {} failed\n", results.size() - failed, failed);
+  fmt::print("{} passed, {} failed\n", results.size() + only_compiled.size() - failed, failed);
   return failed == 0 ? kExitGraded : kExitFailed;
 }
 

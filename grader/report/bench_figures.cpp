@@ -68,11 +68,6 @@ const Figure& limit_of(const BenchmarkCase& timed) {
   return *limit;
 }
 
-const Figure* fastest_of(const BenchmarkCase& timed) {
-  return best_figure(
-      timed, [](const Figure& figure) { return figure.is_fastest; }, std::less());
-}
-
 const Figure* fastest_peer_of(const BenchmarkCase& timed) {
   return best_figure(
       timed, [](const Figure& figure) { return figure.part == Part::peer; }, std::less());
@@ -96,6 +91,7 @@ std::vector<Figure> in_chart_order(const BenchmarkCase& timed) {
 
 std::string label_of(const Figure& figure) {
   if (figure.is_fastest) return figure.name + " (fastest)";
+  if (figure.part == Part::hopper_rung) return figure.name + " (Hopper only)";
   if (figure.part == Part::peer) return figure.name + " (peer)";
   return figure.part == Part::limit ? figure.name + " (limit)" : figure.name;
 }

@@ -29,7 +29,6 @@ const Benchmark* find_benchmark(const BenchRun& run, const Exercise& exercise);
 // Of several limits, the slowest is the one that binds.
 const Figure& limit_of(const BenchmarkCase& timed);
 
-const Figure* fastest_of(const BenchmarkCase& timed);
 const Figure* fastest_peer_of(const BenchmarkCase& timed);
 
 // 1 for a figure that is as fast as the limit.

@@ -21,12 +21,12 @@ namespace {
 
 constexpr std::size_t kDiagnosticLines = 12;
 
-std::vector<std::string> compile_command(const Exercise& exercise, int architecture,
-                                         Warnings warnings) {
-  std::vector<std::string> command = nvcc_arguments(architecture);
+std::vector<std::string> compile_command(const Exercise& exercise, const BuildOptions& options) {
+  std::vector<std::string> command =
+      nvcc_arguments(options.architecture, options.architecture_suffix);
   command.insert(command.end(),
                  {"-c", exercise.file_name(), "-o", "object.o", "-MD", "-MF", "object.d"});
-  if (warnings == Warnings::are_errors) {
+  if (options.warnings == Warnings::are_errors) {
     command.insert(command.end(), {"-Werror=all-warnings",
                                    "-Xcompiler=-Wall,-Wextra,-Wno-unknown-pragmas,-Werror"});
   }
@@ -131,8 +131,7 @@ std::optional<Finding> check_rules(const fs::path& folder, const Sandbox& sandbo
 std::optional<Finding> build_in(const fs::path& folder, const Exercise& exercise,
                                 const BuildOptions& options) {
   const Sandbox& sandbox = options.sandbox;
-  const Completed nvcc = run_build_tool(
-      compile_command(exercise, options.architecture, options.warnings), folder, sandbox);
+  const Completed nvcc = run_build_tool(compile_command(exercise, options), folder, sandbox);
   if (const auto limit = broken_limit(sandbox, nvcc.ending)) {
     return Finding{.kind = FindingKind::compile_error,
                    .message = fmt::format("nvcc needed more than {} for it.", *limit)};
@@ -164,13 +163,21 @@ void keep_library(const fs::path& folder, const fs::path& cached) {
   write_file(cached, read_file(folder / "library.so"));
 }
 
+BuildOptions options_for_hopper() {
+  return {.architecture = kHopper,
+          .warnings = Warnings::are_errors,
+          .checks_rules = false,
+          .architecture_suffix = "a"};
+}
+
 fs::path entry_archive(const Exercise& exercise) {
   return installation().libraries() / fmt::format("lib{}_{}_entry.a", exercise.lab, exercise.name);
 }
 
 BuiltLibrary build_library(const Exercise& exercise, const std::string& source,
                            const BuildOptions& options) {
-  std::string inputs = source + (options.checks_rules ? "" : "\nunchecked");
+  std::string inputs =
+      source + options.architecture_suffix + (options.checks_rules ? "" : "\nunchecked");
   for (const fs::path& header : options.headers) inputs += read_file(header);
   // A library that passed the strict build also serves a lenient one, but not the reverse.
   const fs::path lenient =

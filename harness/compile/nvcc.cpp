@@ -27,15 +27,15 @@ bool blames_the_machine(const std::string& output) {
 
 }  // namespace
 
-std::vector<std::string> nvcc_arguments(int architecture) {
+std::vector<std::string> nvcc_arguments(int architecture, std::string_view suffix) {
   return {installation().nvcc.string(), "-ccbin", installation().host_compiler.string(),
           "-std=c++17", "-O2", "-lineinfo", "--no-compress",
           "--keep",  // for the cubin
           "-Wno-deprecated-gpu-targets",
           "-DNVTX_DISABLE",  // or <cub/cub.cuh> would load a profiler's library
 
-          fmt::format("-gencode=arch=compute_{0},code=sm_{0}", architecture),
-          fmt::format("-gencode=arch=compute_{0},code=compute_{0}", architecture),
+          fmt::format("-gencode=arch=compute_{0}{1},code=sm_{0}{1}", architecture, suffix),
+          fmt::format("-gencode=arch=compute_{0}{1},code=compute_{0}{1}", architecture, suffix),
           // The last two let a finding on the host name its line.
           "-Xcompiler=-fPIC,-g1,-fno-optimize-sibling-calls"};
 }

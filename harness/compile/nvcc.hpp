@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "harness/sandbox/sandbox.hpp"
@@ -10,8 +11,9 @@
 namespace warplab {
 
 // The command's start: machine code for the architecture, with readable PTX and line numbers
-// beside it, so that one object serves the card and the simulator.
-std::vector<std::string> nvcc_arguments(int architecture);
+// beside it, so that one object serves the card and the simulator. The suffix "a" adds the
+// instructions that no other architecture has.
+std::vector<std::string> nvcc_arguments(int architecture, std::string_view suffix = "");
 
 // Runs a build tool in `folder`, which also takes its temporary files. Throws MachineFault if it
 // fails for want of memory or disk, since that says nothing about the source.

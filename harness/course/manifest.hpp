@@ -60,6 +60,7 @@ struct Exercise {
   std::filesystem::path fastest() const {
     return fastest_rung.empty() ? reference() : ladder() / fastest_rung;
   }
+  std::filesystem::path hopper_rungs() const { return ladder() / "hopper"; }
   std::filesystem::path ladder() const {
     return lab_folder.parent_path().parent_path() / "solutions" / lab_folder.filename() / name;
   }

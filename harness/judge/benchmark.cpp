@@ -88,6 +88,7 @@ void add_entrants(std::vector<Entrant>& entrants, Part part, const fs::path& fol
 std::vector<Entrant> entrants_of(const Exercise& exercise) {
   std::vector<Entrant> entrants{{Part::reference, exercise.reference()}};
   add_entrants(entrants, Part::rung, exercise.ladder());
+  add_entrants(entrants, Part::hopper_rung, exercise.hopper_rungs());
   add_entrants(entrants, Part::peer, exercise.ladder() / "peers");
   add_entrants(entrants, Part::limit, exercise.ladder() / "limits");
   if (entrants.back().part != Part::limit) entrants.push_back({Part::limit});
@@ -96,6 +97,8 @@ std::vector<Entrant> entrants_of(const Exercise& exercise) {
 
 BuiltLibrary build_entrant(const Exercise& exercise, const Entrant& entrant, int architecture) {
   const std::string source = read_user_text(entrant.file);
+  if (entrant.part == Part::hopper_rung)
+    return build_library(exercise, source, options_for_hopper());
   BuildOptions options{architecture, Warnings::are_errors};
   if (entrant.part == Part::peer || entrant.part == Part::limit) {
     options.checks_rules = false;
@@ -116,6 +119,10 @@ Benchmark run_benchmark(const Exercise& exercise, const JobRecipe& recipe, const
                                                                   : entrant.file.stem().string(),
                         .part = entrant.part,
                         .is_fastest = entrant.file == exercise.fastest()};
+    if (entrant.part == Part::hopper_rung && request.machine.architecture != kHopper) {
+      benchmark.notes.push_back(figure.name + " is left out: it needs compute capability 9.0.");
+      continue;
+    }
     const BuiltLibrary built =
         is_copy ? BuiltLibrary{} : build_entrant(exercise, entrant, request.machine.architecture);
     if (!built.failure) {

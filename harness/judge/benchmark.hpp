@@ -10,7 +10,7 @@
 namespace warplab {
 
 // A peer is a library's solution. A limit does only the least that any solution must.
-enum class Part { rung, reference, peer, limit };
+enum class Part { rung, reference, hopper_rung, peer, limit };
 
 struct Entrant {
   Part part = Part::rung;
@@ -27,7 +27,7 @@ struct Figure {
 
 struct BenchmarkCase {
   std::string size{};
-  bool has_all_rungs = false;  // otherwise only the fastest rung, its peers and the limits
+  bool has_all_rungs = false;  // otherwise only the fastest, those for Hopper, peers and limits
   double bytes = 0;            // read and written, each once
   double product = 0;          // of the size's numbers
   std::vector<Figure> figures{};
@@ -42,7 +42,6 @@ struct Benchmark {
 std::vector<Entrant> entrants_of(const Exercise& exercise);
 
 // Peers and limits may break the rules for students, and include the headers beside the ladders.
-
 BuiltLibrary build_entrant(const Exercise& exercise, const Entrant& entrant, int architecture);
 
 // Throws MachineFault if any output is wrong.

@@ -6,6 +6,7 @@ namespace warplab {
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Part, {{Part::rung, "rung"},
                                     {Part::reference, "reference"},
+                                    {Part::hopper_rung, "hopper"},
                                     {Part::peer, "peer"},
                                     {Part::limit, "limit"}})
 

@@ -95,11 +95,11 @@ void Judge::build() {
     judgement_.progress = Progress::not_started;
     return;
   }
+  const BuildOptions usual{request.machine.architecture,
+                           request.is_course_file ? Warnings::are_errors : Warnings::allowed,
+                           request.sandbox, request.library_folder};
   const BuiltLibrary built =
-      build_library(exercise_, source,
-                    {request.machine.architecture,
-                     request.is_course_file ? Warnings::are_errors : Warnings::allowed,
-                     request.sandbox, request.library_folder});
+      build_library(exercise_, source, request.is_for_hopper ? options_for_hopper() : usual);
   if (built.failure && built.failure->kind != FindingKind::compile_error)
     throw Rejected{{*built.failure}};
   if (built.failure) judgement_.findings = {*built.failure};

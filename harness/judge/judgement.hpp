@@ -26,6 +26,7 @@ struct Request {
   std::string library_folder{};  // empty: the kernel cache
   bool is_replay = false;      // the user chose the seed, so what passed with another is run again
   bool is_experiment = false;  // so even a skeleton runs, and the fastest solution does not
+  bool is_for_hopper = false;  // a rung with instructions that no other card has
 };
 
 // The last stage that was passed, or why the next was not.

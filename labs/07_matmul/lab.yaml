@@ -38,7 +38,7 @@ exercises:
     timed:
       - {size: {m: 2048, n: 2048, k: 256}, pass: 1.4, zero: 3.0}
     naive: 1_one_cell.cu
-    record: 4_double_buffer.cu
+    record: 5_read_ahead.cu
     record_sizes: [{m: 4096, n: 4096, k: 4096}]
     counts: multiplications
     lesson: >
@@ -63,7 +63,7 @@ exercises:
     timed:
       - {size: {m: 2048, n: 2048, k: 256}, pass: 1.5, zero: 3.5}
     naive: 1_fragments_from_global.cu
-    record: 3_mma_async.cu
+    record: 4_read_ahead.cu
     record_sizes: [{m: 4096, n: 4096, k: 4096}]
     counts: multiplications
     lesson: >

@@ -1,0 +1,130 @@
+// expect: passed
+// No multiplication waits for a load. Asynchronous copies fill the next two pairs of tiles, and
+// each step reads the next step's values into registers, even across the barrier.
+#include <cuda_pipeline_primitives.h>
+
+// A warp's lanes form 4 x 8, and each has squares of 4 x 4 cells.
+constexpr int kSquaresDown = 4;
+constexpr int kSquaresAcross = 2;
+constexpr int kWarpsDown = 2;
+constexpr int kWarpsAcross = 4;
+constexpr int kThreads = 32 * kWarpsDown * kWarpsAcross;
+constexpr int kRows = 16 * kSquaresDown * kWarpsDown;  // of a block's part of c
+constexpr int kColumns = 32 * kSquaresAcross * kWarpsAcross;
+constexpr int kDepth = 8;  // of a tile, along k
+constexpr int kStages = 3;
+
+struct alignas(16) Four {
+  float values[4];
+};
+
+struct Tiles {
+  Four of_a[kDepth][kRows / 4 + 1];  // transposed, so that four rows come in one load
+  Four of_b[kDepth][kColumns / 4];
+};
+
+__device__ void copy_or_clear(float& to, const float* from, bool is_inside) {
+  if (is_inside) {
+    __pipeline_memcpy_async(&to, from, sizeof(float));
+  } else {
+    to = 0;
+  }
+}
+
+// `kIsWhole` says that the tiles cover the matrices exactly, so that nothing needs a guard.
+template <bool kIsWhole>
+__global__ void __launch_bounds__(kThreads)
+    product_kernel(const float* a, const float* b, float* c, int m, int n, int k) {
+  __shared__ Tiles stages[kStages];
+  const int t = threadIdx.x;
+  const int top = blockIdx.y * kRows;
+  const int left = blockIdx.x * kColumns;
+  const int down = t / 32 / kWarpsAcross * 4 * kSquaresDown + t % 32 / 8;  // in squares
+  const int across = t / 32 % kWarpsAcross * 8 * kSquaresAcross + t % 8;
+
+  const int row_of_a = t / kDepth;
+  const int row_of_b = 4 * t / kColumns;
+  const int column_of_b = left + 4 * t % kColumns;
+  const float* next_a = a + (top + row_of_a) * k + t % kDepth;
+  const float* next_b = b + row_of_b * n + column_of_b;
+  const auto start_copy = [&](Tiles& tiles, int first) {
+    if (first < k || !kIsWhole) {
+#pragma unroll
+      for (int i = 0; i < kRows; i += kThreads / kDepth) {
+        copy_or_clear(tiles.of_a[t % kDepth][i / 4 + row_of_a / 4].values[row_of_a % 4], next_a + size_t(i) * k,
+                      kIsWhole || (top + row_of_a + i < m && first + t % kDepth < k));
+      }
+#pragma unroll
+      for (int i = 0; i < kDepth; i += 4 * kThreads / kColumns) {
+        Four& to = tiles.of_b[row_of_b + i][t % (kColumns / 4)];
+        const float* from = next_b + size_t(i) * n;
+        if (kIsWhole) __pipeline_memcpy_async(&to, from, sizeof(Four));
+        for (int j = 0; j < 4 && !kIsWhole; ++j)
+          copy_or_clear(to.values[j], from + j, first + row_of_b + i < k && column_of_b + j < n);
+      }
+    }
+    next_a += kDepth;
+    next_b += kDepth * n;
+    __pipeline_commit();
+  };
+
+  Four from_a[2][kSquaresDown];  // for even steps, and for odd ones
+  Four from_b[2][kSquaresAcross];
+  const auto read = [&](const Tiles& tiles, int step) {
+    for (int i = 0; i < kSquaresDown; ++i) from_a[step % 2][i] = tiles.of_a[step][down + 4 * i];
+    for (int j = 0; j < kSquaresAcross; ++j) from_b[step % 2][j] = tiles.of_b[step][across + 8 * j];
+  };
+
+  Four sums[4 * kSquaresDown][kSquaresAcross] = {};
+  const auto multiply = [&](const Four* column, const Four* row) {
+//BEGIN
+#pragma unroll
+    for (int i = 0; i < 4 * kSquaresDown; ++i) {
+#pragma unroll
+      for (int j = 0; j < 4 * kSquaresAcross; ++j)
+        sums[i][j / 4].values[j % 4] += column[i / 4].values[i % 4] * row[j / 4].values[j % 4];
+    }
+//END
+  };
+
+  for (int stage = 0; stage < kStages - 1; ++stage) start_copy(stages[stage], stage * kDepth);
+  __pipeline_wait_prior(kStages - 2);
+  __syncthreads();
+  read(stages[0], 0);
+  int current = 0;
+  int spare = kStages - 1;
+  for (int first = 0; first < k; first += kDepth) {
+#pragma unroll
+    for (int step = 0; step < kDepth; ++step) {
+      if (step == kDepth - 1) {
+        __pipeline_wait_prior(kStages - 2);
+        __syncthreads();  // the next stage is complete, and all have read the whole of this one
+        spare = current;
+        current = current == kStages - 1 ? 0 : current + 1;
+      }
+      read(stages[current], (step + 1) % kDepth);  // the very last read is never used
+      if (step == 0) start_copy(stages[spare], first + (kStages - 1) * kDepth);
+      multiply(from_a[step % 2], from_b[step % 2]);
+    }
+  }
+
+#pragma unroll
+  for (int i = 0; i < 4 * kSquaresDown; ++i) {
+    const int row = top + 4 * (down + i / 4 * 4) + i % 4;
+    for (int j = 0; j < kSquaresAcross; ++j) {
+      const int column = left + 4 * (across + 8 * j);
+      if (kIsWhole) *reinterpret_cast<Four*>(&c[row * n + column]) = sums[i][j];
+      for (int cell = 0; cell < 4 && !kIsWhole; ++cell) {
+        if (row < m && column + cell < n) c[row * n + column + cell] = sums[i][j].values[cell];
+      }
+    }
+  }
+}
+
+void matmul(const float* a, const float* b, float* c, int m, int n, int k) {
+  const dim3 grid((n + kColumns - 1) / kColumns, (m + kRows - 1) / kRows);
+  const bool is_whole =
+      m % kRows == 0 && n % kColumns == 0 && k % kDepth == 0 && k >= kStages * kDepth;
+  const auto kernel = is_whole ? product_kernel<true> : product_kernel<false>;
+  kernel<<<grid, kThreads>>>(a, b, c, m, n, k);
+}
