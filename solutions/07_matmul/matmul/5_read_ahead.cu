@@ -4,10 +4,10 @@
 #include <cuda_pipeline_primitives.h>
 
 // A warp's lanes form 4 x 8, and each has squares of 4 x 4 cells.
-constexpr int kSquaresDown = 4;
-constexpr int kSquaresAcross = 2;
-constexpr int kWarpsDown = 2;
-constexpr int kWarpsAcross = 4;
+constexpr int kSquaresDown = 2;
+constexpr int kSquaresAcross = 4;
+constexpr int kWarpsDown = 4;
+constexpr int kWarpsAcross = 2;
 constexpr int kThreads = 32 * kWarpsDown * kWarpsAcross;
 constexpr int kRows = 16 * kSquaresDown * kWarpsDown;  // of a block's part of c
 constexpr int kColumns = 32 * kSquaresAcross * kWarpsAcross;
@@ -51,7 +51,8 @@ __global__ void __launch_bounds__(kThreads)
     if (first < k || !kIsWhole) {
 #pragma unroll
       for (int i = 0; i < kRows; i += kThreads / kDepth) {
-        copy_or_clear(tiles.of_a[t % kDepth][i / 4 + row_of_a / 4].values[row_of_a % 4], next_a + size_t(i) * k,
+        copy_or_clear(tiles.of_a[t % kDepth][i / 4 + row_of_a / 4].values[row_of_a % 4],
+                      next_a + size_t(i) * k,
                       kIsWhole || (top + row_of_a + i < m && first + t % kDepth < k));
       }
 #pragma unroll
@@ -77,14 +78,15 @@ __global__ void __launch_bounds__(kThreads)
 
   Four sums[4 * kSquaresDown][kSquaresAcross] = {};
   const auto multiply = [&](const Four* column, const Four* row) {
-//BEGIN
 #pragma unroll
-    for (int i = 0; i < 4 * kSquaresDown; ++i) {
+    for (int j = 0; j < 4 * kSquaresAcross; ++j) {
 #pragma unroll
-      for (int j = 0; j < 4 * kSquaresAcross; ++j)
+      for (int turn = 0; turn < 4 * kSquaresDown; ++turn) {
+        // Down one column and up the next, so each FMA reuses an operand of the one before it.
+        const int i = j % 2 ? 4 * kSquaresDown - 1 - turn : turn;
         sums[i][j / 4].values[j % 4] += column[i / 4].values[i % 4] * row[j / 4].values[j % 4];
+      }
     }
-//END
   };
 
   for (int stage = 0; stage < kStages - 1; ++stage) start_copy(stages[stage], stage * kDepth);

@@ -4,8 +4,8 @@
 #include <cuda_fp16.h>
 #include <cuda_pipeline_primitives.h>
 
-constexpr int kWarpsDown = 2;
-constexpr int kWarpsAcross = 4;
+constexpr int kWarpsDown = 4;
+constexpr int kWarpsAcross = 2;
 constexpr int kThreads = 32 * kWarpsDown * kWarpsAcross;
 constexpr int kRows = 64 * kWarpsDown;  // each warp makes 64 x 64 cells
 constexpr int kColumns = 64 * kWarpsAcross;
@@ -13,7 +13,6 @@ constexpr int kDepth = 32;
 constexpr int kStages = 4;
 constexpr int kSteps = kDepth / 16;
 constexpr int kPieces = kDepth / 8;  // of 8 halves, in a row of a tile
-constexpr int kBand = 8;             // blocks that start together lie this many down, for L2's sake
 
 using Row = uint4[kPieces];
 struct Tiles {
@@ -66,9 +65,8 @@ template <bool kIsWhole>
 __global__ void __launch_bounds__(kThreads)
     product_kernel(const half* a, const half* b, float* c, int m, int n, int k) {
   extern __shared__ Tiles stages[];
-  const int top = (blockIdx.y * kBand + blockIdx.x % kBand) * kRows;
-  const int left = blockIdx.x / kBand * kColumns;
-  if (top >= m) return;
+  const int top = blockIdx.y * kRows;
+  const int left = blockIdx.x * kColumns;
   const int lane = threadIdx.x % 32;
   const int warp_top = threadIdx.x / 32 / kWarpsAcross * 64;
   const int warp_left = threadIdx.x / 32 % kWarpsAcross * 64;
@@ -139,6 +137,6 @@ void tensor(const half* a, const half* b, float* c, int m, int n, int k) {
   const auto kernel = is_whole ? product_kernel<true> : product_kernel<false>;
   constexpr int kSharedBytes = kStages * sizeof(Tiles);  // more than a block gets without asking
   cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kSharedBytes);
-  const dim3 grid((n + kColumns - 1) / kColumns * kBand, (m + kBand * kRows - 1) / (kBand * kRows));
+  const dim3 grid((n + kColumns - 1) / kColumns, (m + kRows - 1) / kRows);
   kernel<<<grid, kThreads, kSharedBytes>>>(a, b, c, m, n, k);
 }
