@@ -17,6 +17,8 @@ namespace {
 using Kernel = const ProfiledKernel&;
 using Model = const sim::Card&;
 
+constexpr unsigned kFewestRegisters = 16;
+
 sim::BlockLimits limits_of(Kernel kernel, Model card) {
   const sim::LaunchProfile& launch = kernel.longest;
   return card.block_limits(static_cast<unsigned>(launch.block_threads), launch.registers,
@@ -36,6 +38,15 @@ double busiest(Kernel kernel, Model card, sim::Unit first, sim::Unit last) {
          std::min(kernel.longest.blocks / card.sms, 1.0);
 }
 
+// The unit takes one warp's instruction in a cycle, and Nsight Compute counts it on both sides.
+double load_store_share(Kernel kernel, Model card) {
+  return 100 * kernel.longest.counters.load_store_instructions / card.sms * card.cycle_ns() /
+         (kernel.longest.microseconds * 1e3);
+}
+
+// Counts are exact and times are not, so a share could come out above the peak.
+double highest(std::initializer_list<double> shares) { return std::min(std::max(shares), 100.0); }
+
 double dram_share(Kernel kernel, Model card) {
   const double peak = card.memory_bytes_per_ns() / card.memory_efficiency;
   return 100 * kernel.longest.dram_bytes / (kernel.longest.microseconds * 1e3) / peak;
@@ -51,22 +62,22 @@ constexpr auto kFigures = std::to_array<ProfileFigure>({
     {kSpeed, "Duration", "us", 1, [](Kernel k, Model) { return k.longest.microseconds; },
      "The time of one launch."},
     {kSpeed, "Compute (SM) Throughput", "%", 0,
-     [](Kernel k, Model card) { return busiest(k, card, sim::issue_unit, sim::tensor_pipe); },
+     [](Kernel k, Model card) { return highest({busiest(k, card, sim::issue_unit, sim::tensor_pipe), load_store_share(k, card)}); },
      "How full the instruction issue or the busiest pipeline is."},
     {kSpeed, "Memory Throughput", "%", 0,
      [](Kernel k, Model card) {
-       return std::max({dram_share(k, card), busiest(k, card, sim::l1_pipe, sim::l1_pipe),
+       return highest({dram_share(k, card), load_store_share(k, card), busiest(k, card, sim::l1_pipe, sim::l1_pipe),
                         busiest(k, card, sim::l2_cache, sim::l2_stores)});
      },
      "How full the busiest of L1 with shared memory, L2 and device memory is."},
-    {kSpeed, "DRAM Throughput", "%", 0, dram_share,
+    {kSpeed, "DRAM Throughput", "%", 0, [](Kernel k, Model card) { return highest({dram_share(k, card)}); },
      "The bytes to and from device memory, as a share of its peak."},
     {kLaunch, "Grid Size", "", 0, [](Kernel k, Model) { return k.longest.blocks; },
      "The blocks of a launch."},
     {kLaunch, "Block Size", "", 0, [](Kernel k, Model) { return k.longest.block_threads; },
      "The threads of a block."},
     {kLaunch, "Registers Per Thread", "", 0,
-     [](Kernel k, Model) -> double { return k.longest.registers; }, "As the compiler assigned them."},
+     [](Kernel k, Model) -> double { return std::max(k.longest.registers, kFewestRegisters); }, "As the compiler assigned them, but a launch takes at least 16."},
     {kLaunch, "Shared Memory Per Block", "B", 0,
      [](Kernel k, Model) { return static_cast<double>(k.longest.shared_bytes); },
      "Static and dynamic together."},
@@ -152,6 +163,19 @@ void ProfileView::add_kernels(const std::vector<sim::LaunchProfile>& launches, b
   std::ranges::move(side, std::back_inserter(kernels));
 }
 
+void ProfileView::add_kernels(const sim::Profile& call, bool is_reference) {
+  std::vector<sim::LaunchProfile> launches = call.launches;
+  if (basis == Basis::measured) {
+    const double stretch =
+        (is_reference ? reference_microseconds : microseconds) / call.microseconds;
+    for (sim::LaunchProfile& launch : launches) {
+      launch.microseconds *= stretch;
+      for (double& share : launch.busy.shares) share /= stretch;
+    }
+  }
+  add_kernels(launches, is_reference);
+}
+
 void ProfileView::add_file(const std::string& name, const std::string& source,
                            const std::vector<sim::LaunchProfile>& launches,
                            const std::vector<ListedInstruction>& instructions) {
@@ -195,7 +219,7 @@ std::vector<std::string> ProfileView::paragraphs() const {
           ? fmt::format(", and the reference {}: {:.2f}x", format_duration(reference_microseconds),
                         microseconds / reference_microseconds)
           : " in its kernels",
-      is_measured ? "That is measured, and the rest is" : "All times and shares are",
+      is_measured ? "That is measured, and the work that fills it is" : "All times and shares are",
       describe_model(card))};
   const ProfiledKernel& kernel = kernels.front();
   text.push_back(fmt::format("{} is bound by {}. {}", kernel.longest.kernel,

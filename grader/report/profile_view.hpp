@@ -31,7 +31,7 @@ struct ProfiledFile {
 struct ProfileView {
   std::string title{};
   sim::Card card{};
-  Basis basis = Basis::modelled;  // of these two times; the kernels' are always modelled
+  Basis basis = Basis::modelled;  // of these two times
   double microseconds = 0;
   double reference_microseconds = 0;  // 0 if there is none
   std::vector<std::string> remarks{};
@@ -39,6 +39,9 @@ struct ProfileView {
   std::vector<ProfiledFile> files{};
 
   void add_kernels(const std::vector<sim::LaunchProfile>& launches, bool is_reference);
+
+  // A measured time is shared among the call's launches as the modelled one is.
+  void add_kernels(const sim::Profile& call, bool is_reference);
 
   // Counters and instructions belong to it by the last part of its name.
   void add_file(const std::string& name, const std::string& source,

@@ -83,8 +83,8 @@ int profile_exercise(const Selection& selection, const ExperimentOptions& option
                                        why.line > 0 ? fmt::format(", on line {}", why.line) : "",
                                        why.text, why.next));
   }
-  view.add_kernels(profiles.yours.launches, false);
-  view.add_kernels(profiles.reference.launches, true);
+  view.add_kernels(profiles.yours, false);
+  view.add_kernels(profiles.reference, true);
   view.add_file(exercise.file_name(), judgement.source, profiles.yours.launches,
                 list_instructions(judgement.library));
   return publish(view, options);

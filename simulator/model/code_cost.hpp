@@ -38,6 +38,7 @@ struct SegmentCost {
   double latency = 0;  // nanoseconds with an SM to itself, if every load hits L1
   Needs needs{};       // but for what depends on addresses
   double instructions = 0;
+  double load_store_instructions = 0;
   double spill_requests = 0;
   double spilled_lines = 0;                                 // stored
   std::vector<std::pair<std::uint32_t, double>> origins{};  // the instructions of each operation

@@ -41,6 +41,8 @@ COUNTER(constant_replays, "addresses",
         "The different addresses of such a read, beyond its first.")
 COUNTER(spill_requests, "requests",
         "Loads and stores of values that did not fit in a thread's registers.")
+COUNTER(load_store_instructions, "warp instructions",
+        "Those that go through the load/store unit, even if their predicate is false in every lane.")
 COUNTER(flop, "operations",
         "Additions and multiplications of floats and doubles, for each lane. An FMA is two.")
 COUNTER(tensor_multiplications, "multiplications",

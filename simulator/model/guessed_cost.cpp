@@ -145,6 +145,7 @@ void guess_segment(const Program& program, const Estimator& estimator, const Car
     for (const RegisterRef& ref : op.out) ready[ref.row] = end;
     cycles = std::max(cycles, end);
     segment.instructions += instructions;
+    if (instructions > 0 && op.is_access()) ++segment.load_store_instructions;
     segment.origins.emplace_back(pc, instructions);
     add_guessed_needs(segment.needs, op, instructions, card);
   }

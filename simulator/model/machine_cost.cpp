@@ -60,6 +60,13 @@ bool goes_through_l1(const MachineInstruction& instruction) {
   return is_one_of(instruction.opcode(), {"LDG", "LD", "LDL", "ATOMG", "ATOM"});
 }
 
+// S2R reads threadIdx and the like. Nsight Compute counts it here.
+bool uses_load_store_unit(const MachineInstruction& instruction) {
+  return goes_through_l1(instruction) ||
+         is_one_of(instruction.opcode(), {"STG", "ST", "STL", "RED", "REDG", "LDS", "STS", "ATOMS",
+                                          "LDSM", "LDGSTS", "SHFL", "S2R"});
+}
+
 // Follows one warp through the code in order, on an SM that it has to itself.
 class CostReader {
  public:
@@ -109,7 +116,10 @@ class CostReader {
   void add_block(const BasicBlock& block, const Placement& placement) {
     SegmentCost& segment = cost_.segment(placement.segment);
     // Only a loop's first round waits for what was started before it.
-    if (std::exchange(loop_depth_, block.loop_depth) < block.loop_depth) ready_ = {};
+    if (std::exchange(loop_depth_, block.loop_depth) < block.loop_depth) {
+      ready_ = {};
+      round_start_ = cycle_;
+    }
     const double start = cycle_;
     for (const MachineInstruction& instruction : block.instructions) {
       issue(instruction, placement.runs);
@@ -118,6 +128,7 @@ class CostReader {
       segment.origins.emplace_back(origin != nullptr ? origin->pc : placement.segment,
                                    placement.runs);
       segment.instructions += placement.runs;
+      if (uses_load_store_unit(instruction)) segment.load_store_instructions += placement.runs;
       if (is_one_of(instruction.opcode(), {"LDL", "STL"}) &&
           access_made_by(instruction) == nullptr) {
         segment.spill_requests += placement.runs;
@@ -128,7 +139,12 @@ class CostReader {
       }
     }
     // What the next round of a loop waits for has had the rest of this one to arrive.
-    if (block.loops_back) close_group(~0U);
+    if (block.loops_back) {
+      for (InFlight& load : in_flight_) {
+        if (load.scoreboard == kCopies) load.start -= rounds_ahead_ * (cycle_ - round_start_);
+      }
+      close_group(~0U);
+    }
     if (block.instructions.back().opcode() == "BRA") cycle_ += kBranchCycles;
     segment.latency += placement.runs * (cycle_ - start) * card_.cycle_ns();
   }
@@ -140,8 +156,10 @@ class CostReader {
     // A wait that leaves later groups of copies in flight is for those of an earlier round.
     const PtxIndex::Entry* made_from = ptx_.origin_of(instruction);
     if (instruction.opcode() == "DEPBAR" && made_from != nullptr &&
-        ptx_.op(*made_from).async != Async::none && ptx_.op(*made_from).immediate == 0)
-      close_group(lane_bit(kCopies));
+        ptx_.op(*made_from).async != Async::none) {
+      rounds_ahead_ = static_cast<double>(ptx_.op(*made_from).immediate);
+      if (rounds_ahead_ == 0) close_group(lane_bit(kCopies));
+    }
     if (instruction.opcode() == "LDGSTS" && access_made_by(instruction) != nullptr)
       in_flight_.push_back({made_from->pc, kCopies, cycle_, runs});
     if (instruction.scoreboard < kScoreboards) {
@@ -173,6 +191,8 @@ class CostReader {
   const Card& card_;
   CodeCost cost_;
   double cycle_ = 0;
+  double round_start_ = 0;   // of the innermost loop
+  double rounds_ahead_ = 0;  // by which that loop starts its asynchronous copies
   std::array<double, kScoreboards> ready_{};
   std::vector<InFlight> in_flight_;
   unsigned loop_depth_ = 0;

@@ -90,7 +90,10 @@ MemoryCost::MemoryCost(const Launch& launch, const CodeCost& code, const GlobalU
     const double share = wait.count * wait.chance / waits;
     wait_ns += share *
                std::max(latency * (1 + kSlowerLine * std::log2(wait.lines)) - group.hidden_ns, 0.0);
-    barrier_ns += share * latency * kSlowerWarp *
+    // Loads that start early enough have all arrived when they are needed.
+    const double hidden = std::clamp(2 * group.hidden_ns / latency - 1, 0.0, 1.0);
+    stalling -= share * hidden;
+    barrier_ns += share * (1 - hidden) * latency * kSlowerWarp *
                   std::log2(std::max(warps * share_of(asked.mean_waits, asked.waits, 1), 1.0));
   }
 
@@ -121,7 +124,7 @@ BlockCost MemoryCost::charge(BlockCost block) const {
       std::max(
           *std::max_element(block.needs.begin(), block.needs.begin() + miss_queue) - block.latency,
           0.0) *
-      share_of(use.phases, use.waits, 0);
+      share_of(use.phases, use.waits, 0) * std::max(stalling, 0.0);
   const double usual_delay = use.mean_waits * wait_ns + use.barriers * barrier_ns + own_queue;
   block.mean_warp_end += usual_delay;
   block.first_warp_end += usual_delay;

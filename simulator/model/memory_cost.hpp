@@ -25,6 +25,7 @@ struct MemoryCost {
   double l2_hit_rate = 0;  // of those that miss L1
   double wait_ns = 0;      // for a group of loads
   double barrier_ns = 0;   // more at a barrier after it, for the slowest warp's
+  double stalling = 1;     // the share of the waits at which a warp does have to stop
   Needs of_loaded_sector{};
   Needs of_stored_sector{};
 };

@@ -38,6 +38,9 @@ unsigned tail_lanes(const BatchStep& step) {
 // On an H100, a bank conflict delays a warp that waits for it twice as long as it keeps L1 busy.
 constexpr double kWavefrontDelay = 2;
 
+// What a run of addresses costs L1 for reaching into one more line, on average, by Nsight Compute.
+constexpr double kStraddleWavefronts = 0.25;
+
 inline void advance(std::array<double, kBatchWarps>& clocks, Mask warps, double amount) {
   if (warps == (1U << kBatchWarps) - 1) {
     for (double& clock : clocks) clock += amount;
@@ -325,10 +328,10 @@ Mask Profiler::join_load_group(const BatchStep& step) const {
       request.written_bytes =
           static_cast<std::uint8_t>(std::min((bytes + sectors - 1) / sectors, kSectorBytes));
   }
-  // A run of addresses that straddles two lines costs L1 less than both.
   const unsigned warps = lane_count(step.warps);
-  const unsigned filled_lines = std::max(bytes / kLineBytes, warps);
-  const double turns = is_run ? (lines + std::min(filled_lines, lines)) / 2.0 : wavefronts;
+  const unsigned filled_lines = std::min(std::max(bytes / kLineBytes, warps), lines);
+  const double turns =
+      is_run ? filled_lines + kStraddleWavefronts * (lines - filled_lines) : wavefronts;
   block.cost.needs[l1_pipe] += turns * wavefront_ns_;
   if (!is_run) advance(state_of(step).clocks, step.warps, (turns / warps - 1) * wavefront_ns_);
   if (op.kind == Kind::store) {

@@ -66,6 +66,9 @@ void Profiler::gather_lines(LaunchProfile& profile, const Totals& totals, double
     for (const auto& [pc, instructions] : segment.origins) {
       if (instructions > 0) lines[program.ops[pc].source].add(of_one, scale * instructions);
     }
+    if (segment.load_store_instructions > 0)
+      lines[program.ops[first].source].load_store_instructions +=
+          scale * count * segment.load_store_instructions;
     if (segment.spill_requests > 0)
       lines[program.ops[first].source].spill_requests += scale * count * segment.spill_requests;
   }
