@@ -28,11 +28,11 @@ TEST(FastestRungs, AllBuildForTuring) {
   }
 }
 
-TEST(FastestRungs, PeersAndLimitsBuildWithoutAWarning) {
+TEST(FastestRungs, PeersLimitsAndThoseForHopperBuildWithoutAWarning) {
   for (const Exercise& exercise :
        select_exercises(load_course(installation().course), {.includes_electives = true})) {
     for (const Entrant& entrant : entrants_of(exercise)) {
-      if (entrant.file.empty() || (entrant.part != Part::peer && entrant.part != Part::limit))
+      if (entrant.file.empty() || entrant.part == Part::rung || entrant.part == Part::reference)
         continue;
       const BuiltLibrary built =
           build_entrant(exercise, entrant, architecture_for(sim::default_card()));
@@ -78,6 +78,14 @@ TEST(FastestRungs, TheSlowestLimitIsTheOneThatCounts) {
   EXPECT_TRUE(
       has_text(render_fastest_table({.exercises = {made_up_benchmark()}}, {made_up_exercise()}),
                "| n = 2^20 | `2_<fast>` | 100 us |  | 80.0% of `balanced` | 1.250x `library` |"));
+}
+
+TEST(FastestRungs, ARungForHopperHasARowOfItsOwnAndSaysSo) {
+  Benchmark benchmark = made_up_benchmark();
+  benchmark.cases[0].figures.push_back({"3_wgmma", Part::hopper_rung, false, exactly(50)});
+  const std::string table = render_fastest_table({.exercises = {benchmark}}, {made_up_exercise()});
+  EXPECT_TRUE(has_text(table, "| `2_<fast>` | 100 us |"));
+  EXPECT_TRUE(has_text(table, "| `3_wgmma`, Hopper only | 50.0 us |"));
 }
 
 TEST(FastestRungs, ABarIsAsLongAsItsShareOfTheLimit) {

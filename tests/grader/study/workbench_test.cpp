@@ -113,6 +113,20 @@ TEST_F(Workbench, AProfileStandsBesideTheReferencesAndHasMachineCode) {
   }
 }
 
+// The figures are Nsight Compute's, in benchmarks/workbench/ncu/h100.csv.
+TEST_F(Workbench, AProfileCountsLoadsThatNoLaneMakes) {
+  if (installation().nvdisasm.empty()) GTEST_SKIP() << "there is no nvdisasm";
+  grade({"profile", "tree", "--json", json_file, "--submission",
+         installation().course / "labs/03_reduction/reference/tree.cu"});
+  const auto figures = written_json().at("kernels").at(0).at("figures");
+  const auto busy_microseconds = [&](const char* name) {
+    return figures.at(name).get<double>() / 100 * figures.at("Duration").get<double>();
+  };
+  EXPECT_EQ(figures.at("Registers Per Thread"), 16);
+  EXPECT_NEAR(busy_microseconds("Compute (SM) Throughput"), 0.70 * 154, 10);
+  EXPECT_NEAR(busy_microseconds("Memory Throughput"), 0.77 * 154, 15);
+}
+
 TEST_F(Workbench, AWholeProgramIsProfiledAndSwept) {
   const fs::path program = folder.path() / "my program.cu";
   write_file(program, R"(#define STRIDE 1
