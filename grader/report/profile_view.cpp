@@ -38,10 +38,19 @@ double busiest(Kernel kernel, Model card, sim::Unit first, sim::Unit last) {
          std::min(kernel.longest.blocks / card.sms, 1.0);
 }
 
+double share_of_cycles(double cycles, Kernel kernel, Model card) {
+  return 100 * cycles / card.sms * card.cycle_ns() / (kernel.longest.microseconds * 1e3);
+}
+
+// Unlike the model's share, it leaves out the cycles in which a scheduler waits for operands.
+double issue_share(Kernel kernel, Model card) {
+  constexpr double kSchedulers = 4;
+  return share_of_cycles(kernel.longest.counters.instructions / kSchedulers, kernel, card);
+}
+
 // The unit takes one warp's instruction in a cycle, and Nsight Compute counts it on both sides.
 double load_store_share(Kernel kernel, Model card) {
-  return 100 * kernel.longest.counters.load_store_instructions / card.sms * card.cycle_ns() /
-         (kernel.longest.microseconds * 1e3);
+  return share_of_cycles(kernel.longest.counters.load_store_instructions, kernel, card);
 }
 
 // Counts are exact and times are not, so a share could come out above the peak.
@@ -62,7 +71,7 @@ constexpr auto kFigures = std::to_array<ProfileFigure>({
     {kSpeed, "Duration", "us", 1, [](Kernel k, Model) { return k.longest.microseconds; },
      "The time of one launch."},
     {kSpeed, "Compute (SM) Throughput", "%", 0,
-     [](Kernel k, Model card) { return highest({busiest(k, card, sim::issue_unit, sim::tensor_pipe), load_store_share(k, card)}); },
+     [](Kernel k, Model card) { return highest({issue_share(k, card), busiest(k, card, sim::fp32_pipe, sim::tensor_pipe), load_store_share(k, card)}); },
      "How full the instruction issue or the busiest pipeline is."},
     {kSpeed, "Memory Throughput", "%", 0,
      [](Kernel k, Model card) {

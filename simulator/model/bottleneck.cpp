@@ -60,7 +60,7 @@ std::vector<Loss> estimate_losses(const CallTotals& call, const CallTotals& refe
     // A call costs its instructions too, and they are many.
     const bool is_common = call.all.printf_calls > call.threads / 100;
     losses.push_back({Cause::printing,
-                      is_common ? call.microseconds : printing_microseconds(launch, card),
+                      is_common ? call.microseconds : printing_microseconds(launch),
                       worst(&Counters::printf_calls)});
   }
   if (call.all.global_store_bytes > 4 * reference.all.global_bytes()) {

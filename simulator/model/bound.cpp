@@ -23,8 +23,7 @@ constexpr double kErrorOfGuess = 0.05;  // more, without the machine code or wit
 
 const Names& bound_of(const LaunchProfile& profile, const Card& card) {
   if (card.further_launch_ns / 1e3 > profile.microseconds / 2) return kLaunch;
-  if (printing_microseconds(profile, card) >= kBoundingShare * profile.microseconds)
-    return kPrinting;
+  if (printing_microseconds(profile) >= kBoundingShare * profile.microseconds) return kPrinting;
   if (is_bound_by_atomics(profile)) return kAtomics;
   const Needs& shares = profile.busy.shares;
   const auto* busiest = std::ranges::max_element(shares);
@@ -51,8 +50,9 @@ bool is_bound_by_atomics(const LaunchProfile& profile) {
   return profile.atomic_microseconds >= kBoundingShare * profile.microseconds;
 }
 
-double printing_microseconds(const LaunchProfile& profile, const Card& card) {
-  return profile.counters.printf_calls * card.atomic_cycles * card.cycle_ns() / 1e3;
+double printing_microseconds(const LaunchProfile& profile) {
+  constexpr double kCallMicroseconds = 0.29;
+  return profile.counters.printf_calls * kCallMicroseconds;
 }
 
 void name_bound(LaunchProfile& profile, const Card& card) {

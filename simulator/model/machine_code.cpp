@@ -35,6 +35,20 @@ void read_schedule(std::uint64_t word, MachineInstruction& instruction) {
   instruction.waits_for = static_cast<unsigned>(word >> 52 & 63);
 }
 
+// "FFMA R4, -R2.reuse, c[0x0][0x210], R4 ;" has two.
+std::vector<SourceRegister> sources_of(std::string_view text) {
+  std::vector<SourceRegister> sources;
+  text = after(text.substr(0, text.find(';')), ", ");
+  for (unsigned operand = 0; !text.empty(); ++operand, text = after(text, ", ")) {
+    std::string_view word = first_word(text);
+    word.remove_prefix(std::min(word.find_first_not_of("-|"), word.size()));
+    if (word.starts_with('R') && !word.starts_with("RZ"))
+      sources.push_back({operand, static_cast<unsigned>(number_at(word.substr(1), 10)),
+                         word.ends_with(".reuse")});
+  }
+  return sources;
+}
+
 class KernelReader {
  public:
   void read(std::string_view line) {
@@ -67,6 +81,7 @@ class KernelReader {
                                    .starts_function = std::exchange(starts_function_, false)};
     if (instruction.is_predicated) text = without_indent(after(text, " "));
     instruction.mnemonic = first_word(text);
+    instruction.sources = sources_of(text);
     if (instruction.opcode() == "CALL") {
       jumps_.emplace_back(code_.size(), first_word(after(text, "`(")));
       instruction.callee = jumps_.back().second;

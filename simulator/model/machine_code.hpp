@@ -13,6 +13,12 @@ namespace warplab::sim {
 // one.
 inline constexpr unsigned kScoreboards = 6;
 
+struct SourceRegister {
+  unsigned operand = 0;  // its place among the instruction's sources
+  unsigned number = 0;
+  bool is_kept = false;  // for the next instruction that has it in that place: `.reuse`
+};
+
 struct MachineInstruction {
   std::string mnemonic{};  // "LDS.128"
   std::uint32_t ptx_line = 0;
@@ -20,6 +26,7 @@ struct MachineInstruction {
   bool starts_function = false;          // the kernel, or a device function that was not inlined
   std::vector<std::uint32_t> targets{};  // of a branch or a call, in the kernel's code
   std::string callee{};
+  std::vector<SourceRegister> sources{};  // plain ones, and not those in addresses
 
   // The schedule that ptxas wrote into the instruction.
   unsigned stall_cycles = 1;           // before the warp may issue its next

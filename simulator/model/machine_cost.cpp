@@ -4,6 +4,7 @@
 
 #include "simulator/model/code_cost.hpp"
 #include "simulator/model/placement.hpp"
+#include "simulator/model/register_banks.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -123,6 +124,8 @@ class CostReader {
     const double start = cycle_;
     for (const MachineInstruction& instruction : block.instructions) {
       issue(instruction, placement.runs);
+      add_to_pipe(segment.needs, issue_unit, placement.runs * wait_for_operands(instruction),
+                  kIssueLanes, card_);
       add_needs(segment.needs, instruction, placement.runs, card_);
       const PtxIndex::Entry* origin = ptx_.origin_of(instruction);
       segment.origins.emplace_back(origin != nullptr ? origin->pc : placement.segment,
@@ -175,6 +178,17 @@ class CostReader {
         instruction.opcode() == "BAR" ? card_.barrier_latency_cycles : instruction.stall_cycles;
   }
 
+  // Only the FP32 pipe is quick enough to outrun the register file.
+  double wait_for_operands(const MachineInstruction& instruction) {
+    if (!is_one_of(instruction.opcode(), {"FFMA", "FMUL", "FADD"})) {
+      banks_.idle(1);
+      return 0;
+    }
+    const double delay = banks_.read_operands(instruction, kIssueLanes / card_.fp32_lanes);
+    cycle_ += std::max(delay + 1 - instruction.stall_cycles, 0.0);
+    return delay;
+  }
+
   // While the warp waits for one load, all the others in flight arrive too.
   void close_group(unsigned scoreboards) {
     const auto awaited =
@@ -190,6 +204,7 @@ class CostReader {
   PtxIndex ptx_;
   const Card& card_;
   CodeCost cost_;
+  RegisterBanks banks_;
   double cycle_ = 0;
   double round_start_ = 0;   // of the innermost loop
   double rounds_ahead_ = 0;  // by which that loop starts its asynchronous copies

@@ -131,7 +131,7 @@ Profiler::Result Profiler::finish(L2Cache& l2) {
                           (l2.meets(&launch_.kernel) ? kColdTrips * card.memory_latency_ns : 0)) /
                              1e3 +
                          std::max({timing.run.nanoseconds / 1e3, profile.atomic_microseconds,
-                                   printing_microseconds(profile, card)});
+                                   printing_microseconds(profile)});
   profile.start_microseconds = profile.blocks / card.sms * card.block_start_cycles * cycle;
   profile.idle_card_share = timing.run.idle_share;
   profile.idle_warp_share = timing.idle_warp_share;

@@ -7,7 +7,7 @@ namespace {
 
 TEST(ProfileView, SharesAreOfTheMeasuredTimeIfThereIsOne) {
   sim::LaunchProfile launch{.kernel = "kernel", .blocks = 1000, .microseconds = 80};
-  launch.busy.shares[sim::issue_unit] = 0.6;
+  launch.busy.shares[sim::fp32_pipe] = 0.6;
   const sim::Profile call{.launches = {launch}, .microseconds = 100};
   const auto figures_of = [&](Basis basis, bool is_reference) {
     ProfileView view{.card = sim::default_card(),

@@ -10,22 +10,18 @@ void tensor(const half* a, const half* b, float* c, int m, int n, int k);
 
 int value_at(unsigned i) { return static_cast<int>(i * 2654435761U >> 29) - 4; }
 
-void fill(half* matrix, int count) {
+std::vector<half> matrix_of(int count) {
   std::vector<half> values(count);
   for (int i = 0; i < count; ++i) values[i] = value_at(i);
-  check(cudaMemcpy(matrix, values.data(), count * sizeof(half), cudaMemcpyHostToDevice));
+  return values;
 }
 
 int wrong_cells(int m, int n, int k) {
-  DeviceArray<half> a(m * k);
-  DeviceArray<half> b(n * k);
-  DeviceArray<float> c(m * n);
-  fill(a.data(), m * k);
-  fill(b.data(), n * k);
+  const DeviceArray<half> a(matrix_of(m * k));
+  const DeviceArray<half> b(matrix_of(n * k));
+  const DeviceArray<float> c(m * n);
   tensor(a.data(), b.data(), c.data(), m, n, k);
-  check(cudaGetLastError());
-  std::vector<float> cells(m * n);
-  check(cudaMemcpy(cells.data(), c.data(), m * n * sizeof(float), cudaMemcpyDeviceToHost));
+  const std::vector<float> cells = c.read();
   int wrong = 0;
   for (int i = 0; i < m * n; ++i) {
     int sum = 0;
