@@ -9,6 +9,7 @@
 #include "grader/report/bench_figures.hpp"
 #include "harness/course/installation.hpp"
 #include "tests/golden/golden.hpp"
+#include "tests/labs/lab_names.hpp"
 
 namespace warplab {
 namespace {
@@ -81,27 +82,18 @@ void expect_like_card(const Result& result, const Benchmark& benchmark) {
   EXPECT_EQ(name_of(result.status), passes_on_card ? "passed" : "slow");
 }
 
-std::vector<std::string> lab_names() {
-  std::vector<std::string> names;
-  for (const Lab& lab : load_course(installation().course))
-    names.push_back(lab.exercises.at(0).lab);
-  return names;
-}
-
 class Ladders : public testing::TestWithParam<std::string> {};
 
 TEST_P(Ladders, AreModelledAsBeforeAndLikeTheCard) {
   if (guesses_machine_code()) GTEST_SKIP() << "there is no nvdisasm";
-  const std::vector<Lab> labs = load_course(installation().course);
-  const auto lab =
-      std::ranges::find(labs, GetParam(), [](const Lab& lab) { return lab.exercises.at(0).lab; });
+  const Lab lab = lab_named(GetParam());
   const BenchRun card = read_bench_json(published_bench_file(installation().course));
   const std::string name = "ladders/" + GetParam() + ".txt";
-  // An elective, or an instructor's own lab, needs nothing outside its two folders.
-  if (!fs::exists(golden_file(name)) && find_benchmark(card, lab->exercises.at(0)) == nullptr)
+  // An instructor's own lab needs nothing outside its two folders.
+  if (!fs::exists(golden_file(name)) && find_benchmark(card, lab.exercises.at(0)) == nullptr)
     GTEST_SKIP() << "there is no " << name << ", and no published time";
   std::string text = toolkit_line();
-  for (const Result& result : run_tasks(ladder_tasks(*lab))) {
+  for (const Result& result : run_tasks(ladder_tasks(lab))) {
     text += describe_rung(result);
     if (const Benchmark* benchmark = find_benchmark(card, result.exercise))
       expect_like_card(result, *benchmark);

@@ -9,6 +9,7 @@
 #include "harness/support/files.hpp"
 #include "tests/assertions.hpp"
 #include "tests/grader/made_up_results.hpp"
+#include "tests/labs/lab_names.hpp"
 
 namespace warplab {
 namespace {
@@ -28,9 +29,12 @@ TEST(FastestRungs, AllBuildForTuring) {
   }
 }
 
-TEST(FastestRungs, PeersLimitsAndThoseForHopperBuildWithoutAWarning) {
-  for (const Exercise& exercise :
-       select_exercises(load_course(installation().course), {.includes_electives = true})) {
+class Entrants : public testing::TestWithParam<std::string> {};
+
+// `grader verify` builds the plain rungs.
+TEST_P(Entrants, BuildWithoutAWarning) {
+  const Lab lab = lab_named(GetParam());
+  for (const Exercise& exercise : lab.exercises) {
     for (const Entrant& entrant : entrants_of(exercise)) {
       if (entrant.file.empty() || entrant.part == Part::rung || entrant.part == Part::reference)
         continue;
@@ -44,6 +48,9 @@ TEST(FastestRungs, PeersLimitsAndThoseForHopperBuildWithoutAWarning) {
     }
   }
 }
+
+INSTANTIATE_TEST_SUITE_P(Bench, Entrants, testing::ValuesIn(lab_names()),
+                         [](const auto& lab) { return lab.param; });
 
 TEST(FastestRungs, LifeMatchesKnownFacts) {
   const fs::path& course = installation().course;
