@@ -44,8 +44,8 @@ double share_of_cycles(double cycles, Kernel kernel, Model card) {
 
 // Unlike the model's share, it leaves out the cycles in which a scheduler waits for operands.
 double issue_share(Kernel kernel, Model card) {
-  constexpr double kSchedulers = 4;
-  return share_of_cycles(kernel.longest.counters.instructions / kSchedulers, kernel, card);
+  return share_of_cycles(kernel.longest.counters.instructions / sim::kSchedulersPerSm, kernel,
+                         card);
 }
 
 // The unit takes one warp's instruction in a cycle, and Nsight Compute counts it on both sides.

@@ -81,10 +81,10 @@ Card read_card(const std::string& text, const Card* otherwise) {
 
 namespace {
 
-// Each of four schedulers has its own registers, and hands them out 8 a thread at a time.
+// Each scheduler has its own registers, and hands them out 8 a thread at a time.
 unsigned warps_with_registers(const Card& card, unsigned registers) {
   const unsigned registers_per_warp = std::max((registers + 7) / 8, 1U) * 8 * 32;
-  return card.registers_per_sm / 4 / registers_per_warp * 4;
+  return card.registers_per_sm / kSchedulersPerSm / registers_per_warp * kSchedulersPerSm;
 }
 
 unsigned blocks_with_shared_memory(const Card& card, std::uint64_t shared) {

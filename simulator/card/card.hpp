@@ -7,6 +7,8 @@
 
 namespace warplab::sim {
 
+inline constexpr unsigned kSchedulersPerSm = 4;
+
 // The most that one SM holds of each.
 struct Room {
   unsigned blocks = 1;

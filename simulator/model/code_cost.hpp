@@ -83,8 +83,8 @@ inline void add_to_pipe(Needs& needs, Unit pipe, double count, double lanes, con
 // What the tensor cores and the texture unit do shows better in the PTX than in the machine code.
 void add_own_units(CodeCost& cost, const Program& program, const Card& card);
 
-// Four schedulers each issue one warp's instruction in a cycle.
-inline constexpr double kIssueLanes = 4 * kLanes;
+// Each scheduler issues one warp's instruction in a cycle.
+inline constexpr double kIssueLanes = kSchedulersPerSm * kLanes;
 
 CodeCost read_cost(const Program& program, const Function& kernel, const KernelCode& code,
                    const Card& card);
