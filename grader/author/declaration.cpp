@@ -86,6 +86,9 @@ std::string contradiction(const Declaration& declared, const Result& result) {
   if (declared.expect == "not-started") {
     return result.status == Status::not_started ? "" : outcome(result);
   }
+  // A card can grade such a file alone, and a laptop cannot.
+  if (!result.judgement.model_doubt.empty())
+    return "the simulator could not check it: " + result.judgement.model_doubt;
   if (declared.expect == "wrong") return check_mistake(declared, result);
   if (result.judgement.progress != Progress::timed) return outcome(result);
   return check_side(declared, result);

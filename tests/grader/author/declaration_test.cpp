@@ -47,6 +47,13 @@ TEST(Declaration, OfARungFailsOnWrongCode) {
       "wrong-value"));
 }
 
+TEST(Declaration, DoesNotHoldIfTheSimulatorFailedBesideACard) {
+  Result result = timed_result({exactly(1)});
+  result.judgement.model_doubt = "it ran out of memory";
+  EXPECT_EQ(contradiction({.expect = "passed"}, result),
+            "the simulator could not check it: it ran out of memory");
+}
+
 TEST(Declaration, OfAMistakeHoldsOnlyForItsOwnReason) {
   const Declaration declared{.expect = "wrong", .on_card = "crash", .on_simulator = "stray-write"};
   Result on_card_alone = wrong_result({.kind = FindingKind::crash});
