@@ -81,7 +81,8 @@ std::string remedy_for(cudaError_t status) {
   switch (status) {
     case cudaErrorInvalidConfiguration:
     case cudaErrorInvalidValue:
-      return " A launch needs at least 1 block, and 1 to 1024 threads in each.";
+      return " A launch needs at least 1 block, at most 65535 along y and z, 1 to 1024 threads in "
+             "each, and no more shared memory than a block gets. A copy must fit its buffer.";
     case cudaErrorIllegalAddress:
       return " Check each index against its array's size, and that it cannot overflow an int.";
     case cudaErrorMisalignedAddress:
