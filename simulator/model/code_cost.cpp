@@ -24,6 +24,7 @@ CodeCost::CodeCost(const Program& program, const Function& kernel) : first_pc_(k
   for (std::uint32_t pc = first_pc_, first = pc; pc < end; ++pc) {
     const Op& op = program.ops[pc];
     if (op.is_piece) access(pc).bytes = static_cast<std::uint8_t>(op.access_bytes());
+    segment(first).awaits_copies |= op.async == Async::wait || op.async == Async::hand_over;
     if (!op.ends_segment()) continue;
     segment(first).end = pc;
     segment(first).loops_back = op.kind == Kind::branch && op.target <= pc;
@@ -35,8 +36,10 @@ void CodeCost::add(LoadGroup group) {
   const auto number = static_cast<std::uint32_t>(groups_.size() + 1);
   for (const LoadGroup::Load& load : group.loads) {
     AccessCost& cost = access(load.pc);
-    if (std::exchange(cost.group, number) != number)
-      cost.waits = std::min(cost.waits + static_cast<float>(load.runs), 1.0F);
+    if (std::exchange(cost.group, number) == number) continue;
+    cost.spans_rounds = group.spans_rounds;
+    cost.waits =
+        group.spans_rounds ? 1 : std::min(cost.waits + static_cast<float>(load.runs), 1.0F);
   }
   groups_.push_back(std::move(group));
 }

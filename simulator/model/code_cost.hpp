@@ -19,7 +19,8 @@ struct LoadGroup {
   };
 
   std::vector<Load> loads{};
-  double hidden_ns = 0;  // of the wait, already in the segments' latencies
+  double hidden_ns = 0;       // of the wait, already in the segments' latencies
+  bool spans_rounds = false;  // a loop starts them as asynchronous copies, and does not wait
 };
 
 // Of a load, a store or an atomic.
@@ -29,12 +30,14 @@ struct AccessCost {
   bool is_loop = false;       // an atomic that the card builds from compare-and-swap
   std::uint32_t group = 0;    // the last that it is in, counted from 1
   float waits = 0;            // for each run: a fraction if several runs are in one group
+  bool spans_rounds = false;  // as that group does
 };
 
 // A segment is a run of operations that is entered only at its start. These are for one warp's run.
 struct SegmentCost {
   std::uint32_t end = 0;  // its last operation
   bool loops_back = false;
+  bool awaits_copies = false;
   double latency = 0;  // nanoseconds with an SM to itself, if every load hits L1
   Needs needs{};       // but for what depends on addresses
   double instructions = 0;

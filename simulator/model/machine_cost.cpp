@@ -1,5 +1,6 @@
 // The cost of a kernel, from the code that ptxas made of it.
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "simulator/model/code_cost.hpp"
@@ -93,6 +94,12 @@ class CostReader {
     unsigned scoreboard;
     double start;
     double runs;
+    bool spans_rounds = false;
+  };
+
+  struct Loop {
+    double round_start = 0;
+    std::optional<double> rounds_ahead{};  // by which it starts the copies that it waits for
   };
 
   const PtxIndex::Entry* access_made_by(const MachineInstruction& instruction) const {
@@ -117,10 +124,8 @@ class CostReader {
   void add_block(const BasicBlock& block, const Placement& placement) {
     SegmentCost& segment = cost_.segment(placement.segment);
     // Only a loop's first round waits for what was started before it.
-    if (std::exchange(loop_depth_, block.loop_depth) < block.loop_depth) {
-      ready_ = {};
-      round_start_ = cycle_;
-    }
+    if (loops_.size() < block.loop_depth) ready_ = {};
+    loops_.resize(block.loop_depth, {.round_start = cycle_});
     const double start = cycle_;
     for (const MachineInstruction& instruction : block.instructions) {
       issue(instruction, placement.runs);
@@ -141,28 +146,48 @@ class CostReader {
             placement.runs * bytes_of(instruction) / 4 * card_.wavefront_cycles * card_.cycle_ns();
       }
     }
-    // What the next round of a loop waits for has had the rest of this one to arrive.
-    if (block.loops_back) {
-      for (InFlight& load : in_flight_) {
-        if (load.scoreboard == kCopies) load.start -= rounds_ahead_ * (cycle_ - round_start_);
-      }
-      close_group(~0U);
-    }
+    if (block.loops_back) end_round(loops_.back());
     if (block.instructions.back().opcode() == "BRA") cycle_ += kBranchCycles;
     segment.latency += placement.runs * (cycle_ - start) * card_.cycle_ns();
+  }
+
+  // What the next round of a loop waits for has had the rest of this one to arrive. Copies stay in
+  // flight if the loop has no wait for them.
+  void end_round(const Loop& loop) {
+    const bool awaits_copies = loop.rounds_ahead || are_copies_handed_over_;
+    for (InFlight& load : in_flight_) {
+      if (load.scoreboard != kCopies) continue;
+      load.spans_rounds |= !awaits_copies && load.start >= loop.round_start;
+      load.start -= loop.rounds_ahead.value_or(0) * (cycle_ - loop.round_start);
+    }
+    close_group(awaits_copies ? ~0U : ~lane_bit(kCopies));
+  }
+
+  // A wait that leaves later groups of copies in flight is for those of an earlier round. In the
+  // first round, those were started before the loop.
+  void wait_for_copies(double groups_left) {
+    if (groups_left == 0) close_group(lane_bit(kCopies));
+    if (loops_.empty()) return;
+    Loop& loop = loops_.back();
+    loop.rounds_ahead = groups_left;
+    const auto first_of_round = std::ranges::find_if(
+        in_flight_, [&](const InFlight& load) { return load.start >= loop.round_start; });
+    const std::vector<InFlight> of_round(first_of_round, in_flight_.end());
+    in_flight_.erase(first_of_round, in_flight_.end());
+    close_group(lane_bit(kCopies));
+    in_flight_.insert(in_flight_.end(), of_round.begin(), of_round.end());
   }
 
   void issue(const MachineInstruction& instruction, double runs) {
     for (const unsigned scoreboard : BitsOf{instruction.waits_for})
       cycle_ = std::max(cycle_, ready_[scoreboard]);
     close_group(instruction.waits_for);
-    // A wait that leaves later groups of copies in flight is for those of an earlier round.
     const PtxIndex::Entry* made_from = ptx_.origin_of(instruction);
     if (instruction.opcode() == "DEPBAR" && made_from != nullptr &&
-        ptx_.op(*made_from).async != Async::none) {
-      rounds_ahead_ = static_cast<double>(ptx_.op(*made_from).immediate);
-      if (rounds_ahead_ == 0) close_group(lane_bit(kCopies));
-    }
+        ptx_.op(*made_from).async != Async::none)
+      wait_for_copies(static_cast<double>(ptx_.op(*made_from).immediate));
+    // The warp then waits for them in a loop that asks a barrier object.
+    are_copies_handed_over_ |= instruction.opcode() == "ARRIVES";
     if (instruction.opcode() == "LDGSTS" && access_made_by(instruction) != nullptr)
       in_flight_.push_back({made_from->pc, kCopies, cycle_, runs});
     if (instruction.scoreboard < kScoreboards) {
@@ -197,8 +222,11 @@ class CostReader {
     if (awaited == in_flight_.rend()) return;
     LoadGroup group{.hidden_ns = (cycle_ - awaited->start) * card_.cycle_ns()};
     for (const InFlight& load : in_flight_) group.loads.push_back({load.pc, load.runs});
+    group.spans_rounds =
+        awaited->scoreboard == kCopies && std::ranges::any_of(in_flight_, &InFlight::spans_rounds);
     cost_.add(std::move(group));
     in_flight_.clear();
+    are_copies_handed_over_ = false;
   }
 
   PtxIndex ptx_;
@@ -206,11 +234,10 @@ class CostReader {
   CodeCost cost_;
   RegisterBanks banks_;
   double cycle_ = 0;
-  double round_start_ = 0;   // of the innermost loop
-  double rounds_ahead_ = 0;  // by which that loop starts its asynchronous copies
   std::array<double, kScoreboards> ready_{};
   std::vector<InFlight> in_flight_;
-  unsigned loop_depth_ = 0;
+  bool are_copies_handed_over_ = false;
+  std::vector<Loop> loops_;  // around the block, with the innermost last
 };
 
 }  // namespace

@@ -38,23 +38,24 @@ struct Wait {
   double joined = 0;
 };
 
-Wait wait_of(const LoadGroup& group, const CodeCost& code,
-             const std::vector<std::uint64_t>& requests, const L1Traffic& l1,
-             const MemoryTraffic& traffic) {
+Wait wait_of(const LoadGroup& group, const CodeCost& code, const std::vector<Requests>& requests,
+             const L1Traffic& l1, const MemoryTraffic& traffic) {
   Wait wait;
   double waiting = 0;
   for (const auto& [pc, runs] : group.loads) {
-    const double count = runs * static_cast<double>(requests[pc - code.first_pc()]);
+    const Requests& made = requests[pc - code.first_pc()];
+    const double count = runs * static_cast<double>(made.all);
     const L1Traffic::Load in_l1 = figures_of(l1.loads, pc);
     const MemoryTraffic::Load in_l2 = figures_of(traffic.loads, pc);
     const double lines = count * (in_l1.requests > 0 ? in_l1.awaited_lines / in_l1.requests : 1);
-    wait.count = std::max(wait.count, count);
+    wait.count = group.spans_rounds ? wait.count + runs * static_cast<double>(made.starting_a_group)
+                                    : std::max(wait.count, count);
     waiting += count * share_of(in_l1.waiting_requests, in_l1.requests, 1);
     wait.lines += lines;
     wait.missed += lines * share_of(in_l2.missed, in_l2.asked, 0);
     wait.joined += lines * share_of(in_l2.joined, in_l2.asked, 0);
   }
-  if (waiting == 0) return {};
+  if (waiting == 0 || wait.count == 0) return {};
   wait.missed /= wait.lines;
   wait.joined /= wait.lines;
   wait.chance = std::min(waiting / wait.count, 1.0);
@@ -69,7 +70,7 @@ double l2_cycle_ns(const Launch& launch) {
 }
 
 MemoryCost::MemoryCost(const Launch& launch, const CodeCost& code, const GlobalUse& asked,
-                       const std::vector<std::uint64_t>& requests, const L1Traffic& l1,
+                       const std::vector<Requests>& requests, const L1Traffic& l1,
                        const MemoryTraffic& traffic) {
   const Card& card = launch.card;
   // Whatever comes from memory has missed L1, though the sampled SMs may not have seen it.

@@ -11,11 +11,17 @@ namespace warplab::sim {
 // For how long a cycle of the card's figures for L2 takes up one SM's part of it.
 double l2_cycle_ns(const Launch& launch);
 
+// Of one operation, to global memory.
+struct Requests {
+  std::uint64_t all = 0;
+  std::uint64_t starting_a_group = 0;
+};
+
 // Each block pays the launch's average for each sector that it asks for, and for each wait.
 struct MemoryCost {
   // `asked`, `requests` and `traffic` are of the same blocks. The requests are by operation.
   MemoryCost(const Launch& launch, const CodeCost& code, const GlobalUse& asked,
-             const std::vector<std::uint64_t>& requests, const L1Traffic& l1,
+             const std::vector<Requests>& requests, const L1Traffic& l1,
              const MemoryTraffic& traffic);
   MemoryCost() = default;
 

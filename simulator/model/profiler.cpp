@@ -69,7 +69,7 @@ void Profiler::make_totals(unsigned core) {
   const std::size_t ops = code_.end_pc() - code_.first_pc();
   totals_[core] = std::make_unique<Totals>(Totals{std::vector<Visits>(ops),
                                                   std::vector<Counters>(ops),
-                                                  std::vector<std::uint64_t>(ops),
+                                                  std::vector<Requests>(ops),
                                                   {launch_.grid.count(), running_}});
 }
 
@@ -141,6 +141,7 @@ void Profiler::on_segment(const BatchStep& step) {
   if (segment.loops_back) {
     for (auto& [group, warps_in_it] : batch.groups) warps_in_it &= ~step.warps;
   }
+  if (segment.awaits_copies) batch.copies.second &= ~step.warps;
   if (segment.instructions == 0 && segment.needs[tensor_pipe] == 0) return;
   advance(batch.clocks, step.warps, segment.latency);
   Needs& needs = blocks_[step.block().slot]->cost.needs;
@@ -269,7 +270,8 @@ Mask Profiler::join_load_group(const BatchStep& step) const {
   const AccessCost& load = code_.access(step.pc());
   if (load.group == 0) return 0;
   BatchState& batch = state_of(step);
-  auto& [group, warps_in_it] = batch.groups[load.group % batch.groups.size()];
+  auto& [group, warps_in_it] =
+      load.spans_rounds ? batch.copies : batch.groups[load.group % batch.groups.size()];
   if (std::exchange(group, load.group) != load.group) warps_in_it = 0;
   const Mask starting = step.warps & ~warps_in_it;
   if (starting == 0) return 0;
@@ -291,7 +293,9 @@ Mask Profiler::join_load_group(const BatchStep& step) const {
   const Mask starting = join_load_group(step);
   const std::uint32_t ordinal = state_of(step).global_accesses++;
   Totals& totals = totals_of(step.block().core);
-  totals.requests[step.pc() - code_.first_pc()] += lane_count(step.warps);
+  Requests& requests = totals.requests[step.pc() - code_.first_pc()];
+  requests.all += lane_count(step.warps);
+  requests.starting_a_group += lane_count(starting);
   L2Sample& l2_sample = totals.for_l2;
   const bool is_run = access.pattern.shape != AddressPattern::Shape::scattered;
   unsigned wavefronts = 0;

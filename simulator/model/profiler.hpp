@@ -38,6 +38,7 @@ class Profiler final : public Observer {
     // The latest groups of this round of the loop, and the warps that have met each. ptxas sorts
     // loads into groups, so in the PTX those of several may take turns.
     std::array<std::pair<std::uint32_t, Mask>, 8> groups{};
+    std::pair<std::uint32_t, Mask> copies{};  // likewise, the one that spans rounds
     std::uint32_t global_accesses = 0;
   };
 
@@ -70,9 +71,9 @@ class Profiler final : public Observer {
 
   // What one core's blocks did. All are whole numbers, so the cores' add up exactly.
   struct alignas(64) Totals {
-    std::vector<Visits> visits;           // by segment, from the code's first on
-    std::vector<Counters> accesses;       // likewise, by operation
-    std::vector<std::uint64_t> requests;  // to global memory, likewise
+    std::vector<Visits> visits;      // by segment, from the code's first on
+    std::vector<Counters> accesses;  // likewise, by operation
+    std::vector<Requests> requests;  // to global memory, likewise
     GridCost costs;
     std::array<std::uint64_t, kL2Slices> atomics{};  // in hundredths of a cycle
     L2Sample for_l2{};

@@ -28,7 +28,8 @@ void Profiler::Totals::add(Totals& other) {
     visits[i].active_lanes += other.visits[i].active_lanes;
     visits[i].tail_lanes += other.visits[i].tail_lanes;
     accesses[i].add(other.accesses[i]);
-    requests[i] += other.requests[i];
+    requests[i].all += other.requests[i].all;
+    requests[i].starting_a_group += other.requests[i].starting_a_group;
   }
   costs.add(other.costs);
   for (std::size_t slice = 0; slice < kL2Slices; ++slice) atomics[slice] += other.atomics[slice];

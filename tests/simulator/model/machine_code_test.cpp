@@ -40,6 +40,19 @@ TEST_F(MachineCode, IsThatOfTheChosenCard) {
   EXPECT_NEAR(doubles_over_floats(t4.launches), 32, 6);
 }
 
+TEST_F(MachineCode, ShowsThatALoopOfAsynchronousCopiesWaitsOnlyWhereItSaysSo) {
+  enum : std::uint8_t { unrolled, in_a_loop, with_a_barrier_object, waiting_for_each };
+  const json launches = grader_sim({test_file("model/copy_loops.cu"), "--checks", "some"}).launches;
+  const auto over_unrolled = [&](std::size_t launch) {
+    return launches.at(launch).at("microseconds").get<double>() /
+           launches.at(unrolled).at("microseconds").get<double>();
+  };
+  EXPECT_LT(over_unrolled(in_a_loop), 1.5);
+  EXPECT_LT(over_unrolled(with_a_barrier_object), 1.5);
+  EXPECT_GT(over_unrolled(with_a_barrier_object), 0.9);
+  EXPECT_GT(over_unrolled(waiting_for_each), 3);
+}
+
 TEST(GuessedCode, IsUsedWithoutNvdisasmAndSaysSo) {
   const Completed guessed = run({.arguments = {installation().programs() / "grader", "sim",
                                                "--checks", "some", test_file("model/pipes.cu")},
