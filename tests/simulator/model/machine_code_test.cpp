@@ -47,10 +47,10 @@ TEST_F(MachineCode, ShowsThatALoopOfAsynchronousCopiesWaitsOnlyWhereItSaysSo) {
     return launches.at(launch).at("microseconds").get<double>() /
            launches.at(unrolled).at("microseconds").get<double>();
   };
-  EXPECT_LT(over_unrolled(in_a_loop), 1.5);
-  EXPECT_LT(over_unrolled(with_a_barrier_object), 1.5);
-  EXPECT_GT(over_unrolled(with_a_barrier_object), 0.9);
-  EXPECT_GT(over_unrolled(waiting_for_each), 3);
+  // By Nsight Compute, an H100 takes 10.4, 12.5, 12.5 and 54.3 us.
+  EXPECT_NEAR(over_unrolled(in_a_loop), 1.2, 0.2);
+  EXPECT_NEAR(over_unrolled(with_a_barrier_object), 1.2, 0.2);
+  EXPECT_NEAR(over_unrolled(waiting_for_each), 5.2, 1);
 }
 
 TEST(GuessedCode, IsUsedWithoutNvdisasmAndSaysSo) {
