@@ -60,6 +60,8 @@ class FlowGraph {
 
   const std::vector<Place>& next(Place place) const { return next_[place]; }
 
+  bool starts_loop(Place place) const { return !loop_at(place).empty(); }
+
   std::vector<unsigned> loop_depths() const {
     std::vector<unsigned> depths(code_.size());
     for (Place head = 0; head < code_.size(); ++head) {
@@ -139,7 +141,8 @@ std::vector<BasicBlock> basic_blocks_of(const KernelCode& code) {
   std::vector<BasicBlock> blocks;
   for (Place first = 0; first < code.size(); ++first) {
     if (!flow.starts_block(first)) continue;
-    BasicBlock& block = blocks.emplace_back(BasicBlock{.loop_depth = depths[first]});
+    BasicBlock& block = blocks.emplace_back(
+        BasicBlock{.loop_depth = depths[first], .starts_loop = flow.starts_loop(first)});
     Place place = first;
     for (append(block, code, place);
          !flow.ends_block(place) && !flow.starts_block(flow.next(place)[0]);)

@@ -8,6 +8,7 @@ namespace warplab::sim {
 struct BasicBlock {
   std::vector<MachineInstruction> instructions{};
   unsigned loop_depth = 0;
+  bool starts_loop = false;
   bool loops_back = false;
 };
 

@@ -80,6 +80,7 @@ class CostReader {
     const std::vector<Placement> placements = place_blocks(blocks, ptx_);
     for (std::size_t i = 0; i < blocks.size(); ++i) {
       for (const MachineInstruction& instruction : blocks[i].instructions) note_access(instruction);
+      if (blocks[i].starts_loop) leave_loops_from(blocks[i].loop_depth);
       if (placements[i].runs > 0) add_block(blocks[i], placements[i]);
     }
     cost_.is_from_machine_code = true;
@@ -119,6 +120,11 @@ class CostReader {
       if (access_made_by(instruction) != nullptr && !ptx_.op(*origin).is_piece)
         access.bytes = std::max(access.bytes, bytes_of(instruction));
     }
+  }
+
+  // A loop can follow another with no block between them that has a cost.
+  void leave_loops_from(std::size_t depth) {
+    if (loops_.size() >= depth) loops_.resize(depth - 1);
   }
 
   void add_block(const BasicBlock& block, const Placement& placement) {
