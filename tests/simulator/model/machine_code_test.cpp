@@ -53,6 +53,15 @@ TEST_F(MachineCode, ShowsThatALoopOfAsynchronousCopiesWaitsOnlyWhereItSaysSo) {
   EXPECT_NEAR(over_unrolled(waiting_for_each), 5.2, 1);
 }
 
+TEST_F(MachineCode, ShowsWhichLoopAWaitForCopiesBelongsTo) {
+  enum : std::uint8_t { in_the_loop_before, in_an_inner_loop };
+  const json launches =
+      grader_sim({test_file("model/neighbouring_loops.cu"), "--checks", "some"}).launches;
+  // An H100's times, by Nsight Compute.
+  EXPECT_NEAR(launches.at(in_the_loop_before).at("microseconds").get<double>(), 25.9, 5);
+  EXPECT_NEAR(launches.at(in_an_inner_loop).at("microseconds").get<double>(), 111.3, 20);
+}
+
 TEST(GuessedCode, IsUsedWithoutNvdisasmAndSaysSo) {
   const Completed guessed = run({.arguments = {installation().programs() / "grader", "sim",
                                                "--checks", "some", test_file("model/pipes.cu")},
