@@ -53,7 +53,7 @@ function(warplab_add_lab folder fixture)
   foreach(name ${names})
     warplab_add_exercise_tests(${lab} ${name} ${fixture})
   endforeach()
-  if(fixture STREQUAL electives AND NOT WARPLAB_ELECTIVES)
+  if(fixture STREQUAL "electives" AND NOT WARPLAB_ELECTIVES)
     return()
   endif()
 

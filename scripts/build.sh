@@ -36,11 +36,15 @@ configure() {
   quietly cmake -S "$root" -B "$root/build" "${options[@]}"
 }
 
-# asks_for_elective PREVIOUS WORD: whether a word of the command line is --all, or names an elective
-# lab or one of its exercises. A course file may name any.
+# asks_for_elective PREVIOUS WORD: whether a word of the command line may lead to an elective lab.
 asks_for_elective() {
   local name=${2##*[=/]} numbers=() number lab
-  [[ $2 != --all && $2 != --course && $2 != --course=* ]] || return 0
+  case $2 in
+  # A course file or a class's results may name any lab.
+  --all | --course | --course=* | class) return 0 ;;
+  # Workspaces and installations cannot build. --version is the manual's step before installing.
+  init | --version) return 0 ;;
+  esac
   [[ $1 != --lab && $2 != --lab=* ]] || IFS=, read -ra numbers <<<"$name"
   for lab in "$root"/labs/[0-9][0-9]_*; do
     grep -qs '^elective:' "$lab/lab.yaml" || continue

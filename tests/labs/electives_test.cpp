@@ -4,6 +4,7 @@
 #include "harness/course/installation.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/process.hpp"
 #include "labs/07_matmul/tests/product_job.hpp"
 #include "tests/assertions.hpp"
 #include "tests/harness/job/fake_memory.hpp"
@@ -26,6 +27,19 @@ TEST(Electives, CountOnlyWhenTheyAreAskedFor) {
   EXPECT_EQ(labs_chosen_by({.labs = {5, 1}}), "15");
   EXPECT_EQ(labs_chosen_by({.exercise = "scan"}), "6");
   EXPECT_THROW(labs_chosen_by({.labs = {1, 98}}), UsageError);
+}
+
+TEST(Electives, AreLeftOutOfTheBuildWhileTheyAreSwitchedOff) {
+  const TemporaryFolder build;
+  const Completed configured = run(
+      {.arguments = {WARPLAB_CMAKE, "-S", installation().course, "-B", build.path(), "-C",
+                     installation().build / "tests/same_tools.cmake", "-DWARPLAB_ELECTIVES=OFF"}},
+      Seconds{600});
+  ASSERT_TRUE(configured.ending.succeeded()) << configured.output;
+  const Completed targets =
+      run({.arguments = {WARPLAB_CMAKE, "--build", build.path(), "--target", "help"}}, Seconds{60});
+  EXPECT_TRUE(has_text(targets.output, "lab04_judge"));
+  EXPECT_FALSE(has_text(targets.output, "lab07_judge"));
 }
 
 TEST(Electives, GiveWayToAnInstructorsOwnLabWithTheirNumber) {

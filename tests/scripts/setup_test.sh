@@ -33,6 +33,16 @@ test_builds_the_electives_only_once_one_is_asked_for() {
   expect_output -DWARPLAB_ELECTIVES=ON
 }
 
+test_builds_the_electives_for_what_cannot_ask_later() {
+  have nvcc g++ cmake ninja
+  local word
+  for word in init class --version; do
+    rm -rf "$checkout/build"
+    expect_status 0 ./grade "$word"
+    expect_output -DWARPLAB_ELECTIVES=ON
+  done
+}
+
 test_applies_werror_to_an_existing_build() {
   have nvcc g++ cmake ninja
   expect_status 0 ./grade
