@@ -10,7 +10,8 @@ endfunction()
 function(warplab_add_judge lab folder)
   # The grader links the tests too, for their jobs.
   add_library(${lab}_tests OBJECT)
-  target_compile_options(${lab}_tests PRIVATE -O2)
+  # An oracle must give the same values with any vector instructions.
+  target_compile_options(${lab}_tests PRIVATE -O3 -ffp-contract=off)
   target_link_libraries(${lab}_tests PUBLIC warplab_exercise_tests PRIVATE warplab_cuda_headers)
   add_executable(${lab}_judge)
   target_link_libraries(${lab}_judge PRIVATE ${lab}_tests GTest::gtest_main)

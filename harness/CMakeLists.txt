@@ -14,6 +14,9 @@ target_link_libraries(warplab_harness
   PUBLIC warplab_card fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE Iconv::Iconv ${WARPLAB_YAML_TARGET})
 
+# It compares gigabytes.
+set_source_files_properties(job/checker.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
 add_library(warplab_exercise_tests STATIC judge/exercise_tests.cpp)
 target_link_libraries(warplab_exercise_tests PUBLIC warplab_harness GTest::gtest)
 

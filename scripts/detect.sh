@@ -30,8 +30,6 @@ compiles_kernel() {
   return "$status"
 }
 
-is_wsl() { [[ -n ${WSL_DISTRO_NAME:-} ]] || grep -qsi microsoft /proc/sys/kernel/osrelease; }
-
 # Prints the first g++ that is new enough for C++20 and, if an nvcc is given, old enough for that.
 find_cxx() {
   local nvcc=$1 name path

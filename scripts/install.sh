@@ -64,16 +64,13 @@ logged() {
 }
 
 apt_install() {
-  announce "These packages will be installed with apt: $*"
+  say "Asking apt about: $*"
   as_root apt-get update -qq &>/dev/null || true # one broken source need not stop the rest
+  local size
+  size=$(LC_ALL=C apt-get --print-uris -y install --no-install-recommends "$@" 2>/dev/null |
+    sed -n 's/^After this operation, \(.*B\) of additional.*/\1/p') || size=
+  announce "These packages (${size:-of unknown size}) will be installed with apt: $*"
   logged as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
-}
-
-# Debian's toolkit is in a section that is off by default, and older releases have CUDA 11. Ubuntu's
-# brings a Linux driver library, which under WSL would hide the one from Windows.
-apt_has_toolkit() {
-  ! is_wsl && at_least "$(LC_ALL=C apt-cache policy nvidia-cuda-toolkit 2>/dev/null |
-    sed -n 's/ *Candidate: \([0-9][0-9.]*\).*/\1/p')" 12.0
 }
 
 download() {
@@ -85,10 +82,13 @@ download() {
 }
 
 fetch_micromamba() {
-  local platform=64 url
-  [[ $(uname -m) == x86_64 ]] || platform=$(uname -m)
-  url=https://github.com/mamba-org/micromamba-releases/releases/latest/download
+  local platform=64 digest=366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3
+  if [[ $(uname -m) != x86_64 ]]; then
+    platform=$(uname -m) digest=9f93b974adcb4d166996af969b6cd371287d1a3e52733704727884d9b74cb7a7
+  fi
+  local url=https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0
   url=${WARPLAB_MICROMAMBA_URL:-$url/micromamba-linux-$platform}
+  digest=${WARPLAB_MICROMAMBA_SHA256:-$digest}
   if ! command -v curl >/dev/null && ! command -v wget >/dev/null; then
     if ! can_use_apt || ! apt_install curl ca-certificates; then
       explain_by_hand "Neither curl nor wget is here to download micromamba with."
@@ -96,9 +96,17 @@ fetch_micromamba() {
   fi
   mkdir -p "$tools"
   local draft=$tools/micromamba.part
-  if ! download "$url" "$draft" || ! chmod +x "$draft" || ! "$draft" --version &>/dev/null; then
+  local problem=
+  if ! download "$url" "$draft"; then
+    problem="Could not download micromamba from $url."
+  elif [[ $(sha256sum <"$draft") != "$digest  -" ]]; then
+    problem="The file from $url is not the expected micromamba: its SHA-256 is not $digest."
+  elif ! chmod +x "$draft" || ! "$draft" --version &>/dev/null; then
+    problem="Could not get a working micromamba from $url."
+  fi
+  if [[ -n $problem ]]; then
     rm -f "$draft"
-    explain_by_hand "Could not get a working micromamba from $url."
+    explain_by_hand "$problem"
   fi
   mv "$draft" "$tools/micromamba"
 }
@@ -128,7 +136,7 @@ conda_install() {
     cuda-nvdisasm cuda-cudart-dev cuda-cccl "gxx_linux-$platform=12" "sysroot_linux-$platform<2.41"
     cmake ninja cli11 fmt gtest nlohmann_json yaml-cpp libarchive libseccomp bubblewrap)
   manager=$(find_manager)
-  [[ -n $manager ]] || say "micromamba will be downloaded from its release page into $tools."
+  [[ -n $manager ]] || say "micromamba (about 20 MB) will be downloaded from its release page into $tools."
   announce "These packages (about 2 GB) will be installed from conda-forge into $tools:
   ${packages[*]}"
   if [[ -z $manager ]]; then
@@ -147,7 +155,8 @@ install_what_is_missing() {
     give_up "warplab needs Linux. Use WSL on Windows, or a Linux container on a Mac."
   detect
   ((${#missing[@]} > 0)) || return 0
-  if can_use_apt && { [[ -n $nvcc ]] || apt_has_toolkit; }; then
+  # The toolkit never comes from apt, where it is gigabytes and brings a driver's libraries.
+  if [[ -n $nvcc ]] && can_use_apt; then
     apt_install "${missing[@]}" || say "apt could not install them."
     detect
     ((${#missing[@]} > 0)) || return 0

@@ -24,12 +24,24 @@ struct Settings {
   std::uint64_t hang_instructions = 100'000'000;
   std::uint64_t budget = ~std::uint64_t{0};
 
+  // Warps and blocks take their turns in another order than usual. See
+  // Launch::is_in_opposite_order.
+  bool is_in_opposite_order = false;
+
+  bool records_coverage = false;
+
+  // If not 0, the number of SMs that a program is told of. The blocks of a launch are still
+  // resident as on the whole card, so that code which counts on that does not hang.
+  unsigned shown_sms = 0;
+
   // Only the first blocks of a large grid run, so that the results in memory are junk and the
   // profile is an estimate. For a kernel that is too slow to run whole.
   bool estimates = false;
 
   std::string library_path{};  // see decode()
   Card card = default_card();
+
+  unsigned sms_to_show() const { return shown_sms != 0 ? shown_sms : card.sms; }
 };
 
 }  // namespace warplab::sim

@@ -45,7 +45,7 @@ const Module& Simulator::load(std::span<const std::string_view> separately_compi
   for (const std::string_view text : separately_compiled.subspan(1))
     ptx::link(linked, ptx::parse(text));
   return modules_.emplace_back(
-      load_module(linked, memory, parameters_, settings.library_path, settings.card.sms));
+      load_module(linked, memory, parameters_, settings.library_path, settings.sms_to_show()));
 }
 
 void Simulator::add_machine_code(const Module& module, std::string_view listing) {
@@ -103,7 +103,9 @@ Outcome Simulator::launch(const Kernel& kernel, const Shape& shape, const void* 
                       parameters_,
                       settings.card,
                       shape.is_cooperative ? grid_workspace_->address : 0,
-                      settings.card.room(kernel.registers, shared_bytes)};
+                      settings.card.room(kernel.registers, shared_bytes),
+                      settings.sms_to_show(),
+                      settings.is_in_opposite_order};
   Schedule schedule = schedule_for(launch);
   Outcome outcome;
   try {
@@ -137,6 +139,11 @@ Outcome Simulator::run(const Launch& launch, const Schedule& schedule, Observer*
   if (checks != Checks::none) {
     checkers_.start_launch(launch, {slots_of(launch, schedule), schedule.pinned, is_concurrent});
     observers.push_back(&checkers_);
+  }
+  if (settings.records_coverage) {
+    Coverage& coverage = coverage_.try_emplace(&launch.program, launch.program).first->second;
+    coverage.start_launch(slots_of(launch, schedule));
+    observers.push_back(&coverage);
   }
 
   Outcome outcome;
@@ -172,6 +179,16 @@ void Simulator::note_host_write(Region& to, std::uint64_t offset, std::uint64_t 
   if (settings.checks != Checks::all) checkers_.assume_global_memory_written();
   if (l2_) l2_->note_transfer(bytes);
   checkers_.note_host_write(to, offset, bytes, from, from_offset);
+}
+
+std::vector<Landmark> Simulator::take_coverage() {
+  std::vector<Landmark> landmarks;
+  for (const Module& module : modules_) {
+    if (const auto found = coverage_.find(&module.program); found != coverage_.end())
+      std::ranges::copy(found->second.landmarks(), std::back_inserter(landmarks));
+  }
+  coverage_.clear();
+  return landmarks;
 }
 
 void Simulator::reset() { memory.release_all_but(parameters_); }

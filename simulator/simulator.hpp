@@ -8,6 +8,7 @@
 #include <span>
 
 #include "simulator/checks/checkers.hpp"
+#include "simulator/checks/coverage.hpp"
 #include "simulator/engine/grid.hpp"
 #include "simulator/engine/module.hpp"
 #include "simulator/model/code_cost.hpp"
@@ -70,6 +71,9 @@ class Simulator {
   void note_host_write(Region& to, std::uint64_t offset, std::uint64_t bytes,
                        Region* from = nullptr, std::uint64_t from_offset = 0);
 
+  // What the launches since the last call reached, if the settings record it.
+  std::vector<Landmark> take_coverage();
+
   // Frees all memory, that of the modules' variables too.
   void reset();
 
@@ -89,6 +93,7 @@ class Simulator {
   std::deque<Module> modules_;
   std::map<const Program*, MachineCode> machine_code_;
   std::map<const Function*, CodeCost> code_costs_;
+  std::map<const Program*, Coverage> coverage_;
   std::optional<L2Cache> l2_;  // made for the card at the first launch that is counted
   Region& parameters_;
   Region* grid_workspace_ = nullptr;

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "kernels.cuh"
+#include "limits.cuh"
 #include "timer.cuh"
 
 namespace {
@@ -29,22 +30,9 @@ int attribute(cudaDeviceAttr which) {
 class Measurer {
  public:
   void print_sizes() const {
-    std::printf("name: \"%s\"\nmeasured: true\n", card_.name);
-    print_whole("architecture", 10 * card_.major + card_.minor);
-    print_whole("sms", sms_);
-    print_whole("warps_per_sm", warps_per_sm_);
-    print_whole("blocks_per_sm", card_.maxBlocksPerMultiProcessor);
-    print_whole("registers_per_sm", card_.regsPerMultiprocessor);
-    const size_t shared_kib = card_.sharedMemPerMultiprocessor >> 10;
-    print_whole("shared_kib_per_sm", shared_kib);
-    print_whole("shared_kib_reserved_per_block", card_.reservedSharedMemPerBlock >> 10);
-    // CUDA does not tell this. In NVIDIA's guide it is always the next multiple of 32.
-    print_whole("l1_and_shared_kib", (shared_kib / 32 + 1) * 32);
-    print_whole("l2_mib", std::max(card_.l2CacheSize >> 20, 1));
-    print_whole("memory_gib", std::ceil(card_.totalGlobalMem / 0x1p30));
-    print_whole("clock_mhz", 1e3 * cycles_per_ns_);
-    print_whole("memory_clock_mhz", attribute(cudaDevAttrMemoryClockRate) / 1e3);
-    print_whole("memory_bus_bits", card_.memoryBusWidth);
+    const std::string limits = describe_limits(card_, std::lround(1e3 * cycles_per_ns_),
+                                               attribute(cudaDevAttrMemoryClockRate) / 1000);
+    std::printf("%smeasured: true\n", limits.c_str());
   }
 
   void print_launches() {

@@ -50,7 +50,9 @@ std::string render_agreement(const std::vector<Result>& results) {
   std::vector<Row> rows;
   int rungs = 0;
   int agreeing = 0;
-  for (const auto& [exercise, judgement, status, score, inconclusive] : results) {
+  for (const Result& result : results) {
+    const Exercise& exercise = result.exercise;
+    const Judgement& judgement = result.judgement;
     if (judgement.basis != Basis::measured || judgement.request.is_for_hopper) continue;
     const bool is_reference = judgement.request.source == exercise.reference();
     const std::string file = is_reference

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "harness/finding/wording.hpp"
 #include "harness/support/errors.hpp"
@@ -28,7 +27,9 @@ std::string check_mistake(const Declaration& declared, const Result& result) {
       result.status == Status::wrong && name_of(result.judgement.findings.front().kind) == kind;
   if (!is_caught) return fmt::format("expected {}, but {}", kind, outcome(result));
   const bool failed_a_small_size =
-      std::cmp_less(result.judgement.sizes_passed, result.exercise.simulator_sizes.size());
+      std::ranges::any_of(result.judgement.sizes, [](const SizeResult& size) {
+        return size.kind == SizeKind::small && !size.is_found && size.outcome() == Outcome::wrong;
+      });
   return declared.is_only_at_large_sizes && failed_a_small_size
              ? "expected the small sizes to pass, but " + outcome(result)
              : "";
@@ -87,10 +88,13 @@ std::string contradiction(const Declaration& declared, const Result& result) {
     return result.status == Status::not_started ? "" : outcome(result);
   }
   // A card can grade such a file alone, and a laptop cannot.
-  if (!result.judgement.model_doubt.empty())
-    return "the simulator could not check it: " + result.judgement.model_doubt;
+  if (const SizeResult* failure = first_simulator_failure(result.judgement.sizes))
+    return "the simulator could not check it: " + reason_of(failure->simulator);
   if (declared.expect == "wrong") return check_mistake(declared, result);
-  if (result.judgement.progress != Progress::timed) return outcome(result);
+  if (!result.judgement.is_timed()) return outcome(result);
+  // A student whose code is like this rung would have to wait for the points for correctness.
+  if (const SizeResult* slow = first_with(result.judgement.sizes, Outcome::over_budget))
+    return "it is too slow to check: " + reason_of(slow->deciding());
   return check_side(declared, result);
 }
 

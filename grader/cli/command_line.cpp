@@ -70,6 +70,11 @@ void CommandLine::add_course_option(CLI::App& command) {
       ->check(CLI::ExistingFile);
 }
 
+void CommandLine::add_sandbox_option(CLI::App& command) {
+  command.add_flag("--no-sandbox", selection.has_no_sandbox,
+                   "Let the code of --submission do all that you can");
+}
+
 void CommandLine::add_seed_option(CLI::App& command) {
   command.add_option("--seed", selection.seed, "Replay the inputs of an earlier run")
       ->transform(whole_number());

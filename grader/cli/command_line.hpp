@@ -31,6 +31,7 @@ class CommandLine {
   void add_backend_option(CLI::App& command);
   void add_card_option(CLI::App& command);
   void add_course_option(CLI::App& command);
+  void add_sandbox_option(CLI::App& command);
   void add_seed_option(CLI::App& command);
   void add_selection_options(CLI::App& command);
 

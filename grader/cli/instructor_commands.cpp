@@ -28,7 +28,7 @@ void add_class_options(CLI::App& command, ClassOptions& options) {
                   "Grades that you set: student,exercise,score,reason")
       ->check(CLI::ExistingFile);
   command.add_option("--sandbox", options.sandbox, "Which sandbox; auto prefers bubblewrap")
-      ->check(CLI::IsMember({"auto", "bubblewrap", "landlock"}));
+      ->check(CLI::IsMember({"auto", "bubblewrap", "landlock", "user"}));
   const auto drop_sandbox = [&] { options.sandbox = "none"; };
   command.add_flag_callback("--no-sandbox", drop_sandbox, "Let students' code do all that you can")
       ->excludes("--sandbox");

@@ -17,6 +17,9 @@ void add_grade_command(CommandLine& line) {
       command.add_option("--submission", options.submission,
                          "Grade this folder, archive or .cu file instead of labs/");
   submission->check(CLI::ExistingPath);
+  line.add_sandbox_option(command);
+  command.add_flag("--every-size", options.runs_every_size,
+                   "Check even very slow code at every size, as a class does");
   command.add_flag("--solutions", options.solutions, "Grade the reference solutions")
       ->excludes(submission);
   command.add_flag("--full", options.is_full, "Show every exercise in full");

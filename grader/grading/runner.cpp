@@ -15,14 +15,14 @@ namespace {
 constexpr std::size_t kTasksPerCoreInBatch = 8;
 
 // One task between its stages.
-struct Attempt {
-  explicit Attempt(const Task& task) {
+struct OpenTask {
+  explicit OpenTask(const Task& task) {
     Judgement judgement{.request = task.request};
     JobRecipe recipe;
     try {
       recipe = recipe_of(task.exercise);
       // What is built for a stranger never enters the cache that other runs trust.
-      if (task.request.sandbox.kind != SandboxKind::none)
+      if (task.request.sandbox.kind != SandboxKind::none && task.request.library_folder.empty())
         judgement.request.library_folder = library_folder.emplace().path();
     } catch (const std::exception& error) {
       judgement.fault = error.what();
@@ -35,10 +35,10 @@ struct Attempt {
 };
 
 std::string early_verdict(const Exercise& exercise, const Judgement& judgement) {
-  if (judgement.progress == Progress::wrong)
+  if (judgement.is_wrong())
     return fmt::format("{}: wrong at a small size ({}).", exercise.id(),
                        name_of(judgement.findings[0].kind));
-  if (judgement.progress != Progress::simulated || judgement.skipped_race_check) return "";
+  if (judgement.sizes.empty() || first_simulator_failure(judgement.sizes) != nullptr) return "";
   return exercise.id() + ": right at the small sizes. The large ones follow.";
 }
 
@@ -60,16 +60,16 @@ void run_tasks(const std::vector<Task>& tasks, const TaskListener& finish,
   const bool has_card = !tasks.empty() && tasks.front().request.machine.card;
   const std::size_t batch = has_card ? kTasksPerCoreInBatch * usable_cores() : tasks.size();
   for (std::size_t first = 0; first < tasks.size(); first += batch) {
-    std::vector<std::unique_ptr<Attempt>> waiting(std::min(batch, tasks.size() - first));
+    std::vector<std::unique_ptr<OpenTask>> waiting(std::min(batch, tasks.size() - first));
     for_each_in_parallel(waiting.size(), [&](std::size_t i) {
-      auto attempt = std::make_unique<Attempt>(tasks[first + i]);
-      Judge& judge = *attempt->judge;
+      auto open = std::make_unique<OpenTask>(tasks[first + i]);
+      Judge& judge = *open->judge;
       judge.run_through(Stage::small_sizes);
       if (after_small_sizes && !judge.judgement().library.empty())
         after_small_sizes(first + i, judge.judgement());
       judge.run_through(has_card ? Stage::large_sizes : Stage::speed);
       if (!judge.can_go_on()) return finish(first + i, judge.judgement());
-      waiting[i] = std::move(attempt);
+      waiting[i] = std::move(open);
     });
     for (std::size_t i = 0; i < waiting.size(); ++i) {
       if (!waiting[i]) continue;

@@ -1,10 +1,10 @@
 #include "grader/grading/score.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
+
+#include "grader/grading/size_notes.hpp"
 
 namespace warplab {
 namespace {
@@ -17,10 +17,10 @@ double rounded_down(double points, bool to_whole) {
 }
 
 double speed_points(const Exercise& exercise, const Judgement& judgement) {
-  if (judgement.is_over_budget) return 0;
   double credit = 0;
   for (std::size_t i = 0; i < exercise.timed.size(); ++i) {
     const Timing& timing = judgement.timings.at(i);
+    if (timing.is_estimate) continue;
     credit += is_too_close_to_call(exercise, judgement, i)
                   ? 1
                   : speed_credit(timing.ratio.median, limits_in_force(exercise, judgement, i));
@@ -47,18 +47,16 @@ double pass_mark(const Result& result, std::size_t timed_case) {
 
 Result score(const Exercise& exercise, const Judgement& judgement) {
   Result result{exercise, judgement, status_of(exercise, judgement)};
-  if (judgement.progress >= Progress::correct) result.score = exercise.correctness_points;
-  if (judgement.progress == Progress::timed) {
+  result.is_final = is_final(exercise, judgement);
+  result.score =
+      rounded_down(exercise.correctness_points * share_of_correctness(exercise, judgement), false);
+  if (judgement.is_right() && judgement.is_timed()) {
     result.score = rounded_points(result.score + speed_points(exercise, judgement));
     result.inconclusive = pace_of(exercise, judgement) == Pace::unclear;
   }
-  if (exercise.gives_partial_credit && judgement.sizes_tried > 0) {
-    result.score = rounded_down(
-        exercise.correctness_points * judgement.sizes_right / judgement.sizes_tried, false);
-    result.judgement.notes.push_back(fmt::format(
-        "It is right at {} of the {} sizes, and gets that share of the points for correctness.",
-        judgement.sizes_right, judgement.sizes_tried));
-  }
+  std::vector<std::string>& notes = result.judgement.notes;
+  const std::vector<std::string> on_sizes = notes_on_sizes(exercise, judgement);
+  notes.insert(notes.begin(), on_sizes.begin(), on_sizes.end());
   return result;
 }
 
@@ -76,7 +74,7 @@ std::size_t telling_case(const Result& result) {
 }
 
 Explanation explanation_of(const Result& result) {
-  if (result.judgement.progress != Progress::timed || result.judgement.profiles.empty()) return {};
+  if (!result.judgement.is_timed() || result.judgement.profiles.empty()) return {};
   const Comparison& profiles = result.judgement.profiles[telling_case(result)];
   const sim::Card& card = result.judgement.request.machine.model;
   return result.status == Status::passed
@@ -95,6 +93,8 @@ double Report::max_score() const {
   for (const Result& result : results) total += result.exercise.points();
   return rounded_points(total);
 }
+
+bool Report::is_final() const { return std::ranges::all_of(results, &Result::is_final); }
 
 Basis Report::basis() const {
   for (const Result& result : results) {

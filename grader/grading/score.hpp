@@ -19,6 +19,7 @@ struct Result {
   Status status = Status::ungraded;
   double score = 0;
   bool inconclusive = false;  // the timing's noise straddles a threshold
+  bool is_final = true;       // or else something that bears on the score has not been run
 };
 
 // The share of the speed points: 1 up to `pass`, 0 from `zero` on, and between them falling by the
@@ -47,6 +48,7 @@ struct Report {
 
   double score() const;
   double max_score() const;
+  bool is_final() const;
   Basis basis() const;
 };
 

@@ -19,6 +19,7 @@ struct Selection {
   std::string card{};  // empty: the machine's own, or the H100
   bool includes_electives = false;
   std::filesystem::path course_file{};
+  bool has_no_sandbox = false;  // for the files of --submission
 };
 
 // An empty one if none is named. Throws UsageError.

@@ -10,7 +10,7 @@ using nlohmann::json;
 
 json timings_of(const Result& result) {
   json timings = json::array();
-  if (result.judgement.progress != Progress::timed) return timings;
+  if (!result.judgement.is_timed()) return timings;
   for (std::size_t i = 0; i < result.judgement.timings.size(); ++i) {
     const Timing& timing = result.judgement.timings[i];
     timings.push_back(
@@ -48,6 +48,21 @@ json findings_as_json(const std::vector<Finding>& findings) {
   return list;
 }
 
+json sizes_as_json(const SizeResults& sizes) {
+  json list = json::array();
+  for (const SizeResult& size : sizes) {
+    list.push_back({{"size", size.size.describe()},
+                    {"outcome", name_of(size.outcome())},
+                    {"reason", reason_of(size.deciding())}});
+  }
+  return list;
+}
+
+std::ptrdiff_t count_leading_right(const SizeResults& sizes) {
+  const auto is_right = [](const SizeResult& size) { return size.outcome() == Outcome::right; };
+  return std::ranges::find_if_not(sizes, is_right) - sizes.begin();
+}
+
 json exercise_of(const Result& result) {
   const Explanation why = explanation_of(result);
   const Judgement& judgement = result.judgement;
@@ -55,9 +70,11 @@ json exercise_of(const Result& result) {
           {"score", points_as_json(result.score)},
           {"max_score", points_as_json(result.exercise.points())},
           {"status", name_of(result.status)},
+          {"final", result.is_final},
           {"inconclusive", result.inconclusive},
           {"findings", findings_as_json(judgement.findings)},
-          {"sizes_passed", judgement.sizes_passed},
+          {"sizes", sizes_as_json(judgement.sizes)},
+          {"sizes_passed", count_leading_right(judgement.sizes)},
           {"timings", timings_of(result)},
           {"explanation",
            {{"cause", why.cause}, {"line", why.line}, {"text", why.text}, {"next", why.next}}},

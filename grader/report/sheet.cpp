@@ -140,7 +140,7 @@ class Sheet {
   void summary(const Result& result, bool cuts_lesson) {
     const Judgement& judgement = result.judgement;
     if (result.status == Status::not_started) return exercise(result);
-    if (judgement.progress != Progress::timed) {
+    if (!judgement.is_timed()) {
       verdict(result, "");
       Finding finding = judgement.findings.at(0);
       finding.message = first_sentence(finding.message);
@@ -151,7 +151,9 @@ class Sheet {
       verdict(result,
               fmt::format("{:.2f}x the reference's time; {:.2f}x passes{}",
                           judgement.timings[telling].ratio.median, pass_mark(result, telling),
-                          doubts_about(result, telling).empty() ? "" : " (given the benefit)"));
+                          judgement.timings[telling].is_estimate  ? " (an estimate)"
+                          : doubts_about(result, telling).empty() ? ""
+                                                                  : " (given the benefit)"));
       const Explanation why = explanation_of(result);
       const std::string lesson = lesson_of(result);
       paragraph(!why.cause.empty()
@@ -178,7 +180,7 @@ class Sheet {
                             result.exercise.name));
       paragraph(judgement.output, kIndent + 2);
     }
-    if (judgement.progress == Progress::timed) timings(result);
+    if (judgement.is_timed()) timings(result);
     if (!judgement.fault.empty()) paragraph("Not your fault: " + judgement.fault);
     command(result);
     notes(result);
@@ -220,8 +222,9 @@ class Sheet {
   void ending(const Report& report, const char* remark = "") {
     text_ += '\n';
     for (const std::string& adjustment : report.adjustments) paragraph(adjustment, 0);
-    paragraph(fmt::format("Score: {}/{}{}", report.score(), report.max_score(), remark), 0,
-              Style::bold);
+    paragraph(fmt::format("Score: {}/{}{}{}", report.score(), report.max_score(),
+                          report.is_final() ? "" : ", not final", remark),
+              0, Style::bold);
     paragraph("Next: " + next_step(report), 0);
   }
 

@@ -71,6 +71,8 @@ std::string describe_basis(const Machine& machine) {
 }
 
 std::string verdict_of(const Result& result) {
+  if (!result.is_final && result.status != Status::ungraded)
+    return fmt::format("{}, not final", name_of(result.status));
   return result.inconclusive ? "inconclusive"
                              : replace_all(std::string(name_of(result.status)), "-", " ");
 }
@@ -84,6 +86,8 @@ std::vector<std::string> doubts_about(const Result& result, std::size_t timed_ca
                     "lesson hardly shows. The pass mark counts from the slower of the two.",
                     timing.naive / timing.reference));
   }
+  if (timing.is_estimate)
+    doubts.emplace_back("Your time is an estimate from some of the blocks, and earns no points.");
   if (is_too_close_to_call(result.exercise, result.judgement, timed_case)) {
     doubts.push_back(
         fmt::format("Too close to call: a card could give {:.2f}x to {:.2f}x. You get the benefit "

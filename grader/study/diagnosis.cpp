@@ -100,7 +100,7 @@ Diagnosis diagnose_card(const MachineFacts& facts) {
 Diagnosis diagnose_sandbox(const MachineFacts& facts) {
   if (facts.sandbox_problem.empty()) return {"sandbox", Health::good, facts.sandbox};
   return {"sandbox", Health::limited,
-          "Only `grader class` needs one, and " + facts.sandbox_problem};
+          "Only `grader class` and --submission need one, and " + facts.sandbox_problem};
 }
 
 }  // namespace

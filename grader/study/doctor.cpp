@@ -87,8 +87,7 @@ MachineFacts gather_facts() {
   const std::string fault =
       problem_of([&] { facts.card_problem = find_machine(Backend::automatic).why_no_card; });
   facts.card_problem += fault;
-  facts.sandbox_problem =
-      problem_of([&] { facts.sandbox = name_of(choose_sandbox("auto", {}).kind); });
+  facts.sandbox_problem = problem_of([&] { facts.sandbox = name_of(choose_sandbox_kind("auto")); });
   return facts;
 }
 

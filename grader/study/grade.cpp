@@ -50,6 +50,8 @@ int grade(const Selection& selection, const GradeOptions& options) {
                                  : take_submission(options.submission, {.exercises = exercises,
                                                                         .staging = staging.path()});
   Request shared = request_for(selection);
+  shared.sandbox = sandbox_for(selection, options.submission, staging.path());
+  shared.is_patient = options.runs_every_size;
   shared.is_replay &= !options.solutions;  // the references pass with any seed
   std::vector<Task> tasks;
   tasks.reserve(exercises.size());

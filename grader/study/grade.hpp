@@ -11,6 +11,7 @@ namespace warplab {
 struct GradeOptions {
   std::filesystem::path submission;
   bool solutions = false;
+  bool runs_every_size = false;
   bool is_full = false;
   bool lists_problems = false;
   std::filesystem::path json;

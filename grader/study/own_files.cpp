@@ -60,9 +60,16 @@ Submission take_submission(const fs::path& path, const Intake& intake) {
   return submission;
 }
 
+Sandbox sandbox_for(const Selection& selection, const fs::path& submission,
+                    const fs::path& staging) {
+  if (submission.empty() || selection.has_no_sandbox) return {};
+  return choose_sandbox("auto", {submission, staging, selection.course_file});
+}
+
 std::vector<std::string> options_to_repeat(const Selection& selection, const fs::path& submission) {
   std::vector<std::string> options;
   if (!submission.empty()) options.push_back("--submission " + shell_word(submission));
+  if (selection.has_no_sandbox) options.emplace_back("--no-sandbox");
   if (!selection.card.empty()) options.push_back("--card " + shell_word(selection.card));
   if (selection.backend != "auto") options.push_back("--backend " + selection.backend);
   return options;
@@ -97,6 +104,18 @@ OwnExercise::OwnExercise(const Subject& subject, Selection selection) {
     throw UsageError(fmt::format("{} is missing. `./grade reset {}` brings back the skeleton.",
                                  file.string(), exercise.name));
   }
+  sandbox = sandbox_for(selection, subject.submission, staging.path());
+}
+
+Request OwnExercise::request_for(const Selection& selection) const {
+  Request request = warplab::request_for(selection);
+  request.sandbox = sandbox;
+  request.is_experiment = true;
+  return request;
+}
+
+fs::path OwnExercise::library_folder() const {
+  return sandbox.kind == SandboxKind::none ? fs::path() : libraries.path();
 }
 
 }  // namespace warplab

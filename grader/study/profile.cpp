@@ -51,13 +51,13 @@ int profile_program(const Selection& selection, const ExperimentOptions& options
 
 int profile_exercise(const Selection& selection, const ExperimentOptions& options) {
   const OwnExercise own(options.subject, selection);
-  Exercise exercise = timed_at(own.exercise, options.subject.size);
-  exercise.card_sizes.clear();  // they have no bearing on the time
-  Request request = request_for(selection);
-  request.is_experiment = true;
+  const Exercise exercise = timed_at(own.exercise, options.subject.size);
+  Request request = own.request_for(selection);
+  request.wants_only_times = true;
+  request.library_folder = own.library_folder();
   const Result result = run_tasks({make_task(exercise, own.file, request)}).front();
   const Judgement& judgement = result.judgement;
-  if (judgement.progress != Progress::timed) {
+  if (!judgement.is_timed()) {
     if (is_same_code(judgement.source, read_user_text(exercise.skeleton())) &&
         judgement.fault.empty())
       throw UsageError(exercise.name + " is not started. Get it right first, and then profile it.");
@@ -66,8 +66,8 @@ int profile_exercise(const Selection& selection, const ExperimentOptions& option
                                options_to_repeat(selection, options.subject.submission)));
     return judgement.fault.empty() ? kExitFailed : kExitFault;
   }
-  if (judgement.profiles.empty())
-    throw MachineFault("there is no profile: " + judgement.model_doubt);
+  if (const SizeResult* failure = first_simulator_failure(judgement.sizes))
+    throw MachineFault("there is no profile: " + reason_of(failure->simulator));
 
   const std::size_t telling = telling_case(result);
   const Timing& timing = judgement.timings[telling];
@@ -86,7 +86,7 @@ int profile_exercise(const Selection& selection, const ExperimentOptions& option
   view.add_kernels(profiles.yours, false);
   view.add_kernels(profiles.reference, true);
   view.add_file(exercise.file_name(), judgement.source, profiles.yours.launches,
-                list_instructions(judgement.library));
+                list_instructions(judgement.library, request.sandbox));
   return publish(view, options);
 }
 

@@ -82,8 +82,11 @@ void ProgramRun::print_findings() const {
     fmt::print(stderr, "{}", printable(headline(finding) + "\n" + finding.detail));
 }
 
-ProgramRun run_program(ProgramOptions options, const sim::Card& card, const fs::path& folder) {
+ProgramRun run_program(ProgramOptions options, sim::Card card, const fs::path& folder) {
   ProgramSources& sources = options.sources;
+  // A program may choose its kernels by the compute capability, which must then be that of its
+  // code.
+  if (sources.architecture != 0) card.architecture = static_cast<unsigned>(sources.architecture);
   if (sources.architecture == 0) sources.architecture = architecture_for(card);
   const BuiltProgram built = build_program(sources, folder);
   ProgramRun outcome{.program = built.path};

@@ -34,7 +34,6 @@ struct ProgramRun {
 };
 
 // Writes only into `folder`.
-ProgramRun run_program(ProgramOptions options, const sim::Card& card,
-                       const std::filesystem::path& folder);
+ProgramRun run_program(ProgramOptions options, sim::Card card, const std::filesystem::path& folder);
 
 }  // namespace warplab

@@ -13,6 +13,7 @@
 #include "harness/finding/wording.hpp"
 #include "harness/judge/judge.hpp"
 #include "harness/judge/recipes.hpp"
+#include "harness/judge/size_calls.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/text.hpp"
 
@@ -21,9 +22,6 @@ namespace {
 
 // So that two runs differ only by the edit between them.
 constexpr std::uint64_t kUsualSeed = 1;
-
-// Up to this, every block is checked.
-constexpr std::uint64_t kLargestSmallJob = 4 << 20;
 
 // Just over a warp.
 constexpr std::size_t kHandyLength = 33;
@@ -54,63 +52,75 @@ Size telling_size(Judge& judge, const JobRecipe& recipe) {
   });
 }
 
+SizeKind kind_of(const Exercise& exercise, const Size& size) {
+  if (std::ranges::count(exercise.timed, size, &TimedCase::size) > 0) return SizeKind::timed;
+  return make_job(recipe_of(exercise), size, kFirstCallSeed).bytes() <= kLargestSmallJob ||
+                 std::ranges::count(exercise.simulator_sizes, size) > 0
+             ? SizeKind::small
+             : SizeKind::large;
+}
+
+// One of the calls that check a size, on the simulator and then on the GPU.
 class SingleRun {
  public:
-  SingleRun(const Exercise& exercise, const Judgement& built, const Size& size)
+  SingleRun(const Exercise& exercise, const Judgement& built, const Job& job, const Job* earlier,
+            const RunCommandOptions& options)
       : exercise_(exercise),
         built_(built),
-        is_timed_(std::ranges::count(exercise.timed, size, &TimedCase::size) > 0),
-        job_(is_timed_ ? make_timed_job(recipe_of(exercise), size, built.request.seed)
-                       : make_job(recipe_of(exercise), size, built.request.seed)) {
-    if (!fits_in_memory(job_))
-      throw UsageError(size.describe() + " needs more memory than is free. Choose a smaller size.");
+        job_(job),
+        earlier_(earlier),
+        focus_(chosen_cell(options)),
+        how_(run_options(options)),
+        simulated_(job, earlier, simulator(), built, how_) {
+    // The simulator goes first, as in grading: it keeps an endless kernel off the card.
+    const std::optional<Card>& card = built.request.machine.card;
+    if (!card || job.size().sms != 0 || !simulated_.findings().empty()) return;
+    const FileLock turn = take_turn_on(*card);
+    on_card_.emplace(job, earlier, gpu_files(), built, RunOptions{});
   }
 
-  int show(const RunCommandOptions& options) {
-    std::optional<OutputCell> focus = chosen_cell(options);
-    const bool is_small = job_.bytes() <= kLargestSmallJob;
-    const bool is_whole = is_small || std::ranges::count(exercise_.card_sizes, job_.size()) > 0;
-    const Checker checker(job_, is_whole ? Coverage::whole : Coverage::many_spots,
-                          built_.request.seed);
-    RunOptions how{.mode = is_small ? RunMode::small : RunMode::large,
-                   .budget = kLeastBudget,
-                   .trace = {.is_on = true}};
+  bool is_right() {
+    return call().findings().empty() && !call().is_cut_short() && !simulated_.is_cut_short();
+  }
+
+  int show() {
+    print_heading(on_card_ ? built_.request.machine.card->name : "simulator", simulated_.trace());
+    print_output(call().printed());
+    if (const auto& wrong = call().mismatch(); !focus_ && wrong && !wrong->buffer.empty())
+      focus_ = {wrong->buffer, wrong->element};
+    fmt::print("{}", render_values(job_, call(), focus_));
+    if (!how_.trace.thread.empty()) print_steps(how_.trace, simulated_.trace());
+    if (focus_ && !simulated_.is_cut_short()) print_writers(*focus_);
+    return print_verdict(call(), simulated_, !how_.trace.thread.empty());
+  }
+
+ private:
+  Inspection& call() { return on_card_ ? *on_card_ : simulated_; }
+  DeviceFiles simulator() const { return simulator_files(built_.request.machine.model, job_); }
+
+  RunOptions run_options(const RunCommandOptions& options) const {
+    const bool is_small = kind_of(exercise_, job_.size()) == SizeKind::small;
+    RunOptions how = kLeastBudget.options(is_small ? RunMode::small : RunMode::large);
+    how.trace.is_on = true;
     if (!options.thread.empty() || !options.block.empty()) {
       how.trace.thread = options.thread.empty() ? std::vector{0U} : options.thread;
       how.trace.block = options.block.empty() ? std::vector{0U} : options.block;
     }
-    const DeviceFiles simulator = simulator_files(built_.request.machine.model);
-    Inspection simulated(job_, simulator, built_.library, how, checker);
-
-    // The simulator goes first, as in grading: it keeps an endless kernel off the card.
-    std::optional<Inspection> on_card;
-    if (const std::optional<Card>& card = built_.request.machine.card;
-        card && simulated.findings().empty()) {
-      const FileLock turn = take_turn_on(*card);
-      on_card.emplace(job_, gpu_files(), built_.library, RunOptions{}, checker);
-    }
-    Inspection& call = on_card ? *on_card : simulated;
-    print_heading(on_card ? built_.request.machine.card->name : "simulator", simulated.trace());
-    print_output(call.printed());
-    if (const auto& wrong = call.mismatch(); !focus && wrong && !wrong->buffer.empty())
-      focus = {wrong->buffer, wrong->element};
-    fmt::print("{}", render_values(job_, call, focus));
-    if (!how.trace.thread.empty()) print_steps(how.trace, simulated.trace());
-    if (focus && !simulated.is_cut_short()) {
-      const Argument& output = job_.arguments()[job_.index_of(focus->buffer)];
-      how.trace = {
-          .is_on = true, .buffer = focus->buffer, .offset = focus->index * output.type.bytes};
-      const Inspection again(job_, simulator, built_.library, how, checker);
-      // A fault may have stopped the kernel before the cell's turn.
-      const bool has_ended =
-          simulated.findings().empty() || !simulated.findings()[0].buffer.empty();
-      if (has_ended || !again.trace().writes.empty())
-        fmt::print("{}", render_writers(job_, again.trace(), *focus, built_.source));
-    }
-    return print_verdict(call, simulated, !how.trace.thread.empty());
+    return how;
   }
 
- private:
+  void print_writers(const OutputCell& cell) const {
+    const Argument& output = job_.arguments()[job_.index_of(cell.buffer)];
+    RunOptions how = how_;
+    how.trace = {.is_on = true, .buffer = cell.buffer, .offset = cell.index * output.type.bytes};
+    const Inspection again(job_, earlier_, simulator(), built_, how);
+    // A fault may have stopped the kernel before the cell's turn.
+    const bool has_ended =
+        simulated_.findings().empty() || !simulated_.findings()[0].buffer.empty();
+    if (has_ended || !again.trace().writes.empty())
+      fmt::print("{}", render_writers(job_, again.trace(), cell, built_.source));
+  }
+
   std::optional<OutputCell> chosen_cell(const RunCommandOptions& options) const {
     if (!options.cell) return std::nullopt;
     const Argument& output = *std::ranges::max_element(job_.arguments(), {}, [](const Argument& a) {
@@ -122,8 +132,8 @@ class SingleRun {
   }
 
   void print_heading(const std::string& device, const Trace& trace) const {
-    fmt::print("{} with {} (seed {}), on the {}\n", exercise_.id(), job_.size().describe(),
-               built_.request.seed, device);
+    fmt::print("{} with {} (seed {}{}), on the {}\n", exercise_.id(), job_.size().describe(),
+               built_.request.seed, earlier_ != nullptr ? ", the second call" : "", device);
     std::string launches;
     for (const std::string& launch : trace.launches) launches += "It launched " + launch + '\n';
     fmt::print("{}", printable(launches.empty() ? "It launched no kernel.\n"
@@ -154,7 +164,8 @@ class SingleRun {
     if (!call.findings().empty()) {
       if (call.findings()[0].buffer.empty())
         fmt::print("Such an error can stop the kernel, and leave the rest of its work undone.\n");
-      if (std::ranges::count(graded_sizes(exercise_), job_.size()) == 0)
+      if (exercise_.ranges.dimensions.empty() &&
+          std::ranges::count(graded_sizes(exercise_), job_.size()) == 0)
         fmt::print(
             "The tests do not use this size, so check that the file's contract allows it.\n");
       if (!has_followed) fmt::print("To follow a thread, add for example: --block 0 --thread 0\n");
@@ -168,9 +179,24 @@ class SingleRun {
 
   const Exercise& exercise_;
   const Judgement& built_;
-  bool is_timed_;
-  Job job_;
+  const Job& job_;
+  const Job* earlier_;
+  std::optional<OutputCell> focus_;
+  RunOptions how_;
+  Inspection simulated_;
+  std::optional<Inspection> on_card_;
 };
+
+// Shows the call that fails. If none does, a seed of the user's own asks for the second call's
+// values.
+int show_size(const Exercise& exercise, const Judgement& built, const Size& size,
+              const RunCommandOptions& options) {
+  const SizeCalls calls(recipe_of(exercise), size, kind_of(exercise, size), built.request.seed);
+  SingleRun first(exercise, built, calls.first, nullptr, options);
+  if (!first.is_right() || !calls.second) return first.show();
+  SingleRun second(exercise, built, *calls.second, &calls.first, options);
+  return second.is_right() && !built.request.is_replay ? first.show() : second.show();
+}
 
 }  // namespace
 
@@ -180,9 +206,9 @@ int run_one_size(const Selection& selection, const RunCommandOptions& options) {
   const std::vector<std::string>& words = options.subject.size;
   std::optional<Size> size;
   if (!words.empty()) size = choose_size(exercise, words, {exercise.simulator_sizes.back()});
-  Request request = request_for(selection);
+  Request request = own.request_for(selection);
   request.seed = selection.seed.value_or(kUsualSeed);
-  request.is_experiment = true;
+  request.library_folder = own.library_folder();
   Judge judge(exercise, recipe_of(exercise),
               {.request = make_task(exercise, own.file, request).request});
   judge.run_through(Stage::build);
@@ -193,8 +219,8 @@ int run_one_size(const Selection& selection, const RunCommandOptions& options) {
     return kExitFailed;
   }
   try {
-    return SingleRun(exercise, built, size ? *size : telling_size(judge, recipe_of(exercise)))
-        .show(options);
+    return show_size(exercise, built, size ? *size : telling_size(judge, recipe_of(exercise)),
+                     options);
   } catch (const CannotSimulate& limit) {
     throw MachineFault(describe_unsupported(limit.thing));
   }

@@ -19,15 +19,19 @@ using Numbers = std::map<std::string, std::uint64_t>;
 // The least and the most of each name.
 using Spans = std::map<std::string, std::pair<std::uint64_t, std::uint64_t>>;
 
-Spans spans_of(const std::vector<Size>& sizes) {
+constexpr std::uint64_t kMostSms = 1024;
+
+Spans spans_of(const Exercise& exercise) {
   Spans spans;
-  for (const Size& size : sizes) {
+  for (const Size& size : graded_sizes(exercise)) {
     for (const auto& [name, value] : size.values) {
       auto& [least, most] = spans.try_emplace(name, value, value).first->second;
       least = std::min(least, value);
       most = std::max(most, value);
     }
   }
+  for (const Dimension& dimension : exercise.ranges.dimensions)
+    spans[dimension.name] = {dimension.from, dimension.to};
   return spans;
 }
 
@@ -42,7 +46,9 @@ Spans spans_of(const std::vector<Size>& sizes) {
 }
 
 Numbers parse_numbers(const Exercise& exercise, const std::vector<std::string>& words) {
-  const Spans spans = spans_of(graded_sizes(exercise));
+  const Spans spans = spans_of(exercise);
+  Spans allowed = spans;
+  allowed.try_emplace(std::string(Size::kNameOfSms), 1, kMostSms);
   const std::string text = replace_all(fmt::format("{}", fmt::join(words, ",")), " ", "");
   Numbers numbers;
   for (const std::string_view part : split_at(text, ',')) {
@@ -51,13 +57,14 @@ Numbers parse_numbers(const Exercise& exercise, const std::vector<std::string>& 
     const std::string name = is_bare ? exercise.timed.front().size.values.front().first
                                      : std::string(part.substr(0, equals));
     const std::string_view digits = is_bare ? part : part.substr(equals + 1);
-    if (!spans.contains(name))
+    if (!allowed.contains(name))
       refuse_size(exercise, spans, fmt::format("no size is called '{}'", name));
     std::uint64_t value = 0;
     const auto parsed = std::from_chars(digits.data(), digits.data() + digits.size(), value);
     if (!is_all_digits(digits))
       refuse_size(exercise, spans, fmt::format("'{}' is not a whole number", digits));
-    if (parsed.ec != std::errc() || value < spans.at(name).first || value > spans.at(name).second)
+    if (parsed.ec != std::errc() || value < allowed.at(name).first ||
+        value > allowed.at(name).second)
       refuse_size(exercise, spans, fmt::format("{} = {} is out of range", name, digits));
     if (!numbers.emplace(name, value).second)
       refuse_size(exercise, spans, fmt::format("{} is given twice", name));
@@ -87,6 +94,12 @@ Size choose_size(const Exercise& exercise, const std::vector<std::string>& words
   for (auto& [name, value] : size.values) {
     if (given.contains(name)) value = given.at(name);
   }
+  if (const auto sms = given.find(std::string(Size::kNameOfSms)); sms != given.end())
+    size.sms = static_cast<unsigned>(sms->second);
+  if (!exercise.ranges.allows(size))
+    throw UsageError(fmt::format(
+        "{} is not a size that the contract at the top of {} allows. Choose one that is.",
+        size.describe(), exercise.file_name()));
   return size;
 }
 

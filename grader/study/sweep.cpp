@@ -69,7 +69,7 @@ std::vector<SweepRow> rows_for(const std::vector<std::string>& lists, const std:
 void enter(SweepRow& row, const Result& result) {
   const Judgement& judgement = result.judgement;
   row.status = result.status;
-  if (judgement.progress != Progress::timed) {
+  if (!judgement.is_timed()) {
     row.remark = judgement.fault.empty() ? headline(judgement.findings.at(0)) : judgement.fault;
     return;
   }
@@ -81,7 +81,7 @@ void enter(SweepRow& row, const Result& result) {
   }
   row.microseconds = yours;
   row.ratio = yours / reference;
-  row.remark = explanation_of(result).cause + (judgement.is_over_budget ? " (an estimate)" : "");
+  row.remark = explanation_of(result).cause + (judgement.is_over_budget() ? " (an estimate)" : "");
 }
 
 Sweep sweep_exercise(const Selection& selection, const Subject& subject,
@@ -91,8 +91,7 @@ Sweep sweep_exercise(const Selection& selection, const Subject& subject,
   const std::string source = read_user_text(own.file);
   Sweep sweep{.title = "Sweep of " + exercise.id(),
               .rows = rows_for(lists, source, exercise.file_name())};
-  Request request = request_for(selection);
-  request.is_experiment = true;
+  Request request = own.request_for(selection);
   const TemporaryFolder folder;
   std::vector<Task> tasks;
   for (const SweepRow& row : sweep.rows) {

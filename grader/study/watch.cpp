@@ -68,7 +68,7 @@ Result grade_saved(const Exercise& exercise, const Request& shared) {
   without_card.machine.card.reset();
   Result modelled = grade_working_copy(exercise, without_card, EarlyVerdicts::shown);
   if (modelled.status == Status::wrong || modelled.status == Status::compile_error) return modelled;
-  if (modelled.judgement.progress == Progress::timed) {
+  if (modelled.judgement.is_timed()) {
     print_paragraph(fmt::format("On the simulator: {}. The card decides.", verdict_of(modelled)));
   }
   return grade_working_copy(exercise, shared);

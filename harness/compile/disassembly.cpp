@@ -51,13 +51,13 @@ void list_machine_code(const fs::path& binary, const Sandbox& sandbox) {
   }
 }
 
-std::vector<ListedInstruction> list_instructions(const fs::path& binary) {
+std::vector<ListedInstruction> list_instructions(const fs::path& binary, const Sandbox& sandbox) {
   std::vector<ListedInstruction> instructions;
   for (const fs::path& cubin : sorted_entries(sim::machine_code_folder(binary))) {
     if (cubin.extension() != ".cubin") continue;
     ListedInstruction next;
     bool was_place = false;
-    for (const std::string& line : split_lines(disassemble(cubin, "-gi", {}).value_or(""))) {
+    for (const std::string& line : split_lines(disassemble(cubin, "-gi", sandbox).value_or(""))) {
       const std::string file = text_between(line, "//## File \"", "\", line ");
       const std::string text = text_between(line, "*/", ";");
       if (!file.empty()) {

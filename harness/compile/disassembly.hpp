@@ -23,6 +23,7 @@ struct ListedInstruction {
 };
 
 // For people to read. Empty without nvdisasm.
-std::vector<ListedInstruction> list_instructions(const std::filesystem::path& binary);
+std::vector<ListedInstruction> list_instructions(const std::filesystem::path& binary,
+                                                 const Sandbox& sandbox = {});
 
 }  // namespace warplab

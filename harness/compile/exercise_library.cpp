@@ -44,11 +44,13 @@ std::vector<std::string> link_command(const Exercise& exercise) {
                                    "-Wl,--no-undefined,--whole-archive",
                                    entry_archive(exercise).string(),
                                    "-Wl,--no-whole-archive",
-                                   installation().cuda_runtime.string()};
+                                   installation().cuda_runtime.string(),
+                                   "-ldl"};
   // call_monitor.cpp defines a wrapper for each of these.
   for (const char* call : {"cudaMemcpy", "cudaMemcpyAsync", "cudaMemcpy2D", "cudaMemcpy2DAsync",
                            "cudaMemcpyFromSymbol", "cudaMemcpyFromSymbolAsync",
-                           "cudaStreamCreateWithFlags", "cudaStreamCreateWithPriority"}) {
+                           "cudaStreamCreateWithFlags", "cudaStreamCreateWithPriority",
+                           "cudaMalloc", "cudaMallocAsync", "cudaMallocPitch", "cudaDeviceReset"}) {
     command.push_back(fmt::format("-Wl,--wrap={}", call));
   }
   return command;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cctype>
 
 #include "harness/course/installation.hpp"
@@ -45,13 +46,18 @@ bool describes(const sim::Card& card, const std::string& device) {
          std::isalnum(static_cast<unsigned char>(device[at + card.name.size()])) == 0;
 }
 
-std::optional<sim::Card> card_for_device(const std::string& device) {
-  std::optional<sim::Card> best;
-  for (const std::string& name : card_names()) {
-    const sim::Card card = load_card(name);
-    if (describes(card, device) && (!best || card.is_measured > best->is_measured)) best = card;
-  }
-  return best;
+sim::Card card_for_device(const std::string& device, const std::string& limits) {
+  const int architecture =
+      static_cast<int>(sim::parse_card(limits, &sim::default_card()).architecture);
+  std::vector<sim::Card> cards;
+  for (const std::string& name : card_names()) cards.push_back(load_card(name));
+  cards.push_back(sim::default_card());
+  const sim::Card nearest = std::ranges::min(cards, {}, [&](const sim::Card& card) {
+    return std::tuple(!describes(card, device),
+                      std::abs(static_cast<int>(card.architecture) - architecture),
+                      !card.is_measured);
+  });
+  return describes(nearest, device) ? nearest : sim::parse_card(limits, &nearest);
 }
 
 }  // namespace warplab

@@ -1,7 +1,6 @@
 // The files in cards/.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "simulator/card/card.hpp"
@@ -14,7 +13,7 @@ sim::Card load_card(const std::string& name);
 // Whether the GPU that CUDA calls `device` is such a card.
 bool describes(const sim::Card& card, const std::string& device);
 
-// The file in cards/ for that GPU, if there is one.
-std::optional<sim::Card> card_for_device(const std::string& device);
+// The file in cards/ for that GPU. If there is none, the default card with the GPU's own `limits`.
+sim::Card card_for_device(const std::string& device, const std::string& limits);
 
 }  // namespace warplab

@@ -20,6 +20,7 @@ namespace {
 
 constexpr int kFormat = 1;
 constexpr std::size_t kMostSizes = 1000;
+constexpr std::size_t kMostDimensions = 4;
 constexpr long long kLargestSize = 1LL << 40;
 
 using namespace yaml;
@@ -68,6 +69,63 @@ std::vector<Size> sizes_of(const YAML::Node& list) {
   return sizes;
 }
 
+Dimension dimension_of(const std::string& name, const YAML::Node& map) {
+  require_keys(map, {"from", "to"}, {"step"});
+  const auto number = [&](const char* key) -> std::uint64_t {
+    return whole_number(map[key], kLargestSize);
+  };
+  const Dimension dimension{name, number("from"), number("to"), map["step"] ? number("step") : 1};
+  if (dimension.step == 0 || !dimension.allows(dimension.at_least(0)))
+    reject(map, "no value is in this range; 'from' must not be above 'to', nor 'step' be 0");
+  return dimension;
+}
+
+// {n: {from: 0, to: 1024}, loads: [2, 4]} has one dimension and two variants.
+Ranges ranges_of(const YAML::Node& sizes) {
+  const YAML::Node map = sizes["ranges"];
+  if (!map.IsMap()) reject(map, "expected ranges such as {n: {from: 0, to: 1000000}}");
+  Ranges ranges;
+  YAML::Node variants;
+  std::set<std::string> seen;
+  for (const auto& entry : map) {
+    note_key(entry.first, seen);
+    if (entry.second.IsMap())
+      ranges.dimensions.push_back(dimension_of(entry.first.Scalar(), entry.second));
+    variants[entry.first] = entry.second.IsMap() ? YAML::Node(0) : entry.second;
+  }
+  if (ranges.dimensions.empty() || ranges.dimensions.size() > kMostDimensions)
+    reject(map, fmt::format("give 1 to {} of the numbers a range, as in {{from: 0, to: 1000000}}",
+                            kMostDimensions));
+  ranges.variants = combinations_of(variants);
+  if (sizes["largest_product"])
+    ranges.largest_product = whole_number(sizes["largest_product"], kLargestSize);
+  return ranges;
+}
+
+void read_sizes(const YAML::Node& map, Exercise& exercise) {
+  if (map.IsMap() && map["ranges"]) {
+    require_keys(map, {"simulator", "ranges"}, {"card", "largest_product"});
+    exercise.ranges = ranges_of(map);
+  } else {
+    require_keys(map, {"simulator", "card"}, {"ranges"});
+  }
+  exercise.simulator_sizes = sizes_of(map["simulator"]);
+  if (map["card"]) exercise.card_sizes = sizes_of(map["card"]);
+  std::ranges::copy(exercise.ranges.awkward_sizes(), std::back_inserter(exercise.card_sizes));
+  for (const std::vector<Size>* sizes : {&exercise.simulator_sizes, &exercise.card_sizes}) {
+    for (const Size& size : *sizes) {
+      const auto is_in_size = [&](const Dimension& dimension) {
+        return std::ranges::any_of(
+            size.values, [&](const auto& number) { return number.first == dimension.name; });
+      };
+      if (!exercise.ranges.allows(size) ||
+          !std::ranges::all_of(exercise.ranges.dimensions, is_in_size))
+        reject(map["ranges"],
+               fmt::format("the size '{}' is not within these ranges", size.describe()));
+    }
+  }
+}
+
 TimedCase timed_case_of(const YAML::Node& map) {
   require_keys(map, {"size", "pass", "zero"});
   const std::vector<Size> sizes = combinations_of(map["size"]);
@@ -111,7 +169,6 @@ Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_numb
   require_keys(map, {"name", "task", "points", "sizes", "timed", "naive", "lesson", "hints"},
                {"record", "record_sizes", "counts", "advice"});
   require_keys(map["points"], {"correct", "fast"});
-  require_keys(map["sizes"], {"simulator", "card"});
   Exercise exercise;
   exercise.lab = fmt::format("lab{:02}", lab_number);
   exercise.name = text_of(map["name"]);
@@ -129,8 +186,7 @@ Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_numb
   exercise.has_whole_points =
       exercise.correctness_points == std::floor(exercise.correctness_points) &&
       exercise.speed_points == std::floor(exercise.speed_points);
-  exercise.simulator_sizes = sizes_of(map["sizes"]["simulator"]);
-  exercise.card_sizes = sizes_of(map["sizes"]["card"]);
+  read_sizes(map["sizes"], exercise);
   for (const YAML::Node& timed : list_of(map["timed"])) {
     exercise.timed.push_back(timed_case_of(timed));
   }

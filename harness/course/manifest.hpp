@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/course/size.hpp"
+#include "harness/course/ranges.hpp"
 
 namespace warplab {
 
@@ -35,7 +35,8 @@ struct Exercise {
   bool has_whole_points = true;       // or else a score has two decimals
   bool gives_partial_credit = false;  // to wrong code, by the share of sizes that it passes
   std::vector<Size> simulator_sizes;  // a card runs these too
-  std::vector<Size> card_sizes;
+  std::vector<Size> card_sizes;  // those that lab.yaml lists, and those that follow from its ranges
+  Ranges ranges;
   std::vector<TimedCase> timed;
   std::string naive_rung;         // a file of the ladder
   std::string fastest_rung;       // likewise; empty if none beats the reference

@@ -18,7 +18,7 @@ std::string Size::describe() const {
   for (const auto& [name, value] : values) {
     text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", name, value);
   }
-  return text;
+  return sms == 0 ? text : fmt::format("{}, {} = {}", text, kNameOfSms, sms);
 }
 
 }  // namespace warplab

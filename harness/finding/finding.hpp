@@ -44,6 +44,7 @@ struct Finding {
   std::string message{};
   std::string detail{};  // shown as it is: a picture, or a program's own output
   std::string size{};    // of the input that showed it, such as "n = 257"; empty if it needed none
+  bool is_of_second_call = false;  // with that size; the first was right
 
   // On the host, until find_host_lines() has turned them into lines. See sim::Finding.
   std::vector<std::uint64_t> call{};

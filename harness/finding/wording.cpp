@@ -5,8 +5,10 @@
 namespace warplab {
 
 std::string describe(const Finding& finding) {
-  return finding.size.empty() ? finding.message
-                              : fmt::format("with {}: {}", finding.size, finding.message);
+  return finding.size.empty()
+             ? finding.message
+             : fmt::format("with {}{}: {}", finding.size,
+                           finding.is_of_second_call ? ", in a second call" : "", finding.message);
 }
 
 std::string headline(const Finding& finding, std::string_view severity) {

@@ -19,37 +19,42 @@ struct Range {
 
 using RangeReader = std::function<std::vector<Bytes>(const std::vector<Range>&)>;
 
-enum class Coverage {
-  whole,       // every element, unless the buffer is huge
-  spots,       // both ends, and windows that the code under test cannot foresee
-  many_spots,  // as many of those as all the rounds on a card have together
+enum class Compared {
+  whole,  // every element
+  spots,  // both ends, and windows that the code under test cannot foresee
 };
 
-// Expected values are computed once, so one checker can serve several runs of the same job.
 class Checker {
  public:
-  Checker(const Job& job, Coverage coverage, std::uint64_t seed);
+  // The job must outlive this. The expected values of the spots are computed here, once for all
+  // the runs of that job.
+  Checker(const Job& job, Compared compared, std::uint64_t seed);
 
-  // The finding has a kind and a message; the caller adds the file and the size.
+  // The finding has a kind and a message; the caller adds the file and the size. It is about the
+  // first wrong piece of the buffer, with any number of cores. One thread at a time calls `read`.
   std::optional<Finding> check(const RangeReader& read, std::int64_t returned) const;
 
  private:
-  struct Window {
+  struct Spot {
     Range range;
     std::vector<Expected> expected;  // empty for an input
   };
 
+  void add_spots(std::size_t argument);
   std::optional<Finding> check_guards(const RangeReader& read) const;
+  std::optional<Finding> check_spots(const RangeReader& read) const;
+  std::optional<Finding> check_whole(std::size_t argument, const RangeReader& read) const;
+  std::optional<Finding> check_piece(const Range& range, const RangeReader& read) const;
+  std::optional<Finding> check_by_screen(std::size_t argument, const RangeReader& read) const;
   std::optional<Finding> check_input(const Range& range, const Bytes& actual) const;
-  std::optional<Finding> check_output(const Window& window, const Bytes& actual,
-                                      const RangeReader& read) const;
-
-  std::optional<Finding> check_suspects(std::size_t index, const RangeReader& read) const;
+  std::optional<Finding> check_output(const Range& range, const std::vector<Expected>& expected,
+                                      const Bytes& actual, const RangeReader& read) const;
 
   const Job& job_;
   std::uint64_t seed_;
-  std::vector<std::size_t> screened_;  // arguments
-  std::vector<Window> windows_;
+  std::vector<std::size_t> compared_whole_;  // these two hold arguments
+  std::vector<std::size_t> screened_;
+  std::vector<Spot> spots_;
 };
 
 }  // namespace warplab

@@ -21,7 +21,8 @@ inline std::string format_element(double value, ElementType type) {
 // What the range held before the call.
 inline Bytes initial_bytes(const Buffer& buffer, std::int64_t offset, std::size_t count) {
   Bytes bytes(count);
-  buffer.contents.copy(static_cast<std::uint64_t>(offset), count, bytes.data());
+  sim::call_vectorised(
+      [&] { buffer.contents.copy(static_cast<std::uint64_t>(offset), count, bytes.data()); });
   return bytes;
 }
 

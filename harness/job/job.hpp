@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -14,36 +13,9 @@
 
 #include "harness/course/size.hpp"
 #include "harness/job/buffer.hpp"
-#include "harness/job/element_type.hpp"
+#include "harness/job/oracle.hpp"
 
 namespace warplab {
-
-// A double holds every element exactly, but for integers beyond 2^53.
-struct Expected {
-  double value = 0;
-  double tolerance = 0;
-
-  bool accepts(double actual) const { return std::abs(actual - value) <= tolerance; }  // never NaN
-};
-
-// The right values of `count` elements from `first` on. Large outputs are asked for in pieces.
-using Oracle = std::function<std::vector<Expected>(std::size_t first, std::size_t count)>;
-
-// The oracle for outputs whose elements are computed one by one.
-template <class Function>
-Oracle each_element(const Function& value_at) {
-  return [value_at](std::size_t first, std::size_t count) {
-    std::vector<Expected> values(count);
-    for (std::size_t i = 0; i < count; ++i) {
-      if constexpr (std::is_same_v<decltype(value_at(first)), Expected>) {
-        values[i] = value_at(first + i);
-      } else {
-        values[i].value = value_at(first + i);
-      }
-    }
-    return values;
-  };
-}
 
 // An input's values, for an oracle to read.
 template <class T>
@@ -53,7 +25,10 @@ class Values {
 
   T operator[](std::size_t index) const {
     T value{};
-    if (sizeof(T) == 4 && !contents_.listed) {
+    if (sizeof(T) == 1 && !contents_.listed) {
+      const std::uint8_t byte = contents_.pattern.byte(index);
+      std::memcpy(static_cast<void*>(&value), &byte, sizeof byte);
+    } else if (sizeof(T) == 4 && !contents_.listed) {
       const std::uint32_t word = contents_.pattern.word(index);
       std::memcpy(static_cast<void*>(&value), &word, std::min(sizeof value, sizeof word));
     } else {
@@ -62,14 +37,24 @@ class Values {
     return value;
   }
 
-  // The first `count` in order, several times as fast as by index.
+  // As many as `to` holds, from `first` on. This is several times as fast as indexing.
+  void copy(std::size_t first, std::span<T> to) const {
+    contents_.copy(first * sizeof(T), to.size_bytes(), reinterpret_cast<std::uint8_t*>(to.data()));
+  }
+
+  std::vector<T> slice(std::size_t first, std::size_t count) const {
+    std::vector<T> values(count);
+    copy(first, values);
+    return values;
+  }
+
+  // `count` of them in order, from `start` on, at that speed.
   template <class Visit>
-  void for_each(std::size_t count, const Visit& visit) const {
+  void for_each(std::size_t count, const Visit& visit, std::size_t start = 0) const {
     std::array<T, 1024> piece{};
     for (std::size_t first = 0; first < count; first += piece.size()) {
       const std::size_t length = std::min(piece.size(), count - first);
-      contents_.copy(first * sizeof(T), length * sizeof(T),
-                     reinterpret_cast<std::uint8_t*>(piece.data()));
+      copy(start + first, {piece.data(), length});
       for (std::size_t i = 0; i < length; ++i) visit(piece[i]);
     }
   }
@@ -103,7 +88,7 @@ struct Board {
   }
 };
 
-// How much of an output is compared when it is too large to compare whole.
+// How much of a large output is compared in each round of timing on a GPU, and beside a screen.
 struct SpotChecks {
   std::size_t windows = 64;
   std::size_t elements = 32;

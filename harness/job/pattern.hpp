@@ -26,8 +26,16 @@ struct Pattern {
   std::uint32_t bias = 0;
   std::uint64_t seed = 0;
 
-  WARPLAB_HOST_DEVICE constexpr std::uint32_t word(std::uint64_t index) const {
+  // For rows whose last word has bits to spare: every `row_words`th word keeps only these bits.
+  std::uint32_t row_words = 0;
+  std::uint32_t row_end_mask = 0;
+
+  WARPLAB_HOST_DEVICE constexpr std::uint32_t whole_word(std::uint64_t index) const {
     return (static_cast<std::uint32_t>(scramble(seed + index * 0x9e3779b97f4a7c15)) & mask) + bias;
+  }
+  WARPLAB_HOST_DEVICE constexpr std::uint32_t word(std::uint64_t index) const {
+    const bool ends_row = row_words != 0 && (index + 1) % row_words == 0;
+    return ends_row ? whole_word(index) & row_end_mask : whole_word(index);
   }
   WARPLAB_HOST_DEVICE constexpr std::uint8_t byte(std::uint64_t offset) const {
     return static_cast<std::uint8_t>(word(offset / 4) >> (offset % 4 * 8));
@@ -39,7 +47,12 @@ struct Pattern {
     const Pattern own = *this;  // which the stores cannot change, so the loop is vectorised
     const std::uint64_t words = (end - offset) / 4;
     for (std::uint64_t i = 0; i < words; ++i) {
-      const std::uint32_t value = own.mask == 0 ? own.bias : own.word(offset / 4 + i);
+      const std::uint32_t value = own.mask == 0 ? own.bias : own.whole_word(offset / 4 + i);
+      std::memcpy(to + 4 * i, &value, sizeof value);
+    }
+    for (std::uint64_t i = row_words == 0 ? words : row_words - 1 - offset / 4 % row_words;
+         i < words; i += row_words) {
+      const std::uint32_t value = word(offset / 4 + i);
       std::memcpy(to + 4 * i, &value, sizeof value);
     }
     offset += 4 * words;

@@ -4,7 +4,6 @@
 
 #include "harness/compile/exercise_library.hpp"
 #include "harness/finding/wording.hpp"
-#include "harness/judge/timing.hpp"
 #include "harness/judge/worker.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
@@ -52,7 +51,7 @@ double time_once(Competitor& competitor, const Job& job, const Checker* checker)
 // They take turns, so that all meet the card at the same temperature. The first and the last
 // round are checked, since some rungs keep state from call to call.
 BenchmarkCase time_case(std::vector<Competitor> competitors, const Job& job, std::uint64_t seed) {
-  const Checker checker(job, Coverage::spots, seed);
+  const Checker checker(job, Compared::spots, seed);
   for (Competitor& competitor : competitors) {
     competitor.is_copy ? void(competitor.worker->card()) : competitor.worker->load();
     time_once(competitor, job, &checker);
@@ -149,12 +148,14 @@ Benchmark run_benchmark(const Exercise& exercise, const JobRecipe& recipe, const
       competitors.push_back(
           {figure, std::make_unique<Worker>(gpu_files(), library), library.empty()});
     }
-    // The sizes are fitted for three workers.
-    const std::uint64_t memory =
-        request.machine.card->memory_bytes * 3 / std::max<std::size_t>(competitors.size(), 3);
-    const Job job = make_job(recipe, fit_to_memory(sizes[i], recipe, memory), request.seed);
-    benchmark.cases.push_back(time_case(std::move(competitors), job, request.seed));
-    benchmark.cases.back().has_all_rungs = has_all_rungs;
+    try {
+      const Job job = make_job(recipe, sizes[i], request.seed);
+      benchmark.cases.push_back(time_case(std::move(competitors), job, request.seed));
+      benchmark.cases.back().has_all_rungs = has_all_rungs;
+    } catch (const LacksRoom& lack) {
+      benchmark.notes.push_back(
+          fmt::format("{} is left out: {}", sizes[i].describe(), lack.what()));
+    }
   }
   return benchmark;
 }

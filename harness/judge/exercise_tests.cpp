@@ -70,6 +70,9 @@ Judge judge_through(Stage last, const JobRecipe& recipe) {
 std::string why_it_failed(const Judgement& judgement) {
   if (!judgement.fault.empty()) return "Not your fault: " + printable(judgement.fault);
   if (judgement.progress == Progress::not_started) return "Not started.";
+  if (const SizeResult* slow = first_with(judgement.sizes, Outcome::over_budget);
+      slow != nullptr && !judgement.is_wrong())
+    return "Too slow to check at every size: " + reason_of(slow->deciding());
   std::string text = fmt::format("Seed {}\n", judgement.request.seed);
   for (const Finding& finding : judgement.findings)
     text += headline(finding) + "\n" + finding.detail;
@@ -83,11 +86,12 @@ void expect_fast(const JobRecipe& recipe, Basis basis) {
   const Machine& machine = checked.request.machine;
   if (machine.card && basis == Basis::modelled) GTEST_SKIP() << "The measured time decides.";
   if (!machine.card && basis == Basis::measured) GTEST_SKIP() << "No GPU: " << machine.why_no_card;
-  if (checked.progress < Progress::correct) GTEST_SKIP() << "Only correct code is timed.";
+  if (!checked.is_right() && (checked.is_wrong() || !checked.is_over_budget()))
+    GTEST_SKIP() << "Only correct code is timed.";
 
   const Judge judge = judge_through(Stage::speed, recipe);
   const Judgement& judgement = judge.judgement();
-  if (judgement.progress != Progress::timed) FAIL() << why_it_failed(judgement);
+  if (!judgement.is_timed()) FAIL() << why_it_failed(judgement);
   if (status_of(judge.exercise(), judgement) == Status::passed) return;
   std::string text;
   for (std::size_t i = 0; i < judgement.timings.size(); ++i) {
@@ -113,7 +117,8 @@ void expect_builds() {
 void expect_right_output(const JobRecipe& recipe) {
   const Judgement judgement = judge_through(Stage::card_sizes, recipe).judgement();
   if (!has_built(judgement)) GTEST_SKIP() << "There is nothing to run yet.";
-  if (judgement.progress < Progress::correct) FAIL() << why_it_failed(judgement);
+  if (judgement.is_right()) return;
+  FAIL() << why_it_failed(judgement);
 }
 
 void expect_fast_on_gpu(const JobRecipe& recipe) { expect_fast(recipe, Basis::measured); }

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "harness/course/manifest.hpp"
+#include "harness/judge/code_coverage.hpp"
 #include "harness/judge/judgement.hpp"
 #include "harness/judge/large_runs.hpp"
 #include "harness/judge/worker.hpp"
@@ -13,8 +14,8 @@ namespace warplab {
 enum class Stage {
   build,
   small_sizes,  // on the simulator, with all checks
-  large_sizes,  // on the simulator, which also models the timed ones
-  card_sizes,   // small and large, on the card if there is one
+  large_sizes,  // on the simulator, which also models the timed ones; then the sizes that it finds
+  card_sizes,   // all of them on the card, if there is one
   speed,        // measured if there is a card, and otherwise modelled
 };
 
@@ -23,11 +24,11 @@ class Judge {
   // Goes on from where the judgement has come to. Building needs no recipe.
   Judge(Exercise exercise, JobRecipe recipe, Judgement judgement);
 
-  // Runs the stages up to and with `last`, unless one fails. A failure is booked in the judgement,
-  // to whoever caused it.
+  // Runs the stages up to and with `last`, as far as they can tell anything. A failure is booked in
+  // the judgement, to whoever caused it.
   void run_through(Stage last);
 
-  // Whether every stage so far was passed, and more are left.
+  // Whether a further stage can change the judgement.
   bool can_go_on() const;
 
   // Fills the cache with the course's side of the comparison, so that a later run need not wait.
@@ -37,49 +38,54 @@ class Judge {
   const Judgement& judgement() const { return judgement_; }
 
  private:
+  // judge.cpp
   void run(Stage stage);
   void build();
+  void time_fastest(const std::function<double(const Size& size)>& microseconds);
+
+  // judge_sizes.cpp
+  using Side = Attempt SizeResult::*;  // `simulator` or `gpu`
+  using SizeCheck = std::function<Attempt(const SizeResult& size)>;
+  void plan_sizes();
+  void add_sizes(SizeResults sizes);
+  // The one loop over sizes. `check` returns `right` or `over_budget`, or throws as a Worker does.
+  void check_pending(Side side, const SizeCheck& check, std::optional<SizeKind> only = {});
+  Attempt try_size(Side side, const SizeCheck& check, const SizeResult& size);
+  Attempt book_mistake(const Rejected& rejected);
+  void close_pending(Side side, const Attempt& why);
+  void book_fault_of_sizes();
+
+  // judge_simulation.cpp
   void check_small_sizes();
   void check_large_sizes();
-  void check_on_card();
+  void simulate_pending(std::optional<SizeKind> only = {});
+  Attempt simulate_small(const Size& size, std::optional<Worker>& worker);
+  Attempt simulate_large(const SizeResult& size);
+  Budget budget_for(const Size& size) const;
+  LargeRun run_reference(const Size& size) const;
+  void compare_profiles();
   void model_speed();
-  void measure_speed();
+  LargeRuns course_runs(const std::filesystem::path& file) const;
+  LargeRuns your_runs() const {
+    return {exercise_, recipe_, judgement_.library, judgement_.request};
+  }
 
-  // After a failure, tries every size on the simulator.
-  void count_right_sizes();
+  // judge_card.cpp
+  void check_on_card();
+  bool measure_speed();  // false if the card could not, so that the model must
+  Timing measure_case(const TimedCase& timed, Worker& yours, Worker& reference, Worker& naive);
 
-  // With a card, a failure of the simulator or the model costs only this check, and a note says so.
-  void simulate(const std::function<void()>& check, const char* what_is_left_out);
-
-  // The parts of check_large_sizes.
-  struct Timed {
-    Size size;  // fitted to this machine's memory
-    LargeRun reference;
-  };
-  std::vector<Timed> run_reference() const;
-  void check_card_size(const Size& size, const LargeRuns& yours, std::uint64_t budget);
-  void model_timed_case(std::size_t index, const Timed& timed, const LargeRuns& yours,
-                        std::uint64_t budget);
-  void note_over_budget(const Size& size, std::uint64_t budget);
-
-  void check_sizes(Worker& worker, const std::vector<Size>& sizes);
-  Sample run_yours(Worker& worker, const Job& job, const Checker& checker);
-  void time_fastest(const std::function<double(const std::filesystem::path& library,
-                                               std::size_t timed_case)>& microseconds);
-
-  LargeRuns course_runs(const std::filesystem::path& library) const;
+  SizeResult& result_of(const TimedCase& timed);
   std::filesystem::path course_library(const std::filesystem::path& file) const;
   bool has_card() const { return judgement_.request.machine.card.has_value(); }
-  Worker start_yours(const DeviceFiles& files) const {
-    return Worker(files, judgement_.library, judgement_.request.sandbox);
-  }
   Seconds call_limit() const { return Seconds{judgement_.request.sandbox.call_seconds}; }
 
   Exercise exercise_;
   JobRecipe recipe_;
   Judgement judgement_;
   Stage next_;
-  std::vector<Size> modelled_sizes_;
+  CodeCoverage covered_;  // by first calls, whose inputs are the same in every run
+  CodeCoverage covered_when_timed_;
 };
 
 }  // namespace warplab

@@ -3,9 +3,9 @@
 
 #include "harness/finding/wording.hpp"
 #include "harness/judge/judge.hpp"
+#include "harness/judge/size_calls.hpp"
 #include "harness/judge/timing.hpp"
 #include "harness/support/errors.hpp"
-#include "harness/support/files.hpp"
 
 namespace warplab {
 namespace {
@@ -34,58 +34,91 @@ void load_course_code(Worker& worker) {
 }  // namespace
 
 void Judge::check_on_card() {
-  Worker worker = start_yours(gpu_files());
-  std::vector<Size> sizes = exercise_.simulator_sizes;
-  for (const Size& size : exercise_.card_sizes) {
-    if (make_job(recipe_, size, 0).bytes() <= worker.card().memory_bytes / 4 * 3) {
-      sizes.push_back(size);
-    } else {
-      judgement_.notes.push_back("Not run, for lack of memory on the card: " + size.describe() +
-                                 ".");
+  const Request& request = judgement_.request;
+  std::optional<Worker> worker;
+  check_pending(&SizeResult::gpu, [&](const SizeResult& size) -> Attempt {
+    try {
+      if (!worker) worker.emplace(gpu_files(), judgement_.library, request.sandbox).load();
+      check_calls(*worker, {recipe_, size.size, size.kind, request.seed}, {}, call_limit());
+      return {Outcome::right};
+    } catch (const Rejected& rejected) {
+      worker.reset();  // a fault disables its context
+      // The simulator saw it at work all the while, so it may be slow and not endless.
+      if (rejected.is_timeout && size.simulator.outcome == Outcome::over_budget)
+        return {Outcome::over_budget,
+                fmt::format("with {} it did not finish within {:.0f} s on the GPU",
+                            size.size.describe(), call_limit().count())};
+      throw;
     }
-  }
-  check_sizes(worker, sizes);
+  });
 }
 
-void Judge::measure_speed() {
-  const Machine& machine = judgement_.request.machine;
-  judgement_.is_over_budget = false;
-  Worker yours = start_yours(gpu_files());
+bool Judge::measure_speed() {
+  if (!has_card()) return false;
+  const auto leave_to_model = [&](const std::string& reason) {
+    if (judgement_.profiles.empty()) throw MachineFault(reason);
+    judgement_.notes.push_back("Its times are modelled, and not measured: " + reason);
+    return false;
+  };
+  for (const TimedCase& timed : exercise_.timed) {
+    const Attempt& on_gpu = result_of(timed).gpu;
+    if (on_gpu.outcome != Outcome::right) return leave_to_model(reason_of(on_gpu));
+  }
+
+  Worker yours(gpu_files(), judgement_.library, judgement_.request.sandbox);
   Worker reference(gpu_files(), course_library(exercise_.reference()));
   Worker naive(gpu_files(), course_library(exercise_.naive()));
-  yours.load();
-  load_course_code(reference);
-  load_course_code(naive);
-
-  for (const TimedCase& timed : exercise_.timed) {
-    const Size size = fit_to_memory(timed.size, recipe_, machine.card->memory_bytes);
-    std::optional<Job> job;
-    std::optional<Checker> checker;
-    int prepared_round = -1;
-    const Sampler sample = [&](Contender contender, int round) {
-      if (std::exchange(prepared_round, round) != round) {
-        const std::uint64_t seed = scramble(judgement_.request.seed) + static_cast<unsigned>(round);
-        job = make_job(recipe_, size, seed);
-        checker.emplace(*job, Coverage::spots, seed);
-      }
-      if (contender == Contender::yours) return run_yours(yours, *job, *checker);
-      return time_course_code(contender == Contender::naive ? naive : reference, *job, *checker);
-    };
-    judgement_.timings.push_back(compare_times(sample, timed));
-    judgement_.timings.back().size = size.describe();
+  std::vector<Timing> timings;
+  try {
+    load_course_code(reference);
+    load_course_code(naive);
+    yours.load();
+    for (const TimedCase& timed : exercise_.timed)
+      timings.push_back(measure_case(timed, yours, reference, naive));
+  } catch (const Rejected& rejected) {
+    result_of(exercise_.timed[timings.size()]).gpu = book_mistake(rejected);
+    return true;
+  } catch (const LacksRoom& lack) {
+    return leave_to_model(lack.what());
   }
+  judgement_.timings = std::move(timings);
+  judgement_.basis = Basis::measured;
+
   std::optional<Worker> fastest;
-  time_fastest([&](const fs::path& library, std::size_t i) {
-    if (!fastest) load_course_code(fastest.emplace(gpu_files(), library));
-    const Size size = fit_to_memory(exercise_.timed[i].size, recipe_, machine.card->memory_bytes);
+  time_fastest([&](const Size& size) {
+    if (!fastest)
+      load_course_code(fastest.emplace(gpu_files(), course_library(exercise_.fastest())));
     const Job job = make_job(recipe_, size, judgement_.request.seed);
-    const Checker checker(job, Coverage::spots, judgement_.request.seed);
+    const Checker checker(job, Compared::spots, judgement_.request.seed);
     std::vector<double> times(kRoundsOfFastest);
     for (double& time : times)
       time = time_course_code(*fastest, job, checker).reported_microseconds;
     return estimate(times).median;
   });
-  judgement_.basis = Basis::measured;
+  return true;
+}
+
+// The whole output at this size has been compared, so each round compares only spots.
+Timing Judge::measure_case(const TimedCase& timed, Worker& yours, Worker& reference,
+                           Worker& naive) {
+  std::optional<Job> job;
+  std::optional<Checker> checker;
+  int prepared_round = -1;
+  const Sampler sample = [&](Contender contender, int round) {
+    if (std::exchange(prepared_round, round) != round) {
+      const std::uint64_t seed = scramble(judgement_.request.seed) + static_cast<unsigned>(round);
+      job = make_job(recipe_, timed.size, seed);
+      checker.emplace(*job, Compared::spots, seed);
+    }
+    if (contender != Contender::yours)
+      return time_course_code(contender == Contender::naive ? naive : reference, *job, *checker);
+    Sample taken;
+    yours.in_context(*job, [&] { taken = yours.run(*job, *checker, call_limit()); });
+    return taken;
+  };
+  Timing timing = compare_times(sample, timed);
+  timing.size = timed.size.describe();
+  return timing;
 }
 
 }  // namespace warplab

@@ -7,6 +7,8 @@
 #include "harness/course/installation.hpp"
 #include "harness/finding/wording.hpp"
 #include "harness/judge/judge.hpp"
+#include "harness/judge/size_calls.hpp"
+#include "harness/judge/size_search.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/text.hpp"
 
@@ -16,13 +18,10 @@ namespace {
 // So that no kernel that could earn a point is over it, the budget grows with the reference.
 constexpr double kBudgetBeyondZero = 1.5;
 
-constexpr std::size_t kPrintedLinesKept = 5;  // of correct code
+// A patient run's budget, as a multiple of a student's own.
+constexpr std::uint64_t kPatience = 10;
 
-// The simulator's own faults look the same as those of the host code that shares its process.
-bool may_be_the_simulators(const Rejected& rejected) {
-  return rejected.findings[0].kind == FindingKind::crash ||
-         rejected.findings[0].kind == FindingKind::limit;
-}
+constexpr std::size_t kPrintedLinesKept = 5;  // of correct code
 
 bool has_guessed_code(const Comparison& profiles) {
   return !std::ranges::all_of(profiles.yours.launches, &sim::LaunchProfile::is_from_machine_code) ||
@@ -31,174 +30,162 @@ bool has_guessed_code(const Comparison& profiles) {
 }
 
 template <class Run>
-auto run_course_code(const Size& size, const Run& run) {
+auto run_course_code(const Run& run) {
   try {
     return run();
   } catch (const Rejected& rejected) {
     throw MachineFault("the course's own solution failed " + describe(rejected.findings[0]));
-  } catch (const LacksMemory&) {
-    throw MachineFault(
-        fmt::format("this machine has too little memory free for {}", size.describe()));
+  } catch (const CannotSimulate& limit) {
+    throw MachineFault("the simulator lacks " + limit.thing +
+                       ", which the course's own solution uses");
   }
+}
+
+std::string describe_overrun(const Size& size, Budget budget) {
+  return fmt::format("with {} it did not finish within {:.1f} billion warp instructions{}",
+                     size.describe(), static_cast<double>(budget.of_call) / 1e9,
+                     budget.of_block == budget.of_call
+                         ? ""
+                         : fmt::format(", or {:.1f} billion in one block",
+                                       static_cast<double>(budget.of_block) / 1e9));
 }
 
 }  // namespace
 
-LargeRuns Judge::course_runs(const std::filesystem::path& library) const {
+LargeRuns Judge::course_runs(const std::filesystem::path& file) const {
   return {exercise_,
           recipe_,
-          library,
+          course_library(file),
           {.seed = judgement_.request.seed,
            .machine = judgement_.request.machine,
            .is_replay = judgement_.request.is_replay}};
 }
 
-void Judge::simulate(const std::function<void()>& check, const char* what_is_left_out) {
-  if (judgement_.request.skips_simulator || !judgement_.model_doubt.empty()) return;
-  if (!has_card()) return check();
-  try {
-    return check();
-  } catch (const Rejected& rejected) {
-    if (!may_be_the_simulators(rejected)) throw;
-    judgement_.model_doubt = "on the simulator, " + describe(rejected.findings[0]);
-  } catch (const CannotSimulate& limit) {
-    judgement_.model_doubt = describe_unsupported(limit.thing);
-  } catch (const std::exception& error) {
-    judgement_.model_doubt = first_lines(error.what(), 1);
-  }
-  judgement_.skipped_race_check = true;
-  judgement_.profiles.clear();
-  judgement_.notes.push_back(fmt::format("Graded on the card alone, with {}: {}", what_is_left_out,
-                                         judgement_.model_doubt));
+LargeRun Judge::run_reference(const Size& size) const {
+  return run_course_code(
+      [&] { return course_runs(exercise_.reference()).check(size, SizeKind::timed, {}); });
 }
 
 // The simulator goes first: it names the line, and it keeps an endless kernel off the card.
-void Judge::check_small_sizes() {
-  simulate(
-      [&] {
-        Worker worker = start_yours(simulator_files(judgement_.request.machine.model));
-        check_sizes(worker, exercise_.simulator_sizes);
-        judgement_.output = first_lines(worker.output(), kPrintedLinesKept);
-        for (const Finding& warning : worker.warnings())
-          judgement_.notes.push_back(headline(warning, "warning") + " This costs no points.");
-      },
-      "no check for races");
-
-  judgement_.progress = Progress::simulated;
-}
-
-std::vector<Judge::Timed> Judge::run_reference() const {
-  const LargeRuns reference = course_runs(course_library(exercise_.reference()));
-  std::vector<Timed> cases;
-  for (const TimedCase& timed : exercise_.timed) {
-    Size size = timed.size;
-    std::uint64_t& first = size.values.front().second;
-    while (first > 1 && !fits_in_memory(make_job(recipe_, size, 0))) first /= 2;
-    cases.push_back(
-        {size, run_course_code(size, [&] { return reference.profile(size, kNoBudget); })});
-  }
-  return cases;
-}
+void Judge::check_small_sizes() { simulate_pending(SizeKind::small); }
 
 void Judge::check_large_sizes() {
-  simulate(
-      [&] {
-        const std::vector<Timed> cases = run_reference();
-        std::uint64_t budget = kLeastBudget;
-        for (std::size_t i = 0; i < cases.size(); ++i) {
-          const double instructions = static_cast<double>(cases[i].reference.instructions);
-          budget =
-              std::max(budget, static_cast<std::uint64_t>(kBudgetBeyondZero *
-                                                          exercise_.timed[i].zero * instructions));
-        }
-        const LargeRuns yours(exercise_, recipe_, judgement_.library, judgement_.request);
-        for (const Size& size : exercise_.card_sizes) check_card_size(size, yours, budget);
-        judgement_.profiles.clear();
-        modelled_sizes_.clear();
-        for (std::size_t i = 0; i < cases.size(); ++i) model_timed_case(i, cases[i], yours, budget);
-      },
-      "no check of the large sizes for races, and no explanation from the model");
+  const auto is_pending = [](const SizeResult& size) {
+    return size.simulator.outcome == Outcome::pending;
+  };
+  if (std::ranges::none_of(judgement_.sizes, is_pending)) return;
+  simulate_pending();
+  if (judgement_.is_wrong() || first_simulator_failure(judgement_.sizes) != nullptr) return;
+
+  if (!judgement_.request.wants_only_times) {
+    add_sizes(find_further_sizes(exercise_, recipe_, judgement_, covered_));
+    simulate_pending();
+    if (judgement_.is_wrong()) return;
+    covered_.add(covered_when_timed_.landmarks);
+    std::ranges::copy(covered_.describe_gaps(), std::back_inserter(judgement_.notes));
+  }
+  compare_profiles();
 }
 
-void Judge::check_card_size(const Size& size, const LargeRuns& yours, std::uint64_t budget) {
-  if (judgement_.is_over_budget) return;
-  try {
-    if (yours.check(size, budget).is_over_budget) return note_over_budget(size, budget);
-    ++judgement_.sizes_passed;
-  } catch (const LacksMemory&) {
-    if (!has_card())
-      judgement_.notes.push_back("Not run, for lack of memory: " + size.describe() + ".");
-  }
-}
-
-void Judge::model_timed_case(std::size_t index, const Timed& timed, const LargeRuns& yours,
-                             std::uint64_t budget) {
-  const Size& size = timed.size;
-  const TimedCase& limits = exercise_.timed[index];
-  if (size.values != limits.size.values && !has_card()) {
-    judgement_.notes.push_back(
-        fmt::format("For lack of memory, it was timed with {} instead of {}.", size.describe(),
-                    limits.size.describe()));
-  }
-  Comparison profiles{.reference = timed.reference.profile};
-  try {
-    if (!judgement_.is_over_budget) {
-      LargeRun run = yours.profile(size, budget);
-      profiles.yours = std::move(run.profile);
-      if (run.is_over_budget) {
-        note_over_budget(size, budget);
-        profiles.yours = yours.estimate(size);
-        // An estimate can miss the one block that is to blame.
-        profiles.yours.microseconds =
-            std::max(profiles.yours.microseconds, limits.zero * profiles.reference.microseconds);
-      }
-    } else {
-      profiles.yours = yours.estimate(size);
+void Judge::simulate_pending(std::optional<SizeKind> only) {
+  // The listed small sizes share a process, as the calls of a real program do.
+  std::optional<Worker> worker;
+  const SizeCheck check = [&](const SizeResult& size) {
+    if (size.kind != SizeKind::small) return simulate_large(size);
+    if (size.is_found) worker.reset();
+    try {
+      return simulate_small(size.size, worker);
+    } catch (...) {
+      worker.reset();  // it reports each mistake only once
+      throw;
     }
-  } catch (const LacksMemory&) {
-    throw MachineFault(
-        fmt::format("this machine has too little memory free for what the code allocates with {}",
-                    size.describe()));
-  }
-  profiles.naive = run_course_code(
-      size, [&] { return course_runs(course_library(exercise_.naive())).estimate(size); });
-  profiles.reference.sketch = profiles.naive.sketch = {};  // only yours is drawn
-  judgement_.profiles.push_back(std::move(profiles));
-  modelled_sizes_.push_back(size);
+  };
+  check_pending(&SizeResult::simulator, check, only);
 }
 
-void Judge::note_over_budget(const Size& size, std::uint64_t budget) {
-  judgement_.is_over_budget = true;
-  if (has_card()) {
-    judgement_.skipped_race_check = true;
-    return judgement_.notes.push_back(fmt::format(
-        "With {} it is too slow to simulate, so from this size on it is not checked for races.",
-        size.describe()));
+Attempt Judge::simulate_small(const Size& size, std::optional<Worker>& worker) {
+  const Request& request = judgement_.request;
+  const SizeCalls calls(recipe_, size, SizeKind::small, request.seed);
+  if (!worker) {
+    worker.emplace(simulator_files(request.machine.model, calls.first), judgement_.library,
+                   request.sandbox);
+    worker->load();
   }
-  judgement_.notes.push_back(fmt::format(
-      "With {} it is too slow to simulate: it did not finish within {:.1f} billion warp "
-      "instructions, or one "
-      "block took a sixteenth of them. So it earns no speed points, its output from this size on "
-      "is not checked, and its times are estimates.",
-      size.describe(), static_cast<double>(budget) / 1e9));
+  const DeviceRun run = check_calls(
+      *worker, calls, {.records_coverage = !covered_.is_complete() || covered_.landmarks.empty()},
+      call_limit());
+  covered_.add(run.landmarks);
+  covered_.has_asked_for_sms |= run.has_asked_for_sms;
+  if (!judgement_.is_wrong()) judgement_.output = first_lines(worker->output(), kPrintedLinesKept);
+  for (const Finding& warning : worker->warnings()) {
+    const std::string note = headline(warning, "warning") + " This costs no points.";
+    if (std::ranges::count(judgement_.notes, note) == 0) judgement_.notes.push_back(note);
+  }
+  return {Outcome::right};
+}
+
+Attempt Judge::simulate_large(const SizeResult& size) {
+  const Budget budget = budget_for(size.size);
+  const LargeRun run = your_runs().check(size.size, size.kind, budget);
+  if (run.is_over_budget) return {Outcome::over_budget, describe_overrun(size.size, budget)};
+  (size.kind == SizeKind::timed ? covered_when_timed_ : covered_).add(run.landmarks);
+  covered_.has_asked_for_sms |= run.has_asked_for_sms;
+  return {Outcome::right};
+}
+
+Budget Judge::budget_for(const Size& size) const {
+  const auto bytes_of = [&](const Size& any) {
+    return static_cast<double>(make_job(recipe_, any, kFirstCallSeed).bytes());
+  };
+  auto instructions = static_cast<double>(kLeastBudget.of_call);
+  double timed_bytes = 1;
+  for (const TimedCase& timed : exercise_.timed) {
+    const auto of_reference = static_cast<double>(run_reference(timed.size).instructions);
+    instructions = std::max(instructions, kBudgetBeyondZero * timed.zero * of_reference);
+    timed_bytes = std::max(timed_bytes, bytes_of(timed.size));
+  }
+  const auto of_call =
+      static_cast<std::uint64_t>(instructions * std::max(1.0, bytes_of(size) / timed_bytes));
+  return judgement_.request.is_patient ? Budget{kPatience * of_call, kPatience * of_call}
+                                       : Budget::of_student(of_call);
+}
+
+void Judge::compare_profiles() {
+  std::vector<Comparison> all(exercise_.timed.size());
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const TimedCase& timed = exercise_.timed[i];
+    Comparison& profiles = all[i];
+    profiles.reference = run_reference(timed.size).profile;
+    if (result_of(timed).simulator.outcome == Outcome::right) {
+      profiles.yours = your_runs().check(timed.size, SizeKind::timed, {}).profile;
+    } else {
+      profiles.yours = your_runs().estimate(timed.size);
+      // An estimate can miss the one block that is to blame.
+      profiles.yours.microseconds =
+          std::max(profiles.yours.microseconds, timed.zero * profiles.reference.microseconds);
+    }
+    profiles.naive =
+        run_course_code([&] { return course_runs(exercise_.naive()).estimate(timed.size); });
+    profiles.reference.sketch = profiles.naive.sketch = {};  // only yours is drawn
+  }
+  judgement_.profiles = std::move(all);
 }
 
 void Judge::model_speed() {
   judgement_.basis = Basis::modelled;
-  // The sizes of an earlier process's profiles are not in the judgement.
-  if (modelled_sizes_.empty()) {
-    for (const Timed& timed : run_reference()) modelled_sizes_.push_back(timed.size);
-  }
   for (std::size_t i = 0; i < exercise_.timed.size(); ++i) {
+    const TimedCase& timed = exercise_.timed[i];
     const Comparison& profiles = judgement_.profiles.at(i);
     const double ratio = profiles.yours.microseconds / profiles.reference.microseconds;
     // Much of the two times' errors is common to both, and cancels in their ratio.
     const double factor = 1 + std::max(profiles.yours.error(), profiles.reference.error()) / 2;
-    judgement_.timings.push_back({modelled_sizes_[i].describe(),
-                                  profiles.yours.microseconds,
-                                  profiles.reference.microseconds,
-                                  profiles.naive.microseconds,
-                                  {ratio, ratio / factor, ratio * factor}});
+    judgement_.timings.push_back(
+        {.size = timed.size.describe(),
+         .yours = profiles.yours.microseconds,
+         .reference = profiles.reference.microseconds,
+         .naive = profiles.naive.microseconds,
+         .ratio = {ratio, ratio / factor, ratio * factor},
+         .is_estimate = result_of(timed).simulator.outcome != Outcome::right});
   }
   if (std::ranges::any_of(judgement_.profiles, has_guessed_code)) {
     judgement_.notes.push_back(installation().nvdisasm.empty()
@@ -211,22 +198,19 @@ void Judge::model_speed() {
     judgement_.notes.emplace_back(
         "The model leaves out the time of cudaMalloc. A GPU counts it, and may find this slow.");
   }
-  time_fastest([&](const std::filesystem::path& library, std::size_t i) {
-    const LargeRuns fastest = course_runs(library);
-    const Size& size = modelled_sizes_[i];
-    return run_course_code(size, [&] { return fastest.profile(size, kNoBudget); })
+  time_fastest([&](const Size& size) {
+    return run_course_code(
+               [&] { return course_runs(exercise_.fastest()).check(size, SizeKind::timed, {}); })
         .profile.microseconds;
   });
 }
 
 void Judge::prepare_comparisons() const {
-  const std::vector<Timed> cases = run_reference();
-  const LargeRuns naive = course_runs(course_library(exercise_.naive()));
-  const LargeRuns fastest = course_runs(course_library(exercise_.fastest()));
-  for (const Timed& timed : cases) {
-    run_course_code(timed.size, [&] {
-      naive.estimate(timed.size);
-      if (!has_card()) fastest.profile(timed.size, kNoBudget);
+  for (const TimedCase& timed : exercise_.timed) {
+    run_reference(timed.size);
+    run_course_code([&] {
+      course_runs(exercise_.naive()).estimate(timed.size);
+      if (!has_card()) course_runs(exercise_.fastest()).check(timed.size, SizeKind::timed, {});
     });
   }
 }

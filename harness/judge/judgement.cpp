@@ -1,8 +1,8 @@
 #include "harness/judge/judgement.hpp"
 
-#include <array>
 #include <random>
 
+#include "harness/judge/judgement_migration.hpp"
 #include "harness/support/files.hpp"
 #include "harness/worker/messages.hpp"
 
@@ -24,37 +24,34 @@ void from_json(const json& from, Machine& machine) {
   if (from.contains("card")) machine.card = from["card"].get<Card>();
 }
 
+NLOHMANN_JSON_SERIALIZE_ENUM(Progress, {{Progress::requested, "requested"},
+                                        {Progress::not_started, "not-started"},
+                                        {Progress::compile_error, "compile-error"},
+                                        {Progress::breaks_rules, "breaks-rules"},
+                                        {Progress::built, "built"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Outcome, {{Outcome::pending, "pending"},
+                                       {Outcome::right, "right"},
+                                       {Outcome::wrong, "wrong"},
+                                       {Outcome::after_mistake, "after-mistake"},
+                                       {Outcome::given_up, "given-up"},
+                                       {Outcome::over_budget, "over-budget"},
+                                       {Outcome::unsupported, "unsupported"},
+                                       {Outcome::machine_fault, "machine-fault"},
+                                       {Outcome::left_out, "left-out"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(SizeKind, {{SizeKind::small, "small"},
+                                        {SizeKind::large, "large"},
+                                        {SizeKind::timed, "timed"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Attempt, outcome, detail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SizeResult, size, kind, is_found, simulator, gpu)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sandbox, kind, hidden, compile_seconds, call_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, exercise, source, seed, machine, is_course_file,
-                                   skips_simulator, sandbox, library_folder, is_replay)
+                                   skips_simulator, sandbox, library_folder, is_replay, is_patient)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimate, median, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, size, yours, reference, naive, ratio, samples,
-                                   unexplained, fastest)
+                                   unexplained, fastest, is_estimate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, yours, reference, naive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement, request, progress, source, library, findings, output,
-                                   sizes_passed, skipped_race_check, is_over_budget, basis, timings,
-                                   profiles, model_doubt, notes, fault, sizes_tried, sizes_right)
-
-namespace {
-
-// Results folders of format 1 hold some fields under earlier names, and lack some of a launch's.
-void bring_up_to_date(json& stored) {
-  constexpr std::array kRenamed{std::pair{"record", "fastest"}, std::pair{"passes", "wavefronts"},
-                                std::pair{"places", "block_slots"},
-                                std::pair{"multiprocessors", "sms"}};
-  if (!stored.is_structured()) return;
-  for (json& part : stored) bring_up_to_date(part);
-  for (const auto& [earlier, present] : kRenamed) {
-    if (stored.contains(earlier)) stored[present] = json(stored[earlier]);
-  }
-  if (stored.contains("resident_blocks")) {
-    json launch = sim::LaunchProfile{};
-    launch.update(stored);
-    stored = std::move(launch);
-  }
-}
-
-}  // namespace
+                                   sizes, basis, timings, profiles, notes, fault)
 
 std::uint64_t fresh_seed() { return std::random_device()() % 1'000'000; }
 
@@ -62,7 +59,7 @@ std::uint64_t fresh_seed() { return std::random_device()() % 1'000'000; }
 Judgement load_judgement(const fs::path& file) {
   json stored = Judgement{};  // for the fields that an earlier release did not have
   stored.merge_patch(json::from_cbor(read_file(file)));
-  bring_up_to_date(stored);
+  migrate_judgement(stored);
   return stored;
 }
 

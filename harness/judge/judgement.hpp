@@ -9,6 +9,7 @@
 
 #include "harness/finding/finding.hpp"
 #include "harness/judge/machine.hpp"
+#include "harness/judge/outcomes.hpp"
 #include "harness/judge/statistics.hpp"
 #include "harness/sandbox/sandbox.hpp"
 #include "simulator/model/profile.hpp"
@@ -27,19 +28,13 @@ struct Request {
   bool is_replay = false;      // the user chose the seed, so what passed with another is run again
   bool is_experiment = false;  // so even a skeleton runs, and the fastest solution does not
   bool is_for_hopper = false;  // a rung with instructions that no other card has
+  bool is_patient = false;     // so it runs on past the budget of a student's own run
+  bool wants_only_times = false;  // so of the large sizes it runs only the timed ones
 };
 
-// The last stage that was passed, or why the next was not.
-enum class Progress {
-  requested,
-  not_started,
-  compile_error,
-  built,
-  wrong,
-  simulated,
-  correct,
-  timed
-};
+// How far the file came before any of it ran. One that `breaks_rules` compiles, but uses a library
+// or a header that the exercise forbids.
+enum class Progress { requested, not_started, compile_error, breaks_rules, built };
 
 enum class Basis { none, measured, modelled };
 
@@ -51,9 +46,10 @@ struct Timing {
   double naive = 0;
   Estimate ratio{};  // yours to the reference's
   int samples = 0;
-  double unexplained =
-      0;               // seen by the judge's clock and not by the worker's, beyond the reference's
-  double fastest = 0;  // the ladder's fastest, if it was timed
+  // Seen by the judge's clock and not by the worker's, beyond the reference's.
+  double unexplained = 0;
+  double fastest = 0;        // the ladder's fastest, if it was timed
+  bool is_estimate = false;  // from some blocks of a call that was over the budget
 };
 
 struct Comparison {
@@ -69,24 +65,22 @@ struct Judgement {
   std::string library{};
   std::vector<Finding> findings{};
   std::string output{};  // what the code printed
-  int sizes_passed = 0;  // before the first that failed
-  int sizes_tried = 0;   // for partial credit; 0 if they were not
-  int sizes_right = 0;
-  bool skipped_race_check = false;  // at some size, only a card could run it
-  bool is_over_budget = false;      // too slow to simulate at a large size, and no card timed it
+  SizeResults sizes{};   // in the order in which they are run
   Basis basis = Basis::none;
-  std::vector<Timing> timings{};       // one for each timed case of lab.yaml
+  std::vector<Timing> timings{};       // one for each timed case of lab.yaml, or none
   std::vector<Comparison> profiles{};  // likewise, or none if the simulator failed beside a card
-  std::string model_doubt{};           // how it failed
-  std::vector<std::string> notes{};    // what was left out, and why
+  std::vector<std::string> notes{};    // beside those that follow from the sizes
   std::string fault{};                 // of the machine; it stopped the grading
-};
 
-// Whether it ran and was wrong, and its other sizes have not been tried.
-inline bool lacks_count_of_sizes(const Judgement& judgement) {
-  return judgement.progress == Progress::wrong && !judgement.library.empty() &&
-         judgement.sizes_tried == 0 && judgement.fault.empty();
-}
+  bool is_wrong() const {
+    return progress == Progress::breaks_rules || count_of(sizes, Outcome::wrong) > 0;
+  }
+  bool is_right() const {
+    return !sizes.empty() && count_of(sizes, Outcome::right) == sizes.size();
+  }
+  bool is_over_budget() const { return count_of(sizes, Outcome::over_budget) > 0; }
+  bool is_timed() const { return !timings.empty(); }
+};
 
 // Short enough to type after --seed.
 std::uint64_t fresh_seed();

@@ -4,45 +4,36 @@
 
 #include "harness/compile/disassembly.hpp"
 #include "harness/course/installation.hpp"
-#include "harness/sandbox/limits.hpp"
+#include "harness/finding/wording.hpp"
+#include "harness/judge/size_calls.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/file_lock.hpp"
 #include "harness/support/files.hpp"
-#include "harness/support/free_memory.hpp"
 #include "harness/support/text.hpp"
-#include "simulator/model/profile_json.hpp"
+#include "harness/worker/messages.hpp"
 
 namespace warplab {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LargeRun, instructions, is_over_budget, profile)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LargeRun, instructions, is_over_budget, profile, landmarks,
+                                   has_asked_for_sms)
 
 namespace {
 
-// The budget ends a slow kernel long before this. It is for host code that never returns.
-constexpr Seconds kLargeCallLimit{600};
+constexpr Seconds kLeastCallLimit{600};
+constexpr Seconds kMostCallLimit{7200};
+constexpr double kLeastInstructionsPerSecond = 20e6;
 
-constexpr std::uint64_t kInstructionsOfEstimate = 1'000'000'000;
-
-constexpr std::uint64_t kTimedShapeSeed = 1;
-
-// For the simulator itself, and its notes on the blocks that it checks.
-constexpr std::uint64_t kSimulatorBytes = 192 << 20;
+constexpr Budget kBudgetOfEstimate = Budget::of_student(1'000'000'000);
 
 // Larger jobs take turns, so that a machine with many cores needs the memory for only one.
 constexpr std::uint64_t kLargestJobBesideOthers = 1 << 30;
 
-std::uint64_t memory_for_buffers() {
-  const std::uint64_t usable = std::min(free_memory_bytes(), kSandboxMemoryBytes);
-  return usable - std::min(usable, kSimulatorBytes);
-}
-
 }  // namespace
 
-Job make_timed_job(const JobRecipe& recipe, const Size& size, std::uint64_t seed) {
-  return make_job(recipe, size, kTimedShapeSeed, seed);
+Seconds Budget::call_limit() const {
+  return std::clamp(Seconds{static_cast<double>(of_call) / kLeastInstructionsPerSecond},
+                    kLeastCallLimit, kMostCallLimit);
 }
-
-bool fits_in_memory(const Job& job) { return job.bytes() <= memory_for_buffers(); }
 
 LargeRuns::LargeRuns(const Exercise& exercise, JobRecipe recipe, fs::path library,
                      const Request& request)
@@ -54,41 +45,36 @@ LargeRuns::LargeRuns(const Exercise& exercise, JobRecipe recipe, fs::path librar
       sandbox_(request.sandbox),
       card_(request.machine.model) {}
 
-LargeRun LargeRuns::check(const Size& size, std::uint64_t budget) const {
-  return recall_or_run(size, {RunMode::large, budget});
-}
-
-LargeRun LargeRuns::profile(const Size& size, std::uint64_t budget) const {
-  return recall_or_run(size, {RunMode::timed, budget});
+LargeRun LargeRuns::check(const Size& size, SizeKind kind, Budget budget) const {
+  return recall_or_run(size, kind == SizeKind::timed ? RunMode::timed : RunMode::large, budget);
 }
 
 sim::Profile LargeRuns::estimate(const Size& size) const {
   try {
-    return recall_or_run(size, {RunMode::estimated, kInstructionsOfEstimate}).profile;
+    return recall_or_run(size, RunMode::estimated, kBudgetOfEstimate).profile;
   } catch (const Rejected&) {
     return {};  // what the other blocks did not compute may have led its host code astray
   }
 }
 
-LargeRun LargeRuns::recall_or_run(const Size& size, const RunOptions& options) const {
+fs::path LargeRuns::file_for(const std::string& inputs) const {
   // The tests hold the job and the judge, and the other two the simulator.
-  std::string inputs = fmt::format("{} {}", size.describe(), static_cast<int>(options.mode));
+  std::string tools = sim::format_card(card_) + installation().nvdisasm.string();
   for (const fs::path& file : {tests_, simulator_files().runtime, simulator_files().plugin})
-    inputs += fmt::format(" {}", fs::last_write_time(file).time_since_epoch().count());
-  inputs += sim::format_card(card_) + installation().nvdisasm.string();
-  const auto file_for = [&](const std::string& seed) -> fs::path {
-    return fmt::format("{}.{:016x}.run", library_.string(), fingerprint(inputs + seed));
-  };
-  const fs::path for_any_seed = file_for("");
-  const fs::path kept = is_replay_ ? file_for(fmt::format(" seed {}", seed_)) : for_any_seed;
+    tools += fmt::format(" {}", fs::last_write_time(file).time_since_epoch().count());
+  return fmt::format("{}.{:016x}.run", library_.string(), fingerprint(inputs + tools));
+}
+
+LargeRun LargeRuns::recall_or_run(const Size& size, RunMode mode, Budget budget) const {
+  const std::string inputs = fmt::format("{} {}", size.describe(), static_cast<int>(mode));
+  const fs::path for_any_seed = file_for(inputs);
+  const fs::path kept =
+      is_replay_ ? file_for(fmt::format("{} seed {}", inputs, seed_)) : for_any_seed;
   if (fs::exists(kept)) {
     LargeRun earlier = nlohmann::json::from_cbor(read_file(kept));
-    const bool had_smaller_budget =
-        earlier.is_over_budget && earlier.instructions <= options.budget;
-    earlier.is_over_budget = earlier.instructions > options.budget;
-    if (!had_smaller_budget) return earlier;
+    if (!earlier.is_over_budget || earlier.instructions > budget.of_call) return earlier;
   }
-  LargeRun fresh = run(size, options);
+  LargeRun fresh = run(size, mode, budget);
   std::string bytes;
   nlohmann::json::to_cbor(fresh, bytes);
   write_file(kept, bytes);
@@ -96,34 +82,30 @@ LargeRun LargeRuns::recall_or_run(const Size& size, const RunOptions& options) c
   return fresh;
 }
 
-LargeRun LargeRuns::run(const Size& size, RunOptions options) const {
-  const bool is_timed = options.mode != RunMode::large;
-  const Job job = is_timed ? make_timed_job(recipe_, size, seed_) : make_job(recipe_, size, seed_);
+LargeRun LargeRuns::run(const Size& size, RunMode mode, Budget budget) const {
+  const bool is_timed = mode != RunMode::large;
+  const SizeCalls calls(recipe_, size, is_timed ? SizeKind::timed : SizeKind::large, seed_);
   std::optional<FileLock> turn;
-  if (job.bytes() > kLargestJobBesideOthers) turn.emplace("/tmp/warplab-memory");
-  options.memory_bytes = memory_for_buffers();
-  if (job.bytes() > options.memory_bytes) throw LacksMemory{};
+  if (calls.first.bytes() > kLargestJobBesideOthers) turn.emplace("/tmp/warplab-memory");
 
   if (is_timed) list_machine_code(library_, sandbox_);
-  Worker worker(simulator_files(card_), library_, sandbox_);
+  Worker worker(simulator_files(card_, calls.first), library_, sandbox_);
   worker.load();
+  RunOptions options = budget.options(mode);
+  options.records_coverage = mode != RunMode::estimated;
   DeviceRun done;
   try {
-    worker.in_context(job, [&] {
-      done = worker.call(job, options, kLargeCallLimit);
-      if (done.stop == Stop::none && options.mode != RunMode::estimated)
-        worker.check(Checker(job, is_timed ? Coverage::many_spots : Coverage::whole, seed_));
-    });
+    done = mode == RunMode::estimated ? worker.call(calls.first, options, budget.call_limit())
+                                      : check_calls(worker, calls, options, budget.call_limit());
   } catch (const Rejected& rejected) {
-    // Memory that is nothing to a card comes from the host here.
-    if (rejected.findings[0].kind == FindingKind::limit) throw LacksMemory{};
-    if (!rejected.is_timeout) throw;
-    throw MachineFault(fmt::format("with {}, the simulator was still at work after {:.0f} s",
-                                   size.describe(), kLargeCallLimit.count()));
+    // The simulator shares the process, and at this size may have taken the time or the memory.
+    if (rejected.is_timeout || rejected.findings[0].kind == FindingKind::limit)
+      throw MachineFault("on the simulator, " + describe(rejected.findings[0]));
+    throw;
   }
-  if (done.stop == Stop::memory) throw LacksMemory{};
-  if (done.stop == Stop::budget) return {options.budget + 1, true, std::move(done.profile)};
-  return {done.instructions, false, std::move(done.profile)};
+  const bool is_over_budget = done.stop == Stop::budget;
+  return {is_over_budget ? budget.of_call + 1 : done.instructions, is_over_budget,
+          std::move(done.profile), std::move(done.landmarks), done.has_asked_for_sms};
 }
 
 }  // namespace warplab

@@ -1,8 +1,7 @@
-// Runs one library on the simulator at a card's sizes.
+// Runs one library on the simulator at large sizes.
 #pragma once
 
 #include <filesystem>
-#include <optional>
 
 #include "harness/course/manifest.hpp"
 #include "harness/judge/judgement.hpp"
@@ -10,25 +9,32 @@
 
 namespace warplab {
 
-inline constexpr std::uint64_t kNoBudget = ~std::uint64_t{0};
+// How many warp instructions one call may take.
+struct Budget {
+  std::uint64_t of_call = ~std::uint64_t{0};
+  std::uint64_t of_block = ~std::uint64_t{0};  // with none of its warps ending
+
+  // One block runs on one core, so a student waits for only a part of the budget there.
+  static constexpr Budget of_student(std::uint64_t instructions) {
+    return {instructions, instructions / 16};
+  }
+
+  RunOptions options(RunMode mode) const { return {mode, of_call, of_block}; }
+
+  // The budget ends a slow kernel long before this. It is for host code that never returns.
+  Seconds call_limit() const;
+};
+
+// No exercise's budget is lower.
+inline constexpr Budget kLeastBudget = Budget::of_student(3'000'000'000);
 
 struct LargeRun {
   std::uint64_t instructions = 0;  // at least, if it is over the budget
   bool is_over_budget = false;
   sim::Profile profile{};
+  std::vector<sim::Landmark> landmarks{};
+  bool has_asked_for_sms = false;
 };
-
-// The job, or what the code allocates beside it, does not fit in this machine's memory.
-struct LacksMemory {};
-
-// A kernel that takes more instructions at one size is slow.
-inline constexpr std::uint64_t kLeastBudget = 3'000'000'000;
-
-// A timed job's shape, such as the lengths of its tasks, is the same for everyone. Its data is not.
-Job make_timed_job(const JobRecipe& recipe, const Size& size, std::uint64_t seed);
-
-// Whether this machine has the memory to simulate a job.
-bool fits_in_memory(const Job& job);
 
 // What a library did is kept beside it, unless it was wrong. So an unchanged file is not run again.
 class LargeRuns {
@@ -36,17 +42,19 @@ class LargeRuns {
   LargeRuns(const Exercise& exercise, JobRecipe recipe, std::filesystem::path library,
             const Request& request);
 
-  // These two run every block, and check the output. The second also counts, and models the time.
-  // They throw as a Worker does, or LacksMemory.
-  LargeRun check(const Size& size, std::uint64_t budget) const;
-  LargeRun profile(const Size& size, std::uint64_t budget) const;
+  // Runs every block, and compares the whole output. At a timed size it also models the time.
+  // Throws as a Worker does.
+  LargeRun check(const Size& size, SizeKind kind, Budget budget) const;
 
   // From some blocks of each launch, with nothing checked. It can explain a time, but earns none.
   sim::Profile estimate(const Size& size) const;
 
+  // The file beside the library for a result that depends on `inputs`, the tests and the simulator.
+  std::filesystem::path file_for(const std::string& inputs) const;
+
  private:
-  LargeRun recall_or_run(const Size& size, const RunOptions& options) const;
-  LargeRun run(const Size& size, RunOptions options) const;
+  LargeRun recall_or_run(const Size& size, RunMode mode, Budget budget) const;
+  LargeRun run(const Size& size, RunMode mode, Budget budget) const;
 
   std::filesystem::path tests_;
   JobRecipe recipe_;

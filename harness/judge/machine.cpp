@@ -43,7 +43,7 @@ Machine find_machine(Backend backend, const std::string& given_card) {
   try {
     if (backend != Backend::simulator) {
       Machine machine = machine_with_card();
-      machine.model = is_named ? model : card_for_device(machine.card->name).value_or(model);
+      machine.model = is_named ? model : card_for_device(machine.card->name, machine.card->limits);
       if (!is_named || backend == Backend::gpu || describes(model, machine.card->name))
         return machine;
       reason = fmt::format("the {} was asked for, and this machine has the {}", model.name,

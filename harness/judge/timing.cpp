@@ -89,10 +89,4 @@ bool is_clock_in_doubt(const Timing& timing) {
   return timing.unexplained > kClockSlackMicroseconds;
 }
 
-Size fit_to_memory(Size size, const JobRecipe& recipe, std::uint64_t card_bytes) {
-  std::uint64_t& first = size.values.front().second;
-  while (first > 1 && make_job(recipe, size, 0).bytes() > card_bytes / 8) first /= 2;
-  return size;
-}
-
 }  // namespace warplab

@@ -20,7 +20,4 @@ Timing compare_times(const Sampler& sample, const TimedCase& given);
 // Whether the judge's own clock had to correct the worker's.
 bool is_clock_in_doubt(const Timing& timing);
 
-// Halves the size's first number until three workers fit on the card with room to spare.
-Size fit_to_memory(Size size, const JobRecipe& recipe, std::uint64_t card_bytes);
-
 }  // namespace warplab

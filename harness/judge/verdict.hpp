@@ -44,4 +44,10 @@ std::string_view name_of(Status status);
 
 Status status_of(const Exercise& exercise, const Judgement& judgement);
 
+// Of the points for correctness. They need every size, unless a wrong file gets partial credit.
+double share_of_correctness(const Exercise& exercise, const Judgement& judgement);
+
+// Whether everything that bears on the score has been run.
+bool is_final(const Exercise& exercise, const Judgement& judgement);
+
 }  // namespace warplab

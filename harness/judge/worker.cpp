@@ -44,6 +44,13 @@ DeviceFiles simulator_files(const sim::Card& card) {
           sim::format_card(card)};
 }
 
+DeviceFiles simulator_files(const sim::Card& card, const Job& job) {
+  DeviceFiles files = simulator_files(card);
+  files.shown_sms = job.size().sms;
+  files.job_bytes = job.bytes();
+  return files;
+}
+
 Worker::Worker(const DeviceFiles& files, std::filesystem::path library, Sandbox sandbox)
     : library_(std::move(library)), sandbox_(std::move(sandbox)) {
   std::array<int, 2> ends{};
@@ -55,12 +62,19 @@ Worker::Worker(const DeviceFiles& files, std::filesystem::path library, Sandbox 
   std::vector<std::filesystem::path> readable{library_};
   if (const auto listings = sim::machine_code_folder(library_); std::filesystem::exists(listings))
     readable.push_back(listings);
-  const Command command{.arguments = {installation().worker(), files.runtime, files.plugin},
-                        .channel = workers_end.number()};
+  Command command{.arguments = {installation().worker(), files.runtime, files.plugin},
+                  .channel = workers_end.number()};
+  DeviceOptions options{static_cast<unsigned>(std::min(usable_cores(), kMostCores)),
+                        files.shown_sms};
+  if (!files.is_gpu) {
+    memory_ = std::make_unique<WorkerMemory>(files.job_bytes);
+    command.backing_file = memory_->backing_file();
+    options.memory_bytes = memory_->bytes_for_buffers();
+    if (command.backing_file >= 0) options.backing_file = kBackingFileDescriptor;
+  }
   process_ = std::make_unique<Process>(
       confine(command, sandbox_, {.readable = readable, .uses_gpu = files.is_gpu}));
-  channel_->send(
-      {{"do", "open"}, {"card", files.card}, {"cores", std::min(usable_cores(), kMostCores)}});
+  channel_->send({{"do", "open"}, {"card", files.card}, {"options", options}});
 }
 
 const Card& Worker::card() {
@@ -92,7 +106,9 @@ void Worker::load() {
 DeviceRun Worker::call(const Job& job, const RunOptions& options, Seconds limit) {
   json buffers = json::array();
   for (const Argument& argument : job.arguments()) buffers.push_back(argument.buffer);
-  ask({{"do", "prepare"}, {"buffers", buffers}, {"numbers", job.numbers()}}, kFillLimit);
+  const json prepared =
+      ask({{"do", "prepare"}, {"buffers", buffers}, {"numbers", job.numbers()}}, kFillLimit);
+  if (prepared.at("fits") != true) report_lack_of_memory();
 
   const auto start = std::chrono::steady_clock::now();
   const json reply = ask({{"do", "call"}, {"options", options}}, limit);
@@ -101,6 +117,17 @@ DeviceRun Worker::call(const Job& job, const RunOptions& options, Seconds limit)
 
   DeviceRun run = reply.at("run");
   trace_ = std::move(run.trace);
+  const MonitoredCalls calls = reply.at("calls");
+  // The simulator has the whole GPU to itself, so there a failed allocation is the code's mistake.
+  if (run.stop == Stop::memory || (calls.has_lacked_memory && !memory_)) report_lack_of_memory();
+  if (calls.reset_call != 0) {
+    run.findings.push_back(
+        {.kind = FindingKind::api_error,
+         .message =
+             "it calls cudaDeviceReset, which frees all device memory, the caller's inputs and "
+             "results included. Remove the call: only a program's main may end with one.",
+         .call = {calls.reset_call}});
+  }
   if (!run.findings.empty() && run.findings.front().kind == FindingKind::unsupported) {
     throw CannotSimulate{run.findings.front().message};
   }
@@ -116,11 +143,11 @@ DeviceRun Worker::call(const Job& job, const RunOptions& options, Seconds limit)
   if (!run.findings.empty()) throw Rejected{run.findings};
   if (!std::isfinite(run.microseconds) || run.microseconds < 0)
     reject(FindingKind::crash, "it damaged the timer.");
-  if (const std::uint64_t bytes = reply.at("bytes_to_host"); bytes > kBytesAllowedToHost) {
+  if (calls.bytes_to_host > kBytesAllowedToHost) {
     reject(FindingKind::host_work,
            fmt::format("it copied {} bytes to the host. The whole job belongs on the "
                        "device; to look at a value, printf works in a kernel.",
-                       bytes));
+                       calls.bytes_to_host));
   }
   return run;
 }
@@ -172,7 +199,7 @@ json Worker::ask(const json& request, Seconds limit, std::span<Bytes> attachment
 
 json Worker::await_reply(Seconds limit, std::span<Bytes> attachments) {
   try {
-    json reply = channel_->receive(limit, attachments);
+    json reply = channel_->receive(process_->limit_from_now(limit), attachments);
     if (reply.contains("fault")) throw MachineFault(reply["fault"].get<std::string>());
     return reply;
   } catch (const ChannelClosed&) {
@@ -180,7 +207,8 @@ json Worker::await_reply(Seconds limit, std::span<Bytes> attachments) {
   } catch (const ChannelTimeout&) {
     process_->wait(Seconds{0});
     const std::string message = fmt::format(
-        "it had not finished after {:.0f} s. Look for a loop that never ends, or for one thread "
+        "it had not finished after {:.0f} s of processor time. Look for a loop that never ends, or "
+        "for one thread "
         "that does all the work.",
         limit.count());
     throw Rejected{.findings = {{.kind = FindingKind::hang, .message = message}},
@@ -190,6 +218,12 @@ json Worker::await_reply(Seconds limit, std::span<Bytes> attachments) {
 
 void Worker::reject(FindingKind kind, const std::string& message) const {
   throw Rejected{{{.kind = kind, .message = message}}};
+}
+
+void Worker::report_lack_of_memory() const {
+  throw LacksRoom(memory_ ? describe_lack_of_room()
+                          : "the GPU has too little memory free. Close the other programs that "
+                            "use it, or pass --backend sim.");
 }
 
 void Worker::report_death() {

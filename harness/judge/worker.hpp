@@ -6,7 +6,9 @@
 #include <string>
 
 #include "harness/job/checker.hpp"
+#include "harness/judge/worker_memory.hpp"
 #include "harness/sandbox/sandbox.hpp"
+#include "harness/support/errors.hpp"
 #include "harness/worker/channel.hpp"
 #include "harness/worker/device.hpp"
 
@@ -24,6 +26,11 @@ struct CannotSimulate {
   std::string thing;
 };
 
+// Thrown when the buffers, or what the code allocates beside them, find no room.
+struct LacksRoom : MachineFault {
+  using MachineFault::MachineFault;
+};
+
 struct Sample {
   double reported_microseconds = 0;  // by the worker
   double wall_microseconds = 0;      // by the judge's own clock, so with the messages' time
@@ -33,11 +40,16 @@ struct DeviceFiles {
   std::filesystem::path runtime;
   std::filesystem::path plugin;
   bool is_gpu = false;
-  std::string card{};  // for the simulator, as the text of its file
+
+  // These are for the simulator.
+  std::string card{};  // as the text of its file
+  unsigned shown_sms = 0;
+  std::uint64_t job_bytes = 0;  // of the largest job that it will get
 };
 
 DeviceFiles gpu_files();
 DeviceFiles simulator_files(const sim::Card& card = sim::default_card());
+DeviceFiles simulator_files(const sim::Card& card, const Job& job);
 
 // A method throws Rejected for the loaded code's faults, and MachineFault for any other.
 class Worker {
@@ -52,7 +64,8 @@ class Worker {
   // Loads the library that it was started for.
   void load();
 
-  // Runs the job, and checks only how it behaved. After a run that was stopped, the worker is gone.
+  // Runs the job, and checks only how it behaved. After a run that went over the budget, the worker
+  // is gone.
   DeviceRun call(const Job& job, const RunOptions& options, Seconds limit);
 
   // Checks what the last call left behind.
@@ -83,9 +96,11 @@ class Worker {
   nlohmann::json await_reply(Seconds limit, std::span<Bytes> attachments = {});
   [[noreturn]] void reject(FindingKind kind, const std::string& message) const;
   [[noreturn]] void report_death();
+  [[noreturn]] void report_lack_of_memory() const;
 
   std::filesystem::path library_;
   Sandbox sandbox_;
+  std::unique_ptr<WorkerMemory> memory_;  // null on a GPU
   std::unique_ptr<Channel> channel_;
   std::unique_ptr<Process> process_;
   std::optional<Card> card_;

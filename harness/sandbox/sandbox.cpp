@@ -7,6 +7,7 @@
 #include <array>
 
 #include "harness/course/installation.hpp"
+#include "harness/sandbox/file_modes.hpp"
 #include "harness/sandbox/limits.hpp"
 #include "harness/sandbox/view.hpp"
 #include "harness/support/errors.hpp"
@@ -70,12 +71,14 @@ std::vector<std::string> entry_arguments(SandboxKind kind, const Grants& grants)
 // inside.
 std::vector<std::string> course_secrets() {
   const Installation& ours = installation();
-  const std::array needed{ours.libraries(), ours.worker(), ours.sandbox_launcher(), ours.nvcc,
-                          ours.host_compiler};
+  const std::array needed{ours.libraries(), ours.worker(),      ours.sandbox_launcher(),
+                          ours.nvcc,        ours.host_compiler, ours.nvdisasm};
   std::vector<std::string> secrets{ours.kernel_cache};
   for (const fs::path& folder : {ours.course, ours.build, ours.programs()}) {
     for (const fs::path& entry : sorted_entries(folder)) {
-      const auto is_here = [&](const fs::path& path) { return is_inside(path, entry); };
+      const auto is_here = [&](const fs::path& path) {
+        return !path.empty() && is_inside(path, entry);
+      };
       if (!fs::is_symlink(entry) && std::none_of(needed.begin(), needed.end(), is_here))
         secrets.push_back(entry);
     }
@@ -86,14 +89,19 @@ std::vector<std::string> course_secrets() {
 }  // namespace
 
 std::string_view name_of(SandboxKind kind) {
-  constexpr std::array kNames{"none", "bubblewrap", "landlock"};
+  constexpr std::array kNames{"none", "bubblewrap", "landlock", "user"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
 Command confine(Command command, const Sandbox& sandbox, const Access& access) {
   if (sandbox.kind == SandboxKind::none) return command;
   const Grants grants = grants_for(sandbox, access);
-  const int last_descriptor = command.channel >= 0 ? kChannelDescriptor : STDERR_FILENO;
+  for (const fs::path& file : access.readable) {
+    if (sandbox.kind == SandboxKind::user && !file.empty()) open_to_others(file);
+  }
+  const int last_descriptor = command.backing_file >= 0 ? kBackingFileDescriptor
+                              : command.channel >= 0    ? kChannelDescriptor
+                                                        : STDERR_FILENO;
   std::vector<std::string> words{installation().sandbox_launcher(), "watch",
                                  std::to_string(last_descriptor)};
   const auto append = [&](const std::vector<std::string>& more) {
@@ -107,6 +115,10 @@ Command confine(Command command, const Sandbox& sandbox, const Access& access) {
 }
 
 std::optional<std::string> why_unusable(SandboxKind kind) {
+  if (kind == SandboxKind::user) {
+    if (getuid() != 0) return "only root can change to another user";
+    if (auto reason = why_modes_do_not_serve()) return reason;
+  }
   const Completed trial =
       run(confine({.arguments = {installation().nvcc, "--version"}}, {kind}, {}), Seconds{60});
   if (trial.ending.succeeded()) return std::nullopt;
@@ -114,27 +126,39 @@ std::optional<std::string> why_unusable(SandboxKind kind) {
   return lines.empty() ? "its trial " + trial.ending.describe() : lines.front();
 }
 
-Sandbox choose_sandbox(const std::string& name, const std::vector<fs::path>& hidden) {
-  const Installation& ours = installation();
-  Sandbox sandbox{.hidden = course_secrets()};
-  for (const fs::path& path : hidden) {
-    // A class folder that holds the grader itself cannot be hidden whole.
-    if (!path.empty() && !is_inside(ours.build, path)) sandbox.hidden.push_back(fs::absolute(path));
-  }
-  if (name == name_of(SandboxKind::none)) return sandbox;
-
+SandboxKind choose_sandbox_kind(const std::string& name) {
+  if (name == name_of(SandboxKind::none)) return SandboxKind::none;
   std::string reasons;
-  for (const SandboxKind kind : {SandboxKind::bubblewrap, SandboxKind::landlock}) {
+  for (const SandboxKind kind :
+       {SandboxKind::bubblewrap, SandboxKind::landlock, SandboxKind::user}) {
     if (name != "auto" && name != name_of(kind)) continue;
     const std::optional<std::string> reason = why_unusable(kind);
-    sandbox.kind = kind;
-    if (!reason) return sandbox;
+    if (!reason) return kind;
     reasons += fmt::format("\n  {}: {}", name_of(kind), *reason);
   }
   throw MachineFault(fmt::format(
       "no sandbox works here, and students' code could do all that you can.{}\nInstall bubblewrap, "
       "or else libseccomp-dev and then delete build/. If you trust every file, pass --no-sandbox.",
       reasons));
+}
+
+Sandbox choose_sandbox(const std::string& name, const std::vector<fs::path>& hidden) {
+  Sandbox sandbox{.kind = choose_sandbox_kind(name), .hidden = course_secrets()};
+  for (const fs::path& path : hidden) {
+    // A folder that holds the grader itself, or its temporary files, cannot be hidden whole.
+    if (!path.empty() && !is_inside(installation().build, path) &&
+        !is_inside(fs::temp_directory_path(), path))
+      sandbox.hidden.push_back(fs::absolute(path));
+  }
+  if (sandbox.kind != SandboxKind::user) return sandbox;
+  if (const std::size_t closed = close_to_others(sandbox.hidden); closed > 0) {
+    fmt::print(stderr,
+               "grader: note: only file modes can hide anything here, so {} files and folders of "
+               "the course "
+               "and the submissions were closed to other users (chmod o-rwx).\n",
+               closed);
+  }
+  return sandbox;
 }
 
 std::optional<std::string> broken_limit(const Sandbox& sandbox, const Ending& ending) {

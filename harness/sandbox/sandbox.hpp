@@ -11,7 +11,7 @@
 
 namespace warplab {
 
-enum class SandboxKind { none, bubblewrap, landlock };
+enum class SandboxKind { none, bubblewrap, landlock, user };
 
 struct Sandbox {
   SandboxKind kind = SandboxKind::none;
@@ -33,8 +33,12 @@ std::string_view name_of(SandboxKind kind);
 // Why this kind does not work on this machine, or nothing if it does.
 std::optional<std::string> why_unusable(SandboxKind kind);
 
-// `name` is "auto", which prefers bubblewrap, or a kind's. The course and the kernel cache are
-// hidden too. Throws MachineFault, with the remedy, if none works.
+// `name` is a kind's, or "auto" for the first that works. Throws MachineFault, with the remedy, if
+// none does.
+SandboxKind choose_sandbox_kind(const std::string& name);
+
+// The same, with what it must hide. The course and the kernel cache are hidden too. The `user` kind
+// does that by changing their modes, and says so.
 Sandbox choose_sandbox(const std::string& name, const std::vector<std::filesystem::path>& hidden);
 
 // The same command, run inside the sandbox.

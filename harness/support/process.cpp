@@ -57,10 +57,11 @@ void become(const Command& command, int output, char** arguments, char** environ
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
   }
-  if (command.channel >= 0) {
-    dup2(command.channel, kChannelDescriptor);
-    fcntl(kChannelDescriptor, F_SETFD, 0);
-  }
+  // By way of copies, since either may have the number that the other is to get.
+  const int channel = fcntl(command.channel, F_DUPFD_CLOEXEC, kBackingFileDescriptor + 1);
+  const int backing_file = fcntl(command.backing_file, F_DUPFD_CLOEXEC, kBackingFileDescriptor + 1);
+  if (channel >= 0) dup2(channel, kChannelDescriptor);
+  if (backing_file >= 0) dup2(backing_file, kBackingFileDescriptor);
   if (!command.folder.empty() && chdir(command.folder.c_str()) != 0) return;
   execvpe(arguments[0], arguments, environment);
 }
@@ -115,14 +116,14 @@ void Process::kill_and_reap() {
 }
 
 Ending Process::wait(Seconds limit) {
-  const auto deadline = std::chrono::steady_clock::now() + limit;
+  TimeLimit time = limit_from_now(limit);
   Seconds pause{100e-6};
   while (!ending_) {
     // WNOWAIT keeps the id reserved, so that killing its group cannot hit a stranger.
     siginfo_t state{};
     waitid(P_PID, static_cast<id_t>(id_), &state, WEXITED | WNOHANG | WNOWAIT);
     const bool has_ended = state.si_pid != 0;
-    if (has_ended || std::chrono::steady_clock::now() > deadline) {
+    if (has_ended || time.is_reached()) {
       kill_and_reap();
       ending_->timed_out = !has_ended;
     } else {

@@ -3,7 +3,6 @@
 
 #include <sys/types.h>
 
-#include <chrono>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -11,10 +10,9 @@
 #include <vector>
 
 #include "harness/support/descriptor.hpp"
+#include "harness/support/time_limit.hpp"
 
 namespace warplab {
-
-using Seconds = std::chrono::duration<double>;
 
 struct Command {
   std::vector<std::string> arguments{};
@@ -22,9 +20,11 @@ struct Command {
   std::map<std::string, std::string> environment{};  // added to ours
   bool capture_output = true;                        // otherwise it shares our terminal
   int channel = -1;                                  // handed over as kChannelDescriptor
+  int backing_file = -1;                             // handed over as kBackingFileDescriptor
 };
 
 inline constexpr int kChannelDescriptor = 3;
+inline constexpr int kBackingFileDescriptor = 4;
 inline constexpr std::size_t kOutputLimit = 1 << 20;  // in bytes; the rest is dropped
 
 struct Ending {
@@ -44,8 +44,10 @@ class Process {
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
 
-  // Kills the child if it outlasts the limit.
+  // Kills the child if it passes the limit, as TimeLimit counts it.
   Ending wait(Seconds limit);
+
+  TimeLimit limit_from_now(Seconds limit) const { return {id_, limit}; }
 
   // The start of what it wrote to stdout and stderr.
   std::string output() const;

@@ -8,8 +8,6 @@
 namespace warplab {
 namespace {
 
-using Deadline = std::chrono::time_point<std::chrono::steady_clock, Seconds>;
-
 constexpr std::uint64_t kLargestMessage = 1 << 30;
 
 void send_all(int socket, const void* data, std::size_t bytes) {
@@ -21,12 +19,11 @@ void send_all(int socket, const void* data, std::size_t bytes) {
   }
 }
 
-void receive_all(int socket, void* data, std::size_t bytes, Deadline deadline) {
+void receive_all(int socket, void* data, std::size_t bytes, std::optional<TimeLimit>& limit) {
   for (std::size_t done = 0; done < bytes;) {
-    const Seconds left = deadline - std::chrono::steady_clock::now();
-    if (left.count() <= 0) throw ChannelTimeout();
+    if (limit && limit->is_reached()) throw ChannelTimeout();
     pollfd readable{.fd = socket, .events = POLLIN, .revents = 0};
-    if (poll(&readable, 1, static_cast<int>(std::min(left.count(), 60.0) * 1e3) + 1) <= 0) continue;
+    if (poll(&readable, 1, TimeLimit::kInterval.count()) <= 0) continue;
     const ssize_t received = recv(socket, static_cast<char*>(data) + done, bytes - done, 0);
     if (received <= 0) throw ChannelClosed();
     done += static_cast<std::size_t>(received);
@@ -44,18 +41,18 @@ void Channel::send(const nlohmann::json& message, std::span<const Attachment> at
     send_all(socket_.number(), attachment.data(), attachment.size());
 }
 
-nlohmann::json Channel::receive(Seconds limit, std::span<Attachment> attachments) const {
-  const Deadline deadline = std::chrono::steady_clock::now() + limit;
+nlohmann::json Channel::receive(std::optional<TimeLimit> limit,
+                                std::span<Attachment> attachments) const {
   std::uint64_t length = 0;
-  receive_all(socket_.number(), &length, sizeof length, deadline);
+  receive_all(socket_.number(), &length, sizeof length, limit);
   if (length > kLargestMessage) throw ChannelClosed();
   std::vector<std::uint8_t> bytes(length);
-  receive_all(socket_.number(), bytes.data(), bytes.size(), deadline);
+  receive_all(socket_.number(), bytes.data(), bytes.size(), limit);
   nlohmann::json message = nlohmann::json::from_cbor(bytes, true, false);
   if (!message.is_object()) throw ChannelClosed();
   if (message.contains("fault")) return message;
   for (Attachment& attachment : attachments)
-    receive_all(socket_.number(), attachment.data(), attachment.size(), deadline);
+    receive_all(socket_.number(), attachment.data(), attachment.size(), limit);
   return message;
 }
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "harness/support/descriptor.hpp"
-#include "harness/support/process.hpp"
+#include "harness/support/time_limit.hpp"
 
 namespace warplab {
 
@@ -29,7 +29,9 @@ class Channel {
   // each attachment its size beforehand. A message that reports a fault has none.
   using Attachment = std::vector<std::uint8_t>;
   void send(const nlohmann::json& message, std::span<const Attachment> attachments = {}) const;
-  nlohmann::json receive(Seconds limit, std::span<Attachment> attachments = {}) const;
+  // With no limit, it waits for ever.
+  nlohmann::json receive(std::optional<TimeLimit> limit,
+                         std::span<Attachment> attachments = {}) const;
 
  private:
   Descriptor socket_;

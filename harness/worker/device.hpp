@@ -9,6 +9,7 @@
 #include "harness/job/buffer.hpp"
 #include "harness/worker/card.hpp"
 #include "harness/worker/trace.hpp"
+#include "simulator/checks/landmark.hpp"
 #include "simulator/model/profile.hpp"
 
 namespace warplab {
@@ -18,17 +19,20 @@ enum class RunMode {
   large,      // every block runs, and some are checked
   timed,      // the same, and all are counted
   estimated,  // some blocks run, and are counted
+  probe,      // every block runs, and none is checked
 };
 
 // These are for the simulator. A card always runs the whole call.
 struct RunOptions {
   RunMode mode = RunMode::small;
-  std::uint64_t budget = ~std::uint64_t{0};  // in warp instructions, on the simulator
-  std::uint64_t memory_bytes = ~std::uint64_t{0};
+  std::uint64_t budget = ~std::uint64_t{0};           // in warp instructions, on the simulator
+  std::uint64_t budget_of_block = ~std::uint64_t{0};  // with none of its warps ending
+  bool is_in_opposite_order = false;
+  bool records_coverage = false;
   TraceRequest trace{};
 };
 
-// Why the simulator did not finish a call.
+// Why a call was not finished, through no mistake of the code.
 enum class Stop { none, budget, memory };
 
 struct DeviceRun {
@@ -39,10 +43,20 @@ struct DeviceRun {
   std::uint64_t instructions = 0;
   Stop stop = Stop::none;
   Trace trace{};
+  std::vector<sim::Landmark> landmarks{};
+  bool has_asked_for_sms = false;
 };
 
 // Reports a run from the middle of the student's call, and ends the process.
 using GiveUp = std::function<void(const DeviceRun& run)>;
+
+// These are for the simulator.
+struct DeviceOptions {
+  unsigned cores = 1;              // of the host
+  unsigned shown_sms = 0;          // see sim::Settings
+  std::uint64_t memory_bytes = 0;  // for buffers; the rest go to the backing file
+  int backing_file = -1;
+};
 
 // A method throws when the machine fails. What the student's code does wrong is a finding.
 class Device {
@@ -51,7 +65,8 @@ class Device {
 
   virtual Card card() = 0;
 
-  // Replaces the last job's buffers, fills each and its guard zones, and returns their addresses.
+  // Fills each buffer and its guard zones, and returns their addresses. A buffer keeps the address
+  // that it had in the last job if it has the same size. Throws std::bad_alloc if they do not fit.
   virtual std::vector<std::uint8_t*> prepare(const std::vector<Buffer>& buffers) = 0;
 
   // Makes the call, and waits for all the work that it started.
@@ -66,6 +81,5 @@ class Device {
 
 }  // namespace warplab
 
-// The plug-in's one export. The device lives as long as the process, and may use that many of
-// the host's cores.
-extern "C" warplab::Device* warplab_open_device(unsigned cores);
+// The plug-in's one export. The device lives as long as the process.
+extern "C" warplab::Device* warplab_open_device(const warplab::DeviceOptions& options);

@@ -22,10 +22,17 @@ struct Arguments {
   }
 };
 
+// What call_monitor.cpp has seen of the student's CUDA calls.
+struct MonitoredCalls {
+  std::uint64_t bytes_to_host = 0;
+  bool has_lacked_memory = false;  // an allocation on the device failed
+  std::uint64_t reset_call = 0;    // the place of a call of cudaDeviceReset in the library, or 0
+};
+
 }  // namespace warplab
 
 // Returns what the student's function returns, or 0.
 extern "C" std::int64_t warplab_entry(const warplab::Arguments& given);
 
-// Defined by call_monitor.cpp: the bytes copied from the device to the host since the last call.
-extern "C" std::uint64_t warplab_take_bytes_to_host();
+// Defined by call_monitor.cpp. It returns what happened since it was last asked.
+extern "C" warplab::MonitoredCalls warplab_take_monitored_calls();

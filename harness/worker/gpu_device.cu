@@ -4,6 +4,7 @@
 #include <memory>
 #include <stdexcept>
 
+#include "cards/measure/limits.cuh"
 #include "harness/worker/device.hpp"
 
 namespace warplab {
@@ -45,8 +46,11 @@ class Allocation {
   void resize(std::size_t bytes) {
     if (bytes == bytes_) return;
     data_.reset();
+    bytes_ = 0;
     void* data = nullptr;
-    check(cudaMalloc(&data, bytes), "allocating on the card (is another program using it?)");
+    const cudaError_t status = cudaMalloc(&data, bytes);
+    if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
+    check(status, "allocating on the card");
     data_.reset(data);
     bytes_ = bytes;
   }
@@ -97,6 +101,18 @@ bool is_machine_fault(cudaError_t status) {
          status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion;
 }
 
+DeviceRun stopped_for_memory() {
+  DeviceRun run;
+  run.stop = Stop::memory;
+  return run;
+}
+
+int megahertz(cudaDeviceAttr clock) {
+  int kilohertz = 0;
+  check(cudaDeviceGetAttribute(&kilohertz, clock, 0), "asking about the card");
+  return kilohertz / 1000;
+}
+
 class Gpu final : public Device {
  public:
   Gpu() {
@@ -108,7 +124,10 @@ class Gpu final : public Device {
   Card card() override {
     return {properties_.name, 10 * properties_.major + properties_.minor,
             properties_.totalGlobalMem,
-            std::to_string(properties_.pciDomainID) + "-" + std::to_string(properties_.pciBusID)};
+            std::to_string(properties_.pciDomainID) + "-" + std::to_string(properties_.pciBusID),
+            describe_limits(properties_, megahertz(cudaDevAttrClockRate),
+                            megahertz(cudaDevAttrMemoryClockRate)) +
+                "measured: false\n"};
   }
 
   std::vector<std::uint8_t*> prepare(const std::vector<Buffer>& buffers) override {
@@ -134,6 +153,12 @@ class Gpu final : public Device {
     if (status == cudaSuccess) status = cudaDeviceSynchronize();
     if (status == cudaSuccess) return {stop_.microseconds_since(start_), {}};
 
+    if (status == cudaErrorLaunchTimeout) {
+      throw std::runtime_error(
+          "the GPU also drives a display, whose watchdog ends any kernel after a few seconds. To "
+          "have the time modelled instead, pass --backend sim.");
+    }
+    if (status == cudaErrorMemoryAllocation) return stopped_for_memory();
     if (is_machine_fault(status)) check(status, "running on the card");
     Finding finding;
     finding.kind = FindingKind::cuda_error;
@@ -186,7 +211,7 @@ class Gpu final : public Device {
 }  // namespace
 }  // namespace warplab
 
-warplab::Device* warplab_open_device(unsigned /*cores*/) {
+warplab::Device* warplab_open_device(const warplab::DeviceOptions& /*options*/) {
   static warplab::Gpu gpu;
   return &gpu;
 }

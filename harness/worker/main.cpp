@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "harness/support/process.hpp"
 #include "harness/worker/channel.hpp"
 #include "harness/worker/entry.hpp"
 #include "harness/worker/messages.hpp"
@@ -36,7 +37,7 @@ class Server {
 
   [[noreturn]] void serve() {
     while (true) {
-      const json request = judge_.receive(std::chrono::hours(24));
+      const json request = judge_.receive(std::nullopt);
       json reply;
       try {
         reply = answer(request);
@@ -50,7 +51,7 @@ class Server {
  private:
   json answer(const json& request) {
     const std::string action = request.at("do");
-    if (action == "open") return open(request.at("cores"), request.at("card"));
+    if (action == "open") return open(request.at("options"), request.at("card"));
     if (action == "load") return load(request.at("library"));
     if (action == "prepare") return prepare(request);
     if (action == "call") return call(request.at("options"));
@@ -59,25 +60,29 @@ class Server {
     return read(request.at("ranges"));
   }
 
-  json open(unsigned cores, const std::string& card) {
+  json open(const DeviceOptions& options, const std::string& card) {
     setenv(sim::kCardVariable, card.c_str(), 1);
     open_library(runtime_, RTLD_GLOBAL);
     void* plugin = open_library(plugin_, RTLD_LOCAL);
-    device_ = find_function<decltype(warplab_open_device)>(plugin, "warplab_open_device")(cores);
+    device_ = find_function<decltype(warplab_open_device)>(plugin, "warplab_open_device")(options);
     return {{"card", device_->card()}};
   }
 
   json load(const std::string& path) {
     void* library = open_library(path, RTLD_LOCAL);
     entry_ = find_function<decltype(warplab_entry)>(library, "warplab_entry");
-    take_bytes_to_host_ =
-        find_function<decltype(warplab_take_bytes_to_host)>(library, "warplab_take_bytes_to_host");
+    take_monitored_calls_ = find_function<decltype(warplab_take_monitored_calls)>(
+        library, "warplab_take_monitored_calls");
     return json::object();
   }
 
   json prepare(const json& request) {
     const std::vector<Buffer> buffers = request.at("buffers");
-    addresses_ = device_->prepare(buffers);
+    try {
+      addresses_ = device_->prepare(buffers);
+    } catch (const std::bad_alloc&) {
+      return {{"fits", false}};
+    }
     arguments_ = {.buffers = {}, .numbers = request.at("numbers")};
     host_inputs_.clear();
     for (std::size_t i = 0; i < buffers.size(); ++i) {
@@ -89,14 +94,14 @@ class Server {
       }
       arguments_.buffers[buffers[i].name] = address;
     }
-    return json::object();
+    return {{"fits", true}};
   }
 
   json call(const RunOptions& options) {
     std::int64_t returned = 0;
     const auto reply_for = [&](const DeviceRun& run) -> json {
       std::fflush(stdout);
-      return {{"run", run}, {"returned", returned}, {"bytes_to_host", take_bytes_to_host_()}};
+      return {{"run", run}, {"returned", returned}, {"calls", take_monitored_calls_()}};
     };
     const GiveUp give_up = [&](const DeviceRun& run) {
       judge_.send(reply_for(run));
@@ -123,7 +128,7 @@ class Server {
   std::string plugin_;
   Device* device_ = nullptr;
   decltype(warplab_entry)* entry_ = nullptr;
-  decltype(warplab_take_bytes_to_host)* take_bytes_to_host_ = nullptr;
+  decltype(warplab_take_monitored_calls)* take_monitored_calls_ = nullptr;
   std::vector<std::uint8_t*> addresses_;
   std::vector<Bytes> host_inputs_;
   std::vector<Bytes> pieces_;  // attached to the next reply

@@ -6,27 +6,33 @@
 
 #include "harness/job/checker.hpp"
 #include "harness/worker/device.hpp"
+#include "harness/worker/entry.hpp"
 #include "simulator/model/profile_json.hpp"
 
 namespace warplab {
+namespace sim {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Landmark, line, is_loop, in_any_block, in_checked_block)
+}  // namespace sim
 
 inline void to_json(nlohmann::json& json, const Contents& contents) {
   const Pattern& pattern = contents.pattern;
   json = contents.listed ? nlohmann::json::binary(*contents.listed)
-                         : nlohmann::json{pattern.mask, pattern.bias, pattern.seed};
+                         : nlohmann::json{pattern.mask, pattern.bias, pattern.seed,
+                                          pattern.row_words, pattern.row_end_mask};
 }
 
 inline void from_json(const nlohmann::json& json, Contents& contents) {
   if (json.is_binary()) {
     contents.listed = std::make_shared<const Bytes>(json.get_binary());
   } else {
-    contents.pattern = {json.at(0), json.at(1), json.at(2)};
+    contents.pattern = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4)};
   }
 }
 
 inline void to_json(nlohmann::json& json, const Finding& finding) {
   json = {{"kind", name_of(finding.kind)}, {"file", finding.file},     {"line", finding.line},
           {"message", finding.message},    {"detail", finding.detail}, {"size", finding.size}};
+  if (finding.is_of_second_call) json["is_of_second_call"] = true;
   if (!finding.call.empty()) json["call"] = finding.call;
   if (!finding.other_call.empty()) json["other_call"] = finding.other_call;
 }
@@ -43,20 +49,25 @@ inline void from_json(const nlohmann::json& json, Finding& finding) {
              json.at("message"),
              json.value("detail", ""),
              json.value("size", ""),
+             json.value("is_of_second_call", false),
              json.value("call", std::vector<std::uint64_t>()),
              json.value("other_call", std::vector<std::uint64_t>())};
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Buffer, name, role, bytes, element_bytes, misalignment,
                                    guard_byte, contents)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Card, name, architecture, memory_bytes, id)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Card, name, architecture, memory_bytes, id, limits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceOptions, cores, shown_sms, memory_bytes, backing_file)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MonitoredCalls, bytes_to_host, has_lacked_memory, reset_call)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRequest, is_on, block, thread, buffer, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceStep, launch, line, action, thread, array, offset,
                                    element_bytes, is_float, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, launches, steps, writes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRun, microseconds, findings, warnings, profile,
-                                   instructions, stop, trace)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOptions, mode, budget, memory_bytes, trace)
+                                   instructions, stop, trace, landmarks, has_asked_for_sms)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOptions, mode, budget, budget_of_block, is_in_opposite_order,
+                                   records_coverage, trace)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, values, sms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, argument, offset, bytes)
 
 }  // namespace warplab

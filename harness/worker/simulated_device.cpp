@@ -1,6 +1,7 @@
 // The back end for the simulator.
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <atomic>
 #include <filesystem>
 
@@ -15,9 +16,6 @@ namespace {
 // The labs' small sizes take a few million warp instructions, so a hang is reported within seconds.
 constexpr std::uint64_t kHangInstructions = 30'000'000;
 
-// A block has only one of the host's cores, so it may take only a part of the budget.
-constexpr std::uint64_t kBlocksPerBudget = 16;
-
 // What a launch or a copy costs of the budget beside its own work, and the bytes of one step.
 constexpr std::uint64_t kInstructionsPerCall = 500'000;
 constexpr std::uint64_t kBytesPerInstruction = 16;
@@ -27,16 +25,16 @@ constexpr std::int64_t kPrintsPerCall = 1 << 20;
 
 constexpr std::uint64_t kBytesFilledAtOnce = 2 << 20;
 
-void fill_piece(const Contents& contents, std::uint64_t offset, std::size_t bytes,
-                std::uint8_t* to) {
-  contents.copy(offset, bytes, to);
-}
+constexpr std::uint64_t kBufferAlignment = 256;
 
 class SimulatedDevice final : public Device {
  public:
-  explicit SimulatedDevice(unsigned cores) {
+  explicit SimulatedDevice(const DeviceOptions& options) {
     settings_.library_path = "/supplied/";
-    settings_.cores = cores;
+    settings_.cores = options.cores;
+    settings_.shown_sms = options.shown_sms;
+    memory_.most_bytes_in_memory = options.memory_bytes;
+    memory_.backing_file.emplace(options.backing_file);
     runtime_.on_finding = [this](const sim::Finding& found) { note_finding(found); };
     runtime_.on_launch = [this](sim::Outcome& outcome) { note_launch(outcome); };
     runtime_.on_transfer = [this](std::uint64_t bytes) {
@@ -48,16 +46,21 @@ class SimulatedDevice final : public Device {
   Card card() override { return {"simulator", 0, settings_.card.memory_bytes()}; }
 
   std::vector<std::uint8_t*> prepare(const std::vector<Buffer>& buffers) override {
-    for (const Held& held : held_) memory_.release(*held.region);
-    held_.clear();
+    const bool fits_last_job =
+        std::ranges::equal(held_, buffers, [](const Held& held, const Buffer& buffer) {
+          const sim::Region& region = *held.region;
+          return !region.is_freed && region.name == buffer.name && region.bytes == buffer.bytes &&
+                 region.address % kBufferAlignment == buffer.misalignment;
+        });
+    if (!fits_last_job) allocate(buffers);
     std::vector<std::uint8_t*> addresses;
-    for (const Buffer& buffer : buffers) {
-      sim::Region& region =
-          memory_.allocate(buffer.name, sim::Space::global, buffer.bytes, buffer.misalignment);
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+      const Buffer& buffer = buffers[i];
+      sim::Region& region = *held_[i].region;
+      region.drop_shadow(sim::ShadowKind::written);
       region.element_bytes = buffer.element_bytes;
       region.starts_written = buffer.role != Role::output && buffer.role != Role::scratch;
       fill(region, buffer.contents);
-      held_.push_back({&region, buffer.guard_byte});
       addresses.push_back(static_cast<std::uint8_t*>(region.pointer()));
     }
     return addresses;
@@ -68,12 +71,15 @@ class SimulatedDevice final : public Device {
     options_ = options;
     give_up_ = give_up;
     const bool is_small = options.mode == RunMode::small;
-    settings_.checks = is_small ? sim::Checks::all : sim::Checks::some;
+    settings_.checks = is_small                         ? sim::Checks::all
+                       : options.mode == RunMode::probe ? sim::Checks::none
+                                                        : sim::Checks::some;
     settings_.counts = options.mode == RunMode::timed || options.mode == RunMode::estimated;
     settings_.estimates = options.mode == RunMode::estimated;
-    settings_.hang_instructions = is_small ? kHangInstructions : options.budget / kBlocksPerBudget;
+    settings_.hang_instructions = is_small ? kHangInstructions : options.budget_of_block;
     settings_.budget = options.budget;
-    memory_.most_bytes = options.memory_bytes;
+    settings_.is_in_opposite_order = options.is_in_opposite_order;
+    settings_.records_coverage = options.records_coverage;
     memory_.prints_left = kPrintsPerCall;
     runtime_.simulator.watcher = options.trace.is_on ? &follower_.emplace(options.trace) : nullptr;
     call();
@@ -106,20 +112,30 @@ class SimulatedDevice final : public Device {
     std::uint8_t guard_byte;
   };
 
+  void allocate(const std::vector<Buffer>& buffers) {
+    for (const Held& held : std::exchange(held_, {})) memory_.release(*held.region);
+    for (const Buffer& buffer : buffers) {
+      held_.push_back(
+          {&memory_.allocate(buffer.name, sim::Space::global, buffer.bytes, buffer.misalignment),
+           buffer.guard_byte});
+    }
+  }
+
   void fill(sim::Region& region, const Contents& contents) {
-    const auto fill_quickly = sim::vectorised<fill_piece>();
     std::atomic<std::uint64_t> next = 0;
     runtime_.simulator.crew.run(
         region.bytes > kBytesFilledAtOnce ? settings_.cores : 1, [&](unsigned /*core*/) {
           for (std::uint64_t offset = 0;
                (offset = next.fetch_add(kBytesFilledAtOnce)) < region.bytes;)
-            fill_quickly(contents, offset, std::min(kBytesFilledAtOnce, region.bytes - offset),
-                         region.data + offset);
+            sim::call_vectorised([&] {
+              contents.copy(offset, std::min(kBytesFilledAtOnce, region.bytes - offset),
+                            region.data + offset);
+            });
         });
   }
 
   void note_finding(const sim::Finding& found) {
-    if (memory_.has_run_out && options_.mode != RunMode::small) stop(Stop::memory);
+    if (memory_.has_run_out) stop(Stop::memory);
     (found.is_warning ? run_.warnings : run_.findings)
         .push_back({.kind = kind_of(found.kind),
                     .file = std::filesystem::path(found.file).filename(),
@@ -159,6 +175,8 @@ class SimulatedDevice final : public Device {
 
   DeviceRun take_run() {
     if (options_.trace.is_on) run_.trace = follower_->trace();
+    run_.landmarks = runtime_.simulator.take_coverage();
+    run_.has_asked_for_sms = runtime_.was_asked_for_sms;
     return std::exchange(run_, {});
   }
 
@@ -175,7 +193,7 @@ class SimulatedDevice final : public Device {
 }  // namespace
 }  // namespace warplab
 
-warplab::Device* warplab_open_device(unsigned cores) {
-  static warplab::SimulatedDevice device(cores);
+warplab::Device* warplab_open_device(const warplab::DeviceOptions& options) {
+  static warplab::SimulatedDevice device(options);
   return &device;
 }

@@ -5,6 +5,7 @@ exercises:
     task: Add two float arrays of any length.
     points: {correct: 3, fast: 2}
     sizes:
+      ranges: {n: {from: 0, to: 2147483647}}
       simulator:
         - n: [0, 1, 31, 32, 33, 257, 1023, 1024, 1025, 4099, 70001]
       card:
@@ -27,6 +28,7 @@ exercises:
     task: Encrypt words with a key that is costly to derive.
     points: {correct: 3, fast: 4}
     sizes:
+      ranges: {n: {from: 0, to: 2147483647}}
       simulator:
         - n: [0, 1, 31, 32, 33, 1023, 1024, 1025, 4099]
         - {n: 33, blocks: 1, threads: 1}
@@ -51,11 +53,12 @@ exercises:
     task: Add to every byte of an image, at any alignment, without wrapping past 255.
     points: {correct: 3, fast: 5}
     sizes:
+      ranges: {n: {from: 0, to: 4294967295}, offset: 5}
       simulator:
         - {n: [0, 1, 14, 31, 32, 33, 1023, 1024, 1025], offset: [0, 1, 8, 15]}
         - {n: [4099, 70001], offset: [0, 3]}
       card:
-        - {n: [5000011, 2147487749], offset: 5}
+        - {n: 5000011, offset: 5}
     timed:
       - {size: {n: 268435456, offset: 3}, pass: 1.6, zero: 3.0}
     naive: 1_byte_per_thread.cu

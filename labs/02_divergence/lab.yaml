@@ -5,6 +5,7 @@ exercises:
     task: Hash names and passwords that alternate in one array.
     points: {correct: 1, fast: 6}
     sizes:
+      ranges: {n: {from: 0, to: 1073741823}}
       simulator:
         - n: [0, 1, 2, 31, 32, 33, 63, 65, 769, 1023, 1024, 1025, 2053]
       card:
@@ -26,6 +27,8 @@ exercises:
     task: Hash k guesses for each of many accounts, for any k from 1 to 1024.
     points: {correct: 1, fast: 7}
     sizes:
+      ranges: {accounts: {from: 0, to: 1073741823}, k: {from: 1, to: 1024}}
+      largest_product: 1073741823
       simulator:
         - {accounts: [0, 1, 3], k: [1, 31, 32, 33, 100, 1023, 1024]}
         - {accounts: [31, 33, 67], k: [1, 8, 33]}
@@ -53,6 +56,7 @@ exercises:
     task: Audit a ledger in which one warp in 32 has far more to do.
     points: {correct: 1, fast: 6}
     sizes:
+      ranges: {n: {from: 0, to: 1073741823}}
       simulator:
         - n: [0, 1, 31, 32, 33, 257, 1023, 1024, 1025, 2063, 3001]
       card:
@@ -76,6 +80,7 @@ exercises:
     task: Run thousands of jobs of very unequal length.
     points: {correct: 1, fast: 7}
     sizes:
+      ranges: {jobs: {from: 0, to: 4194304}, longest: 500, regular: 0}
       simulator:
         - {jobs: [0, 1, 2, 31, 32, 33], longest: 130, regular: [0, 1]}
         - {jobs: 1031, longest: 9, regular: 0}

@@ -5,6 +5,7 @@ exercises:
     task: Sum each block of 256 elements with a tree in shared memory.
     points: {correct: 4, fast: 4}
     sizes:
+      ranges: {n: {from: 1, to: 1073741824}}
       simulator:
         - n: [1, 2, 31, 32, 33, 255, 256, 257, 769, 1023, 1024, 1025, 4099]
       card:
@@ -28,6 +29,7 @@ exercises:
     task: The same with 2 and with 4 loads a thread, on a grid that you size.
     points: {correct: 4, fast: 4}
     sizes:
+      ranges: {n: {from: 0, to: 1073741824}, loads: [2, 4]}
       simulator:
         - n: [0, 1, 31, 32, 33, 257, 511, 512, 513, 769, 1023, 1024, 1025, 2561, 4099]
           loads: [2, 4]
@@ -54,6 +56,7 @@ exercises:
     task: Sum a whole array, with scratch for only 1,024 partial sums.
     points: {correct: 4, fast: 5}
     sizes:
+      ranges: {n: {from: 0, to: 1073741824}}
       simulator:
         - n: [0, 1, 31, 32, 33, 1023, 1024, 1025, 2561, 4099, 530003]
       card:

@@ -5,6 +5,7 @@ exercises:
     task: One generation of Life, a byte for each cell.
     points: {correct: 1, fast: 6}
     sizes:
+      ranges: {width: {from: 0, to: 32768}, height: {from: 0, to: 32768}}
       simulator:
         - {width: [0, 1, 5, 31, 32, 33], height: [0, 1, 3, 33]}
         - {width: [1023, 1024, 1025], height: 3}
@@ -30,6 +31,7 @@ exercises:
     task: Filter an image with 7 x 7 weights that are given at run time.
     points: {correct: 4, fast: 4}
     sizes:
+      ranges: {width: {from: 0, to: 32768}, height: {from: 0, to: 32768}}
       simulator:
         - {width: [0, 1, 5, 31, 32, 33], height: [0, 1, 4, 33]}
         - {width: [1023, 1024, 1025], height: 2}
@@ -57,6 +59,7 @@ exercises:
     task: Many generations of Life, a bit for each cell.
     points: {correct: 4, fast: 6}
     sizes:
+      ranges: {width: {from: 0, to: 65536}, height: {from: 0, to: 65536}, generations: 1}
       simulator:
         - {width: [0, 1, 5, 31, 32, 33], height: [0, 1, 9], generations: [1, 2]}
         - {width: [1023, 1024, 1025], height: 5, generations: 3}

@@ -6,6 +6,8 @@ exercises:
     task: Transpose a matrix, with both its loads and its stores coalesced.
     points: {correct: 2, fast: 6}
     sizes:
+      ranges: {rows: {from: 1, to: 100000}, columns: {from: 1, to: 100000}}
+      largest_product: 268435456
       simulator:
         - {rows: [1, 31, 33, 68], columns: [1, 32, 35, 132]}
       card:
@@ -30,6 +32,7 @@ exercises:
     task: Count each value of a byte, in random bytes and in equal ones.
     points: {correct: 2, fast: 6}
     sizes:
+      ranges: {n: {from: 0, to: 1073741824}, equal: [0, 1]}
       simulator:
         - {n: [0, 1, 15, 16, 17, 257, 4097, 40003], equal: [0, 1]}
       card:
@@ -54,6 +57,8 @@ exercises:
     task: Take the softmax of each row in one pass, and stay finite on large inputs.
     points: {correct: 4, fast: 5}
     sizes:
+      ranges: {rows: {from: 1, to: 100000}, columns: {from: 1, to: 32768}, level: 0}
+      largest_product: 268435456
       simulator:
         - {rows: [1, 3], columns: [1, 31, 33, 1024, 1025, 4100], level: [0, 1, 2]}
       card:

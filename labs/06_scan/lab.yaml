@@ -6,6 +6,7 @@ exercises:
     task: Give each element the sum of all the elements up to it.
     points: {correct: 6, fast: 7}
     sizes:
+      ranges: {n: {from: 0, to: 268435456}}
       simulator:
         - n: [0, 1, 2, 31, 33, 256, 257, 1023, 4096, 4097, 8195, 40003]
       card:
@@ -30,6 +31,7 @@ exercises:
     task: Keep the positive elements, in their order.
     points: {correct: 6, fast: 6}
     sizes:
+      ranges: {n: {from: 0, to: 268435456}, kept: 1}
       simulator:
         - {n: [0, 1, 31, 33, 257, 4096, 4097, 40003], kept: [0, 1, 2]}
       card:

@@ -6,6 +6,7 @@ exercises:
     task: Multiply two matrices, with tiles in shared memory.
     points: {correct: 4, fast: 4}
     sizes:
+      ranges: {m: {from: 1, to: 8192}, n: {from: 1, to: 8192}, k: {from: 1, to: 8192}}
       simulator:
         - {m: [1, 33], n: [1, 35], k: [1, 31, 65]}
         - {m: 64, n: 96, k: 32}
@@ -29,6 +30,7 @@ exercises:
     task: The same, with a tile of the result in each thread's registers.
     points: {correct: 4, fast: 5}
     sizes:
+      ranges: {m: {from: 1, to: 8192}, n: {from: 1, to: 8192}, k: {from: 1, to: 8192}}
       simulator:
         - {m: [1, 130], n: [1, 131], k: [1, 35]}
         - {m: 128, n: 256, k: [16, 48]}
@@ -54,6 +56,10 @@ exercises:
     task: Multiply matrices of halves on the tensor cores, with sums in float.
     points: {correct: 4, fast: 4}
     sizes:
+      ranges:
+        m: {from: 16, to: 8192, step: 16}
+        n: {from: 16, to: 8192, step: 16}
+        k: {from: 16, to: 8192, step: 16}
       simulator:
         - {m: [16, 144], n: [16, 48], k: [16, 80]}
         - {m: 128, n: 272, k: 208}

@@ -58,7 +58,8 @@ bool is_plain_name(const std::string& name) {
   });
 }
 
-Card read_card(const std::string& text, const Card* otherwise) {
+// A key that the text lacks is taken from `similar` or, if it is optional, from `otherwise`.
+Card read_card(const std::string& text, const Card* otherwise, const Card* similar = nullptr) {
   CardEntries entries(text);
   Card card;
   card.name = entries.take("name").Scalar();
@@ -66,7 +67,8 @@ Card read_card(const std::string& text, const Card* otherwise) {
     throw BadCard(fmt::format("`name` must be 1 to {} plain ASCII characters", kLongestCardName));
   if (!YAML::convert<bool>::decode(entries.take("measured"), card.is_measured))
     throw BadCard("`measured` must be true or false");
-#define REQUIRED(type, key, least, most) card.key = entries.number<type>(#key, least, most);
+#define REQUIRED(type, key, least, most) \
+  card.key = similar && !entries.has(#key) ? similar->key : entries.number<type>(#key, least, most);
 #define OPTIONAL(type, key, least, most) \
   card.key =                             \
       otherwise && !entries.has(#key) ? otherwise->key : entries.number<type>(#key, least, most);
@@ -113,9 +115,9 @@ unsigned Card::resident_blocks(unsigned threads, unsigned registers, std::uint64
   return std::min({most.slots, most.registers, most.shared_memory, most.warps});
 }
 
-Card parse_card(const std::string& text) {
+Card parse_card(const std::string& text, const Card* similar) {
   try {
-    return read_card(text, &default_card());
+    return read_card(text, similar != nullptr ? similar : &default_card(), similar);
   } catch (const YAML::Exception& error) {
     throw BadCard(error.what());
   }

@@ -63,8 +63,9 @@ struct BadCard : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// From and to the text of a file in cards/. Throws BadCard.
-Card parse_card(const std::string& text);
+// From and to the text of a file in cards/. Throws BadCard. With a similar card, the text may
+// leave out any figure, and then gets that card's.
+Card parse_card(const std::string& text, const Card* similar = nullptr);
 std::string format_card(const Card& card);
 
 // The H100, as its file was when this was built.

@@ -2,7 +2,7 @@
 // cards/h100.yaml explains each. A file must have the REQUIRED ones, which a card's maker publishes.
 // For an OPTIONAL one that it leaves out, the H100's is used.
 
-REQUIRED(unsigned, architecture,                  70, 999)
+REQUIRED(unsigned, architecture,                  50, 999)
 REQUIRED(unsigned, sms,                           1, 1024)
 REQUIRED(unsigned, warps_per_sm,                  32, 128)
 REQUIRED(unsigned, blocks_per_sm,                 1, 128)

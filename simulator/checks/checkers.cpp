@@ -9,6 +9,9 @@ namespace {
 // data. A scattered access to global memory counts once for each lane.
 constexpr std::int64_t kAccessesOfSampledBlock = 2048;
 
+// The first block is followed for longer, so that a large block's loop is seen to go round.
+constexpr std::int64_t kAccessesOfFirstBlock = 16384;
+
 std::vector<Finding> suspect_masks(const Launch& launch) {
   std::vector<Finding> warnings;
   for (const std::uint32_t pc : launch.kernel.guessed_masks) {
@@ -66,7 +69,7 @@ void Checkers::undo_launch() {
 bool Checkers::on_block_start(Block& block) {
   if (!scope_.sample.empty()) {
     if (!std::binary_search(scope_.sample.begin(), scope_.sample.end(), block.index)) return false;
-    allowances_[block.slot] = kAccessesOfSampledBlock;
+    allowances_[block.slot] = block.index == 0 ? kAccessesOfFirstBlock : kAccessesOfSampledBlock;
   }
   block.is_checked = true;
   barriers_.on_block_start(block);
@@ -137,10 +140,10 @@ void Checkers::on_warp_sync(const Warp& warp, Mask lanes) {
   if (follows(*warp.block)) races_.order().warp_sync(warp, lanes);
 }
 
-void Checkers::on_barrier(const Block& block) {
+void Checkers::on_barrier(const Block& block, const Op& barrier) {
   if (!follows(block)) return;
   barriers_.on_barrier(block);
-  races_.order().barrier(block);
+  races_.order().barrier(block, barrier);
   locks_.on_barrier(block);
 }
 

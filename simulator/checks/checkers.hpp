@@ -40,7 +40,7 @@ class Checkers final : public Observer {
   void on_exchange(const Exchange& exchange) override;
   void on_fence(const BatchStep& step) override;
   void on_warp_sync(const Warp& warp, Mask lanes) override;
-  void on_barrier(const Block& block) override;
+  void on_barrier(const Block& block, const Op& barrier) override;
 
  private:
   bool follows(const Block& block) const {

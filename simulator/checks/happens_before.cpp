@@ -22,6 +22,7 @@ void HappensBefore::start_block(const Block& block) {
   BlockState& state = blocks_[block.slot];
   state.last_barrier = state.now = std::max(state.now, launch_start_) + 1;
   state.first_thread = static_cast<ThreadId>(number << kThreadBits);
+  state.barrier_op = nullptr;
   state.known = {};
   state.warps.assign(block.warps.size(), {});
   if (!scope_.blocks_communicate && !record_of(block).facts.is_empty()) record_of(block) = {};
@@ -42,9 +43,10 @@ void HappensBefore::merge(Facts& facts, Known& into, const Known& from) {
   }
 }
 
-void HappensBefore::barrier(const Block& block) {
+void HappensBefore::barrier(const Block& block, const Op& op) {
   BlockState& state = blocks_[block.slot];
   state.last_barrier = ++state.now;
+  state.barrier_op = &op;
   Facts& facts = record_of(block).facts;
   if (facts.is_empty()) return;
   const bool is_any_fresh = std::ranges::any_of(state.warps, &WarpState::fresh);

@@ -25,7 +25,7 @@ class HappensBefore {
 
   void start_launch();
   void start_block(const Block& block);
-  void barrier(const Block& block);
+  void barrier(const Block& block, const Op& op);
   void warp_sync(const Warp& warp, Mask lanes);
   void fence(const Warp& warp, Mask lanes, const Op& op);
 
@@ -46,6 +46,9 @@ class HappensBefore {
   Time now(const Block& block) const { return blocks_[block.slot].now; }
   Time launch_start() const { return launch_start_; }
   Time last_barrier(const Block& block) const { return blocks_[block.slot].last_barrier; }
+
+  // The barrier that the block passed last, or null.
+  const Op* last_barrier_op(const Block& block) const { return blocks_[block.slot].barrier_op; }
 
   // Whether what `thread` did at `time` comes before what the lane does now.
   Order precedes(ThreadId thread, Time time, const Warp& warp, unsigned lane);
@@ -87,6 +90,7 @@ class HappensBefore {
     Time now = 0;  // it never goes back, since later blocks reuse the slot's shared memory
     ThreadId first_thread = 0;
     Time last_barrier = 0;
+    const Op* barrier_op = nullptr;
     Known known{};  // by all its threads
     std::vector<WarpState> warps{};
   };

@@ -9,6 +9,10 @@ const char* verb_of(const Stamp& stamp) {
   return stamp.reads() ? "reads" : stamp.stores() ? "writes" : "updates";
 }
 
+const char* noun_of(const Stamp& stamp) {
+  return stamp.reads() ? "read" : stamp.stores() ? "write" : "update";
+}
+
 const char* remedy(const Stamp& earlier, const Stamp& later, const Op* ops) {
   if (is_out_of_scope(earlier, later, ops)) {
     return "An atomic of block scope, such as atomicAdd_block, is atomic only within its block. "
@@ -26,6 +30,36 @@ const char* remedy(const Stamp& earlier, const Stamp& later, const Op* ops) {
     return "Put a __syncthreads() between the two, or use an atomic.";
   return "Put a __syncthreads() between the two, or use an atomic. Even the lanes of one warp need "
          "not run in step; if only they share the data, __syncwarp() will do.";
+}
+
+// The two accesses have the block's last barrier between them in the code, and yet that barrier did
+// not come between them in time. So the one that stands first belongs to a later round of a loop,
+// or to a later call of the function. The compiler may rotate a loop, and a function may stand
+// anywhere in the file, so the order of either the lines or the operations can show it.
+std::optional<std::string> remedy_for_next_round(const Stamp& earlier, const Visit& visit,
+                                                 const HappensBefore& threads) {
+  const Program& program = visit.access.step.launch().program;
+  const Op* const barrier = threads.last_barrier_op(*visit.access.step.warp->block);
+  if (barrier == nullptr || !is_same_block(earlier.thread, visit.stamp.thread)) return std::nullopt;
+  for (const bool goes_by_line : {true, false}) {
+    for (const auto& [next, present] : {std::pair(earlier, visit.stamp), {visit.stamp, earlier}}) {
+      const Op& of_next = program.ops[next.pc];
+      const Op& of_present = program.ops[present.pc];
+      if (goes_by_line ? of_next.source >= barrier->source || barrier->source >= of_present.source
+                       : &of_next >= barrier || barrier >= &of_present)
+        continue;
+      const auto line = [&](const Op& op) {
+        return describe_line(program, op, *visit.access.step.op);
+      };
+      return fmt::format(
+          "The next round's {0} at {1} overtakes this round's {2} at {3}: the barrier at {4} "
+          "orders "
+          "them only within one round of the loop, or one call of the function. Put another "
+          "__syncthreads() after {3}, at the end of the round.",
+          noun_of(next), line(of_next), noun_of(present), line(of_present), line(*barrier));
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -58,7 +92,9 @@ Finding describe_race(const Stamp& earlier, const Visit& visit, Order order,
                         "with it: call __threadfence() first.",
                         own, other, verb_of(earlier), line)
           : fmt::format("{}, and {} {} it at {}, with nothing to say which goes first. {}", own,
-                        other, verb_of(earlier), line, remedy(earlier, visit.stamp, ops)));
+                        other, verb_of(earlier), line,
+                        remedy_for_next_round(earlier, visit, threads)
+                            .value_or(remedy(earlier, visit.stamp, ops))));
   finding.subject = visit.access.region.name;
   finding.is_warning = order == Order::by_custom;
   return finding;

@@ -149,9 +149,9 @@ void Taints::compute(const Step& step, Mask lanes) {
          BitsOf{undefined == 0 ? 0 : undefined & lanes_that_matter(step, input)}) {
       (bits(step, op.in[input], lane) == kWhole && !only_moves ? whole : in_part) |= lane_bit(lane);
       origins[lane] = origin(step, op.in[input], lane);
-      if (origins[lane].op == nullptr && op.form != Form::copy && op.masking != Masking::select &&
-          !only_moves)
-        origins[lane].op = &op;
+      if (op.form == Form::copy || op.masking == Masking::select || only_moves) continue;
+      if (origins[lane].op == nullptr) origins[lane].op = &op;
+      if (origins[lane].kind == Origin::Kind::padding) origins[lane].kind = Origin::Kind::memory;
     }
   }
   std::array<std::uint64_t, kLanes> varying{};

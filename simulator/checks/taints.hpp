@@ -9,7 +9,13 @@ namespace warplab::sim {
 
 // Where an undefined value came from.
 struct Origin {
-  enum class Kind : std::uint8_t { memory, part_of_word, absent_lane, unset_register };
+  enum class Kind : std::uint8_t {
+    memory,
+    part_of_word,
+    padding,  // unwritten bytes after a struct's written field, which have only been copied so far
+    absent_lane,
+    unset_register,
+  };
 
   Kind kind = Kind::memory;
   unsigned thread = 0;

@@ -16,6 +16,26 @@ bool is_watched(const Step& step) {
   return has_lane(step.warp->batch->watched_warps, step.warp->in_batch());
 }
 
+// No type is aligned to more, so padding follows a field by less than this.
+constexpr std::uint64_t kLargestAlignment = 16;
+
+// A struct is copied by several loads of one line, from one register plus constants. Returns how
+// many bytes before this load's own the same copy reads.
+std::uint64_t bytes_copied_before(const Step& step) {
+  const Op& load = *step.op;
+  const Op* const first = step.launch().program.ops.data();
+  const Op* start = &load;
+  while (start != first && !(start - 1)->ends_segment()) --start;
+  std::uint64_t bytes = 0;
+  for (const Op* op = start; !op->ends_segment(); ++op) {
+    const std::uint64_t distance = load.immediate - op->immediate;
+    if (op->kind == Kind::load && op->source == load.source && op->sources[0] == load.sources[0] &&
+        distance < kLargestAlignment)
+      bytes = std::max(bytes, distance);
+  }
+  return bytes;
+}
+
 std::string describe_origin(const Origin& origin, const std::string& who, const std::string& fate) {
   if (origin.kind == Origin::Kind::absent_lane) {
     return fmt::format(
@@ -30,7 +50,7 @@ std::string describe_origin(const Origin& origin, const std::string& who, const 
         who, fate);
   const std::string element = describe_element(
       *origin.region, static_cast<std::int64_t>(origin.offset), origin.op->element_bytes);
-  return origin.kind == Origin::Kind::memory
+  return origin.kind != Origin::Kind::part_of_word
              ? fmt::format(
                    "{} reads {}, which nothing has written. {} New memory is not zero: set it "
                    "first.",
@@ -52,6 +72,12 @@ struct UndefinedChecker::Written final : Shadow {
     std::uint64_t set = 0;
     count == 4 ? std::memcpy(&set, &bytes[offset], 4) : std::memcpy(&set, &bytes[offset], count);
     return ~set & bits_of_bytes(count);
+  }
+
+  // Whether any of the `count` bytes before the offset has been written.
+  bool has_any_before(std::uint64_t offset, std::uint64_t count) const {
+    return std::any_of(&bytes[offset - std::min(offset, count)], &bytes[offset],
+                       [](std::uint8_t marks) { return marks != 0; });
   }
 
   ZeroPages<std::uint8_t> bytes;                      // a bit is 1 where written
@@ -117,7 +143,7 @@ void UndefinedChecker::check_result(const Access& access) {
       const bool is_whole =
           (~taints.bits(step, value, lane) & bits_of_bytes(op.element_bytes)) == 0;
       const bool may_be_padding =
-          origin.op == nullptr ||
+          origin.op == nullptr || origin.kind == Origin::Kind::padding ||
           (origin.kind == Origin::Kind::part_of_word && op.element_bytes < 4);
       if (op.kind == Kind::atomic || (is_whole && !may_be_padding))
         return report(step, origin, "ends up in a result");
@@ -148,17 +174,23 @@ void UndefinedChecker::load(const Access& access, Written& written) {
       unset |= written.unset_bits(access.offsets[lane], 4);
     if (unset == 0) return;
   }
+  std::optional<std::uint64_t> copied_before;
   for (unsigned element = 0; element < op.elements; ++element) {
     for (const unsigned lane : BitsOf{access.mask}) {
       const std::uint64_t offset = access.offsets[lane] + std::uint64_t{element} * op.element_bytes;
       const std::uint64_t unset = written.unset_bits(offset, op.element_bytes);
       if (unset == 0) continue;
       const bool is_whole = unset == bits_of_bytes(op.element_bytes);
+      if (!copied_before) copied_before = op.kind == Kind::load ? bytes_copied_before(step) : 0;
+      const bool follows_field =
+          written.has_any_before(offset, *copied_before + offset - access.offsets[lane]);
       const auto stored = written.origins.find(offset);
       const Origin origin =
           stored != written.origins.end() && stored->second.op != nullptr
               ? stored->second
-              : Origin{is_whole ? Origin::Kind::memory : Origin::Kind::part_of_word,
+              : Origin{!is_whole       ? Origin::Kind::part_of_word
+                       : follows_field ? Origin::Kind::padding
+                                       : Origin::Kind::memory,
                        step.warp->index * kLanes + lane, &op, &access.region,
                        access.region.space == Space::local ? offset % access.region.stack_bytes
                                                            : offset};

@@ -63,7 +63,7 @@ void give_result(const BatchStep& step, unsigned votes, unsigned voters) {
   }
 }
 
-void release(Block& block, unsigned barrier) {
+void release(Block& block, unsigned barrier, const Op& op) {
   check_that_all_wait_at_one(block, barrier);
   const std::vector<Op>& ops = block.launch->program.ops;
   unsigned votes = 0;
@@ -72,7 +72,7 @@ void release(Block& block, unsigned barrier) {
     const BatchStep step = step_of(batch, path);
     votes += nonzero_lanes(*step.banks.find(step.op->in[2]), step).threads();
   });
-  for (Observer* observer : block.observers) observer->on_barrier(block);
+  for (Observer* observer : block.observers) observer->on_barrier(block, op);
   const unsigned voters = std::exchange(block.arrived[barrier], 0);
   for_each_waiter(block, barrier, [&](Batch& batch, Path& path) {
     if (!ops[path.pc].out.empty()) give_result(step_of(batch, path), votes, voters);
@@ -106,16 +106,19 @@ void arrive_at_barrier(BatchStep& step, std::size_t index) {
   }
   block.arrived[barrier] += step.threads;
   if (block.arrived[barrier] >= (threads == 0 ? block.live_threads : threads))
-    release(block, barrier);
+    release(block, barrier, *step.op);
 }
 
 void release_barriers(Block& block) {
   for (unsigned barrier = 0; barrier < block.arrived.size(); ++barrier) {
     if (block.arrived[barrier] == 0) continue;
     unsigned waiting = 0;
-    for_each_waiter(block, barrier,
-                    [&](Batch& /*batch*/, const Path& path) { waiting += path.masks.threads(); });
-    if (waiting == block.live_threads) release(block, barrier);
+    std::uint32_t pc = 0;
+    for_each_waiter(block, barrier, [&](Batch& /*batch*/, const Path& path) {
+      waiting += path.masks.threads();
+      pc = path.pc;
+    });
+    if (waiting == block.live_threads) release(block, barrier, block.launch->program.ops[pc]);
   }
 }
 

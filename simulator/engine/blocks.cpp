@@ -142,7 +142,7 @@ void BlockMaker::start(Block& block, std::uint64_t index) const {
     batch.own[block_index_x].set_everywhere(position.x);
     batch.own[block_index_x + 1].set_everywhere(position.y);
     batch.own[block_index_x + 2].set_everywhere(position.z);
-    batch.own[sm_index].set_everywhere(index % launch_.card.sms);
+    batch.own[sm_index].set_everywhere(index % launch_.shown_sms);
     for (const std::uint32_t home : launch_.kernel.unset_homes)
       batch.frames[home].set_everywhere(kJunk * 0x01010101U);
     fill_with_junk(batch.local);

@@ -30,26 +30,44 @@ bool is_behind(const Path& a, const Path& b) {
   return a.pc < b.pc;
 }
 
-// Picks the next path to run, after joining to it all that are at the same operation.
-std::size_t choose_path(std::vector<Path>& paths) {
+// Whether a lane of one of the path's own warps can run, and is behind it.
+bool has_lanes_behind(const std::vector<Path>& paths, const Path& path) {
+  return std::ranges::any_of(paths, [&](const Path& other) {
+    return other.state == State::ready && is_behind(other, path) &&
+           (other.masks.warps() & path.masks.warps()) != 0;
+  });
+}
+
+// Picks the next path to run, after joining to it all that are at the same operation. In either
+// order, a warp's lanes that are furthest behind go first, so that its lanes meet again.
+std::size_t choose_path(std::vector<Path>& paths, bool is_in_opposite_order) {
   if (paths.size() == 1 && paths[0].state == State::ready) return 0;
   std::size_t best = kNoPath;
   for (std::size_t i = 0; i < paths.size(); ++i) {
     if (paths[i].state != State::ready) continue;
-    if (best == kNoPath || is_behind(paths[i], paths[best])) best = i;
+    if (is_in_opposite_order && has_lanes_behind(paths, paths[i])) continue;
+    if (best == kNoPath || (is_in_opposite_order ? is_behind(paths[best], paths[i])
+                                                 : is_behind(paths[i], paths[best])))
+      best = i;
   }
   if (best == kNoPath) return best;
-  for (std::size_t i = paths.size() - 1; i > best; --i) {
+  for (std::size_t i = paths.size(); i-- > 0;) {
     const Path& other = paths[i];
-    if (other.pc == paths[best].pc && other.state == State::ready &&
-        other.is_resuming == paths[best].is_resuming && other.frame == paths[best].frame &&
-        other.callers == paths[best].callers) {
-      paths[best].masks |= other.masks;
-      if (i + 1 < paths.size()) paths[i] = std::move(paths.back());
-      paths.pop_back();
-    }
+    if (i == best || other.pc != paths[best].pc || other.state != State::ready ||
+        other.is_resuming != paths[best].is_resuming || other.frame != paths[best].frame ||
+        other.callers != paths[best].callers ||
+        (is_in_opposite_order && has_lanes_behind(paths, other)))
+      continue;
+    paths[best].masks |= other.masks;
+    if (i + 1 < paths.size()) paths[i] = std::move(paths.back());
+    paths.pop_back();
+    if (best == paths.size()) best = i;
   }
   return best;
+}
+
+Batch& batch_with_turn(Block& block, std::size_t turn) {
+  return block.batches[block.launch->is_in_opposite_order ? block.batches.size() - 1 - turn : turn];
 }
 
 bool wake_spinning_paths(Batch& batch) {
@@ -103,7 +121,8 @@ void Interpreter::run_unordered(Block& block) {
   const std::uint64_t turn_end = block.instructions + kInstructionsOfLongTurn * block.warps.size();
   for (bool is_suspended = false; !is_suspended && block.instructions < turn_end;) {
     bool has_run = false;
-    for (Batch& batch : block.batches) {
+    for (std::size_t turn = 0; turn < block.batches.size(); ++turn) {
+      Batch& batch = batch_with_turn(block, turn);
       if (!batch.suspended)
         has_run = run(batch, kInstructionsOfLongTurn, Order::must_wait) || has_run;
       is_suspended = is_suspended || batch.suspended;
@@ -115,7 +134,8 @@ void Interpreter::run_unordered(Block& block) {
 }
 
 void Interpreter::run_ordered(Block& block) {
-  for (Batch& batch : block.batches) {
+  for (std::size_t turn = 0; turn < block.batches.size(); ++turn) {
+    Batch& batch = batch_with_turn(block, turn);
     if (batch.suspended) run(batch, kInstructionsOfOrderedTurn, Order::may_run);
   }
   check_on(block);
@@ -157,7 +177,7 @@ bool Interpreter::run(Batch& batch, std::uint64_t instructions, Order order) {
   if (const auto path = std::exchange(batch.suspended, std::nullopt))
     run_path(batch, *path, start + instructions, order);
   while (batch.instructions - start < instructions && !batch.suspended) {
-    const std::size_t path = choose_path(batch.paths);
+    const std::size_t path = choose_path(batch.paths, batch.block->launch->is_in_opposite_order);
     // Only now that their siblings cannot run do spinning paths try again, in the next turn.
     if (path == kNoPath) return wake_spinning_paths(batch) || batch.instructions != start;
     run_path(batch, path, start + instructions, order);

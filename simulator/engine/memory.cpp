@@ -7,13 +7,17 @@ namespace {
 
 constexpr std::uint64_t kPageBytes = 4096;
 
+// So that a program's many small allocations take no stretch of the backing file each.
+constexpr std::uint64_t kLeastBytesInFile = 1 << 20;
+
 }  // namespace
 
-Region::Region(std::string name, Space space, std::uint64_t bytes, unsigned misalignment)
-    : name(std::move(name)),
-      space(space),
-      bytes(bytes),
-      storage_(bytes + misalignment + 2 * kPageBytes, Density::dense) {
+Region::Region(std::string name, Space space, std::uint64_t bytes, unsigned misalignment,
+               BackingFile* file)
+    : name(std::move(name)), space(space), bytes(bytes), is_in_file_(file != nullptr) {
+  const std::uint64_t with_margins = bytes + misalignment + 2 * kPageBytes;
+  storage_ = is_in_file_ ? file->take(with_margins)
+                         : ZeroPages<std::uint8_t>(with_margins, Density::dense);
   data = storage_.data() + kPageBytes + misalignment;
 }
 
@@ -24,11 +28,17 @@ void Region::drop_shadow(ShadowKind kind) {
 
 Region& Memory::allocate(std::string name, Space space, std::uint64_t bytes,
                          unsigned misalignment) {
-  if (bytes_in_use_ + bytes > most_bytes) {
+  const bool needs_file = backing_file && bytes >= kLeastBytesInFile &&
+                          bytes_in_use_ - bytes_in_file_ + bytes > most_bytes_in_memory;
+  std::unique_ptr<Region> region;
+  try {
+    region = std::make_unique<Region>(std::move(name), space, bytes, misalignment,
+                                      needs_file ? &*backing_file : nullptr);
+  } catch (const std::bad_alloc&) {
     has_run_out = true;
-    throw std::bad_alloc();
+    throw;
   }
-  auto region = std::make_unique<Region>(std::move(name), space, bytes, misalignment);
+  if (needs_file) bytes_in_file_ += bytes;
   region->address = kDeviceWindow + ((2 * device_.size() + 1) << (kSpacingBits - 1)) + misalignment;
   bytes_in_use_ += bytes;
   return *device_.emplace_back(std::move(region));
@@ -66,6 +76,10 @@ void Memory::release(Region& region) {
   if (region.source == Region::Source::heap) heap_in_use_ -= region.bytes;
   region.is_freed = true;
   region.data = nullptr;
+  if (region.is_in_file_) {
+    bytes_in_file_ -= region.bytes;
+    backing_file->give_back(std::move(region.storage_));
+  }
   region.storage_ = {};
   for (std::size_t kind = 0; kind < Region::kShadows; ++kind)
     region.drop_shadow(static_cast<ShadowKind>(kind));

@@ -9,11 +9,12 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "simulator/engine/backing_file.hpp"
 #include "simulator/engine/texture.hpp"
-#include "simulator/engine/zero_pages.hpp"
 #include "simulator/isa/addresses.hpp"
 
 namespace warplab::sim {
@@ -28,7 +29,8 @@ enum class ShadowKind : std::uint8_t { accesses, written, journal, count };
 struct Region {
   enum class Source : std::uint8_t { other, heap, registered };
 
-  Region(std::string name, Space space, std::uint64_t bytes, unsigned misalignment = 0);
+  Region(std::string name, Space space, std::uint64_t bytes, unsigned misalignment = 0,
+         BackingFile* file = nullptr);
 
   // As the program sees it.
   void* pointer() const { return std::bit_cast<void*>(address); }
@@ -65,6 +67,7 @@ struct Region {
   friend class Memory;
   static constexpr auto kShadows = static_cast<std::size_t>(ShadowKind::count);
 
+  bool is_in_file_;
   ZeroPages<std::uint8_t> storage_;
   std::array<std::unique_ptr<Shadow>, kShadows> shadows_;
   std::array<std::atomic<bool>, kShadows> has_shadow_{};
@@ -95,8 +98,10 @@ class Memory {
 
   std::uint64_t bytes_in_use() const { return bytes_in_use_; }
 
-  // Allocating beyond this throws std::bad_alloc, and is noted.
-  std::uint64_t most_bytes = ~std::uint64_t{0};
+  // If there is a backing file, it takes the allocations that would pass this much of the machine's
+  // memory. An allocation for which neither has room throws std::bad_alloc, and sets has_run_out.
+  std::optional<BackingFile> backing_file;
+  std::uint64_t most_bytes_in_memory = 0;
   bool has_run_out = false;
 
   static constexpr std::uint64_t kUsualHeapBytes = 8 << 20;
@@ -117,6 +122,7 @@ class Memory {
   std::vector<std::unique_ptr<Region>> device_;  // never reused, so that a stale pointer shows
   std::map<std::uint64_t, std::unique_ptr<Region>> host_;
   std::uint64_t bytes_in_use_ = 0;
+  std::uint64_t bytes_in_file_ = 0;
   std::uint64_t heap_in_use_ = 0;
 };
 

@@ -81,7 +81,7 @@ class Observer {
 
   virtual void on_fence(const BatchStep& /*step*/) {}
   virtual void on_warp_sync(const Warp& /*warp*/, Mask /*lanes*/) {}
-  virtual void on_barrier(const Block& /*block*/) {}
+  virtual void on_barrier(const Block& /*block*/, const Op& /*barrier*/) {}
 };
 
 }  // namespace warplab::sim

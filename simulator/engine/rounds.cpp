@@ -14,7 +14,10 @@ namespace {
 // Blocks that are this close to the one furthest behind join its round.
 constexpr std::uint64_t kRoundInstructions = 256;
 
-// Less is done before other threads have woken.
+// In the opposite order, a block runs alone for this many instructions, unless it has to wait.
+constexpr std::uint64_t kInstructionsAhead = 1 << 14;
+
+// A round with fewer instructions ends before the other cores have woken.
 constexpr std::uint64_t kInstructionsWorthSharing = 20'000;
 
 // Together, the blocks hang after this many times the instructions that one may take. Instructions
@@ -34,7 +37,7 @@ class Rounds {
 
   std::uint64_t run() {
     while (!residents_.empty()) {
-      choose_round();
+      run_.launch.is_in_opposite_order ? choose_one_block() : choose_round();
       for (Resident* resident : round_) {
         resident->block->core = 0;
         resident->block->has_spun = false;
@@ -86,6 +89,18 @@ class Rounds {
     std::ranges::sort(round_, {}, [&](const Resident* resident) {
       return std::pair(resident->time, resident->block->index ^ swap);
     });
+  }
+
+  // The block that has the turn keeps it until it spins, ends or is far ahead.
+  void choose_one_block() {
+    const bool is_turn_over =
+        turn_ < residents_.size() && (residents_[turn_].block->has_spun ||
+                                      residents_[turn_].time > turn_start_ + kInstructionsAhead);
+    if (is_turn_over || turn_ >= residents_.size()) {
+      turn_ = turn_ + 1 < residents_.size() ? turn_ + 1 : 0;
+      turn_start_ = residents_[turn_].time;
+    }
+    round_.assign(1, &residents_[turn_]);
   }
 
   void run_unordered() {
@@ -141,6 +156,8 @@ class Rounds {
   std::vector<Interpreter> interpreters_;  // by core
   std::vector<Resident> residents_;
   std::vector<Resident*> round_;
+  std::size_t turn_ = 0;  // these two are for the opposite order
+  std::uint64_t turn_start_ = 0;
   std::uint64_t started_ = 0;
   std::uint64_t instructions_ = 0;
   std::uint64_t stalled_instructions_ = 0;  // since any warp ended

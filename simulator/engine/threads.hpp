@@ -38,6 +38,12 @@ struct Launch {
   const Card& card;
   std::uint64_t grid_workspace = 0;  // an address, if the launch is cooperative
   Room room{};
+  unsigned shown_sms = card.sms;  // see Settings
+
+  // Usually the warps that are earliest in the code run first, and blocks that communicate keep in
+  // step. In the opposite order, the warps that are latest in the code run first, and each block
+  // runs far ahead of the next. Correct code gives the same results in both.
+  bool is_in_opposite_order = false;
 
   std::uint64_t resident_blocks() const { return std::uint64_t{card.sms} * blocks_per_sm; }
   unsigned warps_per_block() const {

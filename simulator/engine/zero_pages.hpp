@@ -17,14 +17,19 @@ class ZeroPages {
  public:
   ZeroPages() = default;
   ZeroPages(std::size_t count, Density density) {
-    const std::size_t bytes = (count + 1) * sizeof(T);
-    void* data = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (data == MAP_FAILED) throw std::bad_alloc();
-    data_ = {static_cast<T*>(data), Unmap{bytes}};
-    if (bytes >= kHugePageBytes)
-      madvise(data, bytes, density == Density::dense ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    map(count, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (bytes() >= kHugePageBytes)
+      madvise(data(), bytes(), density == Density::dense ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
   }
+
+  // In a part of a file that holds zeros.
+  ZeroPages(std::size_t count, int file, off_t offset) {
+    map(count, MAP_SHARED, file, offset);
+    madvise(data(), bytes(), MADV_HUGEPAGE);
+  }
+
+  // Frees that part of the file, which then holds zeros again. Returns whether that worked.
+  bool discard() { return madvise(data(), bytes(), MADV_REMOVE) == 0; }
 
   T* data() const { return data_.get(); }
   T& operator[](std::size_t index) const { return data_.get()[index]; }
@@ -32,6 +37,15 @@ class ZeroPages {
 
  private:
   static constexpr std::size_t kHugePageBytes = 2 << 20;
+
+  std::size_t bytes() const { return data_.get_deleter().bytes; }
+
+  void map(std::size_t count, int flags, int file, off_t offset) {
+    const std::size_t bytes = (count + 1) * sizeof(T);
+    void* data = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, file, offset);
+    if (data == MAP_FAILED) throw std::bad_alloc();
+    data_ = {static_cast<T*>(data), Unmap{bytes}};
+  }
 
   struct Unmap {
     std::size_t bytes;

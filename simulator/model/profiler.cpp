@@ -149,7 +149,7 @@ void Profiler::on_segment(const BatchStep& step) {
   needs[l2_stores] += warps * segment.spilled_lines * stored_line_ns_;
 }
 
-void Profiler::on_barrier(const Block& block) {
+void Profiler::on_barrier(const Block& block, const Op& /*barrier*/) {
   auto& batches = blocks_[block.slot]->batches;
   for (const auto figures : {&BatchState::clocks, &BatchState::waits}) {
     double most = 0;

@@ -18,7 +18,7 @@ class Profiler final : public Observer {
   void on_block_end(const Block& block) override;
   void on_segment(const BatchStep& step) override;
   void on_access(const BatchAccess& access) override;
-  void on_barrier(const Block& block) override;
+  void on_barrier(const Block& block, const Op& barrier) override;
 
   struct Result {
     LaunchProfile profile;

@@ -31,7 +31,7 @@ const std::map<cudaDeviceAttr, int>& attributes() {
       {cudaDevAttrMaxPitch, INT32_MAX},
       {cudaDevAttrMaxRegistersPerBlock, card.registers_per_sm},
       {cudaDevAttrMaxRegistersPerMultiprocessor, card.registers_per_sm},
-      {cudaDevAttrMultiProcessorCount, card.sms},
+      {cudaDevAttrMultiProcessorCount, runtime().simulator.settings.sms_to_show()},
       {cudaDevAttrMaxThreadsPerMultiProcessor, card.warps_per_sm * kLanes},
       {cudaDevAttrMaxBlocksPerMultiprocessor, card.blocks_per_sm},
       {cudaDevAttrClockRate, card.clock_mhz * 1000},
@@ -75,10 +75,15 @@ const std::map<cudaDeviceAttr, int>& attributes() {
   return table;
 }
 
+int value_of(cudaDeviceAttr attribute) {
+  runtime().was_asked_for_sms |= attribute == cudaDevAttrMultiProcessorCount;
+  return attributes().at(attribute);
+}
+
 cudaDeviceProp properties() {
   cudaDeviceProp p{};
   const auto set = [](auto& field, cudaDeviceAttr attribute) {
-    field = static_cast<std::remove_reference_t<decltype(field)>>(attributes().at(attribute));
+    field = static_cast<std::remove_reference_t<decltype(field)>>(value_of(attribute));
   };
   std::strncpy(p.name, "warplab simulator", sizeof p.name);
   p.totalGlobalMem = runtime().card().memory_bytes();
@@ -165,7 +170,7 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int device) 
     check_device(device);
     if (!attributes().contains(attr))
       throw Unsupported(fmt::format("cudaDeviceAttr {}", int{attr}));
-    give(value, attributes().at(attr));
+    give(value, value_of(attr));
   });
 }
 

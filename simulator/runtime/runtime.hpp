@@ -53,6 +53,7 @@ class Runtime {
   Simulator simulator;
   Queues queues;
   HostGuard guard;
+  bool was_asked_for_sms = false;
 
   // Between <<< >>> and the launch itself, which nvcc makes from the line that defines the kernel.
   static inline thread_local const CallStack* launch_site = nullptr;

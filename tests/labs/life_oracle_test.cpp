@@ -4,6 +4,8 @@
 
 #include <random>
 
+#include "tests/labs/life_rules.hpp"
+
 namespace warplab {
 namespace {
 

@@ -15,8 +15,8 @@ tools=$machine/.cache/warplab/tools # because of that space
 
 mkdir -p "$machine"/{bin,store} "$checkout"
 cp -r "$project"/{grade,selftest,scripts} "$checkout"
-for tool in bash cat chmod cp dirname env flock grep head mkdir mktemp mv nproc readlink rm sed sort \
-  tail tee touch uname; do
+for tool in bash cat chmod cp dirname env flock grep head mkdir mktemp mv nproc readlink rm sed \
+  sha256sum sort tail tee touch uname; do
   ln -s "$(command -v "$tool")" "$machine/bin/"
 done
 
@@ -54,9 +54,8 @@ fake store/cmake 'case $1 in
   --build) note "$@"; mkdir -p "$2/bin"; cp "$MACHINE/store/grader" "$2/bin/" ;;
 esac'
 fake store/apt-get 'note "$@"
-[[ $1 == install ]] || exit 0
-touch "$MACHINE/apt-ran"
-[[ $* != *nvidia-cuda-toolkit* ]] || cp "$MACHINE/store/nvcc" "$MACHINE/bin/"'
+[[ $1 != --print-uris ]] || echo "After this operation, 12.3 MB of additional disk space will be used."
+[[ $1 != install ]] || touch "$MACHINE/apt-ran"'
 fake store/micromamba '[[ $1 == create ]] || exit 0
 note "$@"
 while [[ $1 != -p ]]; do shift; done
@@ -67,12 +66,6 @@ cp "$MACHINE/store/g++" "$2/bin/$(uname -m)-conda-linux-gnu-g++"'
 be_user() { fake bin/id "echo $1"; }
 be_user 1000
 
-# have_apt VERSION_OF_ITS_TOOLKIT
-have_apt() {
-  have apt-get
-  fake bin/apt-cache "echo '  Candidate: $1'"
-}
-
 # expect_status STATUS COMMAND... The download address is a local file, so no test uses a network.
 expect_status() {
   local expected=$1 status=0
@@ -80,6 +73,7 @@ expect_status() {
   : >"$output"
   (cd "$checkout" && env -i PATH="$machine/bin" HOME="$machine" MACHINE="$machine" SHELL="$BASH" \
     CUDA_HOME="$machine/none" WARPLAB_MICROMAMBA_URL="file://$machine/store/micromamba" \
+    WARPLAB_MICROMAMBA_SHA256="$(sha256sum <"$machine/store/micromamba" | cut -d ' ' -f 1)" \
     "${variables[@]}" "$@" <<<"${typed:-}" >>"$output" 2>&1) || status=$?
   ((status == expected)) || fail "$* exited with $status, not $expected"
 }

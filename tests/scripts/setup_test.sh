@@ -83,11 +83,10 @@ test_uses_conda_forge_when_nvcc_only_preprocesses() {
     "-DCMAKE_CUDA_COMPILER=$tools/env/bin/nvcc"
 }
 
-test_takes_no_toolkit_from_apt_under_wsl() {
+test_takes_no_toolkit_from_apt() {
   have g++ cmake ninja micromamba
-  have_apt 12.0.140-4
+  have apt-get
   be_user 0
-  variables=(WSL_DISTRO_NAME=Ubuntu)
   expect_status 0 ./grade
   expect_output "ran: micromamba create"
   expect_no_output "ran: apt-get install"
@@ -107,35 +106,24 @@ test_an_old_nvcc_counts_as_missing() {
   stock_nvcc 11.8
   have nvcc g++ cmake ninja
   stock_nvcc 12.0
-  have_apt 12.0.140-4
-  be_user 0
+  have micromamba
   expect_status 0 ./grade
-  expect_output "will be installed with apt: nvidia-cuda-toolkit" "ran: apt-get install" \
-    "ran: grader"
+  expect_output "ran: micromamba create" "ran: grader"
 }
 
 test_announces_and_installs_only_what_is_missing_through_sudo() {
   have nvcc g++ cmake ninja
-  have_apt "(none)"
+  have apt-get
   fake bin/sudo '[[ $1 == -n ]] || { note "$@"; "$@"; }'
   variables=(LACKS_HEADER=fmt/core.h)
   expect_status 0 ./grade
-  expect_output $'will be installed with apt: libfmt-dev\n' "ran: sudo" "ran: apt-get install" \
-    $'--no-install-recommends libfmt-dev\n' "ran: grader"
-}
-
-test_uses_conda_forge_when_apts_toolkit_is_old() {
-  have g++ cmake ninja micromamba
-  have_apt 11.8.89-5
-  be_user 0
-  expect_status 0 ./grade
-  expect_output "ran: micromamba create"
-  expect_no_output "ran: apt-get install"
+  expect_output $'(12.3 MB) will be installed with apt: libfmt-dev\n' "ran: sudo" \
+    "ran: apt-get install" $'--no-install-recommends libfmt-dev\n' "ran: grader"
 }
 
 test_uses_conda_forge_without_root_and_only_once() {
   have micromamba
-  have_apt 12.0.140-4
+  have apt-get
   expect_status 0 ./grade
   expect_output "will be installed from conda-forge" "ran: micromamba create" \
     "--override-channels -c conda-forge cuda-version=12.0" \
@@ -175,7 +163,7 @@ test_installs_a_newer_toolkit_for_a_new_card() {
 test_downloads_micromamba() {
   borrow curl
   expect_status 0 ./grade
-  expect_output "micromamba will be downloaded" "ran: micromamba create" "ran: grader"
+  expect_output "will be downloaded" "ran: micromamba create" "ran: grader"
   cmp "$machine/store/micromamba" "$tools/micromamba"
 }
 
@@ -184,6 +172,16 @@ test_keeps_no_download_that_does_not_run() {
   fake store/micromamba 'exit 1'
   expect_status 3 ./grade
   expect_output "Could not get a working micromamba" "To set up by hand"
+  [[ -z $(ls -A "$tools") ]] || fail "something was left in $tools"
+}
+
+test_runs_no_download_with_another_digest() {
+  borrow curl
+  fake store/micromamba 'note "$@"'
+  variables=(WARPLAB_MICROMAMBA_SHA256=)
+  expect_status 3 ./grade
+  expect_output "is not the expected micromamba" "To set up by hand"
+  expect_no_output "ran: micromamba"
   [[ -z $(ls -A "$tools") ]] || fail "something was left in $tools"
 }
 

@@ -51,7 +51,7 @@ Markup draw_speed(const Result& result, const BenchRun& published) {
 }
 
 Markup draw_exercise(const Result& result, const Report& report, const BenchRun& published) {
-  const bool is_timed = result.judgement.progress == Progress::timed;
+  const bool is_timed = result.judgement.is_timed();
   Markup body = draw_failures(result.judgement);
   body +=
       text_as("verbatim", fmt::format("{}", fmt::join(closer_look(result, report.options), " ")));

@@ -15,8 +15,7 @@ namespace {
 
 std::map<int, sim::Counters> counters_by_line(const Result& result) {
   std::map<int, sim::Counters> lines;
-  if (result.judgement.progress != Progress::timed || result.judgement.profiles.empty())
-    return lines;
+  if (!result.judgement.is_timed() || result.judgement.profiles.empty()) return lines;
   for (const sim::LaunchProfile& launch :
        result.judgement.profiles[telling_case(result)].yours.launches) {
     for (const sim::LineCounters& line : launch.lines) {

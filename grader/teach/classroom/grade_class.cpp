@@ -49,7 +49,7 @@ Work list_work(const ClassState& state, const ResultStore& store, const fs::path
 bool needs_grading(const std::optional<Judgement>& stored, const Exercise& exercise,
                    const Sandbox& sandbox) {
   return !stored || !stored->fault.empty() ||
-         (exercise.gives_partial_credit && lacks_count_of_sizes(*stored)) ||
+         (exercise.gives_partial_credit && count_of(stored->sizes, Outcome::after_mistake) > 0) ||
          (stored->request.sandbox.kind == SandboxKind::none && sandbox.kind != SandboxKind::none);
 }
 
@@ -68,7 +68,7 @@ std::map<std::string, std::string> faults_by_exercise(const std::vector<Task>& t
   std::map<std::string, std::string> faults;
   for (const Result& trial : run_tasks(trials)) {
     const Judgement& judgement = trial.judgement;
-    if (judgement.progress == Progress::timed) continue;
+    if (judgement.is_timed()) continue;
     faults[trial.exercise.id()] =
         "even the reference fails here: " +
         (judgement.findings.empty()
@@ -133,8 +133,9 @@ int grade_class(Selection selection, const ClassOptions& options) {
   // Another run may be changing the folder. A new one is made only once all the input is known to
   // be good.
   const fs::path lock_file = options.out / ".class-lock";
-  std::optional<FileLock> lock;
-  if (fs::exists(options.out / "class.json")) lock.emplace(lock_file);
+  std::unique_ptr<FileLock> lock;
+  const auto take_lock = [&] { lock = std::make_unique<FileLock>(lock_file); };
+  if (fs::exists(options.out / "class.json")) take_lock();
   std::optional<ClassState> state(std::in_place, selection, options);
 
   std::vector<fs::path> hidden = options.inputs;
@@ -145,7 +146,7 @@ int grade_class(Selection selection, const ClassOptions& options) {
   const ClassSettings settings = options.only_merges ? stored_settings(options.out)
                                                      : settle(options.out, selection, sandbox.kind);
   if (!lock) {
-    lock.emplace(lock_file);
+    take_lock();
     if (load_ledger(options.out)) state.emplace(selection, options);  // another run came first
   }
   state->save();
@@ -154,16 +155,19 @@ int grade_class(Selection selection, const ClassOptions& options) {
   if (!options.only_merges) {
     const Work work = list_work(*state, store, options.out, sandbox);
     lock.reset();
-    const std::size_t faults = grade_shard(
-        work, options.shard,
-        {.seed = settings.seed, .machine = settings.machine, .sandbox = sandbox}, store);
+    const std::size_t faults = grade_shard(work, options.shard,
+                                           {.seed = settings.seed,
+                                            .machine = settings.machine,
+                                            .sandbox = sandbox,
+                                            .is_patient = true},
+                                           store);
     const auto left = std::ranges::count_if(
         work, [&](const auto& entry) { return store.stamp(entry.first).empty(); });
     if (left > 0) {
       fmt::print("This shard is done, and {} files are left for the others.\n", left);
       return faults > 0 ? kExitFault : kExitGraded;
     }
-    lock.emplace(lock_file);
+    take_lock();
     state->catch_up();
   }
   const ClassReport report = write_class_reports(*state, store, options);

@@ -250,13 +250,18 @@ Marks Marking::mark(std::size_t index) const {
 }
 
 Marks Marking::mark() const {
+  const auto is_open = [](const Marks& marks) {
+    return marks.standing.has_fault ||
+           std::ranges::any_of(marks.report.results, [](const Result& result) {
+             return !result.is_final && result.judgement.is_over_budget();
+           });
+  };
   Marks best = mark(candidates_.back());
   // While one attempt is not graded, nobody knows which is the best.
-  for (auto index = candidates_.rbegin() + 1;
-       index != candidates_.rend() && !best.standing.has_fault; ++index) {
+  for (auto index = candidates_.rbegin() + 1; index != candidates_.rend() && !is_open(best);
+       ++index) {
     Marks other = mark(*index);
-    if (other.standing.has_fault ||
-        (best.standing.score && other.standing.score > best.standing.score))
+    if (is_open(other) || (best.standing.score && other.standing.score > best.standing.score))
       best = std::move(other);
   }
   return best;

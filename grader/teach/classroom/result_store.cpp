@@ -45,6 +45,8 @@ std::string describe_exercise(const Exercise& exercise) {
                      describe_files(sorted_entries(exercise.supplied()));
   for (const Size& size : exercise.simulator_sizes) text += "simulated " + size.describe();
   for (const Size& size : exercise.card_sizes) text += "card " + size.describe();
+  for (const Dimension& range : exercise.ranges.dimensions)
+    text += fmt::format("range {} {} {} {}", range.name, range.from, range.to, range.step);
   for (const TimedCase& timed : exercise.timed) {
     text += fmt::format("timed {} {} {}", timed.size.describe(), timed.pass, timed.zero);
   }
@@ -93,8 +95,8 @@ void ResultStore::index_by_source(const std::vector<Exercise>& exercises) {
     const std::optional<Judgement> judgement = find(name);
     if (!judgement) continue;
     const auto exercise = std::ranges::find(exercises, judgement->request.exercise, &Exercise::id);
-    if (exercise == exercises.end() || (judgement->progress == Progress::timed &&
-                                        judgement->timings.size() != exercise->timed.size()))
+    if (exercise == exercises.end() ||
+        (judgement->is_timed() && judgement->timings.size() != exercise->timed.size()))
       continue;
     const bool has_file = !judgement->request.source.empty();
     const std::string regrades = name.substr(std::min(name.find('+'), name.size()));

@@ -24,9 +24,11 @@ std::vector<std::string> concerns_of(const Result& result) {
   std::vector<std::string> concerns;
   if (!judgement.fault.empty())
     concerns.push_back("ungraded: " + split_lines(judgement.fault).at(0));
+  if (const SizeResult* slow = first_with(judgement.sizes, Outcome::over_budget);
+      slow != nullptr && !result.is_final)
+    concerns.push_back("left empty, since it is too slow to check: " + reason_of(slow->deciding()));
   if (result.inconclusive) concerns.emplace_back("its time is too near the limit to be sure");
-  for (std::size_t i = 0; judgement.progress == Progress::timed && i < judgement.timings.size();
-       ++i) {
+  for (std::size_t i = 0; judgement.is_timed() && i < judgement.timings.size(); ++i) {
     if (!is_too_close_to_call(result.exercise, judgement, i)) continue;
     concerns.emplace_back("its modelled time is too close to call, and was given the benefit");
     break;
@@ -40,7 +42,7 @@ std::vector<std::string> concerns_of(const Result& result) {
   if (std::any_of(judgement.timings.begin(), judgement.timings.end(), is_clock_in_doubt)) {
     concerns.emplace_back("it took longer than its own timer showed");
   }
-  if (judgement.skipped_race_check)
+  if (!judgement.is_wrong() && first_unchecked_for_races(judgement.sizes) != nullptr)
     concerns.emplace_back("it could not be checked for races at every size");
   return concerns;
 }
@@ -68,9 +70,8 @@ std::string sample_line(const std::string& source, int number) {
 }
 
 ExerciseStanding standing_in(const Result& result) {
-  const bool is_ungraded = result.status == Status::ungraded && !result.inconclusive;
   ExerciseStanding standing{result.exercise.id(), result.status,
-                            is_ungraded ? std::nullopt : std::optional(result.score),
+                            result.is_final ? std::optional(result.score) : std::nullopt,
                             cause_of(result)};
   if (standing.cause.empty()) return standing;
   const Judgement& judgement = result.judgement;
@@ -99,7 +100,6 @@ std::string safe_name(const std::string& student) {
 
 Standing standing_of(const Submission& submission, const Report& report) {
   Standing standing{.student = submission.student,
-
                     .is_late = submission.is_late,
                     .max_score = report.max_score(),
                     .concerns = submission.flags};
@@ -110,7 +110,7 @@ Standing standing_of(const Submission& submission, const Report& report) {
       standing.concerns.push_back(result.exercise.id() + ": " + concern);
     }
   }
-  if (!standing.has_fault && !submission.is_unreadable) standing.score = report.score();
+  if (report.is_final() && !submission.is_unreadable) standing.score = report.score();
   return standing;
 }
 

@@ -14,7 +14,7 @@ namespace warplab {
 struct ExerciseStanding {
   std::string id{};
   Status status = Status::ungraded;
-  std::optional<double> score{};  // none after a fault of ours
+  std::optional<double> score{};  // none unless it is final
   std::string cause{};            // of the lost points: a finding's kind, or why it is slow
   std::string advice{};           // what the sheet says of that
   std::string sample{};           // the line that is to blame, without its comment

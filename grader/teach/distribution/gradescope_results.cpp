@@ -18,7 +18,7 @@ nlohmann::json gradescope_test(const Result& result) {
                       {"status", result.status == Status::passed ? "passed" : "failed"},
                       {"output", output},
                       {"output_format", "text"}};
-  if (result.status == Status::ungraded) {
+  if (!result.is_final) {
     test["name"] = result.exercise.id() + " (not fully graded)";
     test["output"] = output.substr(output.find('\n') + 1);  // without the line of the score
   } else {
@@ -36,7 +36,7 @@ std::optional<std::string> render_gradescope_results(const Report& report,
   std::vector<std::string> ungraded;
   for (const Result& result : report.results) {
     tests.push_back(gradescope_test(result));
-    if (result.status == Status::ungraded) ungraded.push_back(result.exercise.id());
+    if (!result.is_final) ungraded.push_back(result.exercise.id());
   }
   if (!ungraded.empty() && report.score() == 0) return std::nullopt;
 

@@ -67,16 +67,25 @@ int run_for_gradescope(const GradescopeRun& run) {
         ungraded_because(task, "the time for this submission ran out before this was graded."));
   }
   std::mutex recording;
+  const auto record = [&](std::size_t i, const Judgement& judgement) {
+    const std::lock_guard lock(recording);
+    const auto doubt = submission.doubts.find(tasks[i].exercise.id());
+    report.results[i] =
+        doubt != submission.doubts.end() ? ungraded_because(tasks[i], doubt->second)
+        : submission.is_unreadable && judgement.progress == Progress::not_started
+            ? ungraded_because(tasks[i], "its file may be in a part that could not be read.")
+            : score(tasks[i].exercise, judgement);
+  };
   std::future<void> grading = std::async(std::launch::async, [&] {
-    run_tasks(tasks, [&](std::size_t i, const Judgement& judgement) {
-      const std::lock_guard lock(recording);
-      const auto doubt = submission.doubts.find(tasks[i].exercise.id());
-      report.results[i] =
-          doubt != submission.doubts.end() ? ungraded_because(tasks[i], doubt->second)
-          : submission.is_unreadable && judgement.progress == Progress::not_started
-              ? ungraded_because(tasks[i], "its file may be in a part that could not be read.")
-              : score(tasks[i].exercise, judgement);
-    });
+    run_tasks(tasks, record);
+    // Very slow code gets the time that is left, so that it keeps no other exercise waiting.
+    for (std::size_t i = 0; i < tasks.size(); ++i) {
+      if (report.results[i].is_final || !report.results[i].judgement.is_over_budget()) continue;
+      Task patient = tasks[i];
+      patient.request.is_patient = true;
+      run_tasks({patient},
+                [&](std::size_t /*task*/, const Judgement& judgement) { record(i, judgement); });
+    }
   });
   if (grading.wait_until(deadline) == std::future_status::timeout) {
     // Gradescope's own timeout would score 0. The judge that is at work dies with this process.

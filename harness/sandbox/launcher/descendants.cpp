@@ -7,35 +7,36 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
-#include <sstream>
+
+#include "harness/support/process_status.hpp"
 
 namespace warplab {
 namespace {
 
 namespace fs = std::filesystem;
 
-// -1 if the process has gone.
-pid_t parent_of(const fs::path& process) {
-  std::ostringstream status;
-  status << std::ifstream(process / "stat").rdbuf();
-  // The name before these fields may hold any character.
-  std::istringstream fields(status.str().substr(status.str().rfind(')') + 1));
-  char state = 0;
-  pid_t parent = -1;
-  return fields >> state >> parent ? parent : -1;
+// Without the pages of files, which the kernel can write out. A simulator's backing file is one.
+std::uint64_t resident_bytes_of(const fs::path& thread) {
+  std::ifstream status(thread / "status");
+  std::uint64_t all = 0;
+  std::uint64_t of_files = 0;
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("VmRSS:")) all = std::stoull(line.substr(line.find(':') + 1));
+    if (line.starts_with("RssFile:")) of_files = std::stoull(line.substr(line.find(':') + 1));
+  }
+  return (all - std::min(all, of_files)) << 10;
 }
 
 void add_process(Census& census, pid_t id) {
-  std::uint64_t pages = 0;
+  std::uint64_t bytes = 0;
   std::error_code gone;
   fs::directory_iterator thread("/proc/" + std::to_string(id) + "/task", gone);
   for (; !gone && thread != fs::directory_iterator(); thread.increment(gone)) {
     ++census.threads;
     // The first thread may have ended, and then shows no memory.
-    std::uint64_t reserved = 0;
-    if (pages == 0) std::ifstream(thread->path() / "statm") >> reserved >> pages;
+    if (bytes == 0) bytes = resident_bytes_of(thread->path());
   }
-  census.resident_bytes += pages * static_cast<std::uint64_t>(getpagesize());
+  census.resident_bytes += bytes;
   census.processes.push_back(id);
 }
 
@@ -57,7 +58,8 @@ Census Descendants::count() {
     if (strangers_.contains(id)) {
       strangers.insert(id);
     } else if (id != 0 && id != getpid()) {
-      parents[id] = parent_of(entry.path());
+      const std::optional<ProcessStatus> status = read_process_status(entry.path());
+      parents[id] = status ? status->parent : -1;
     }
   }
   std::set<pid_t> ours{getpid()};

@@ -19,6 +19,12 @@ inline void require_step(bool succeeded, const std::string& step) {
 // it ends itself, or when our parent dies. Returns its exit status.
 int watch(char** command, int last_descriptor);
 
+// False too for a root whose namespace maps no other id, as in `unshare -r`.
+bool can_leave_root();
+
+// For such a root. Any other user has none to drop.
+void drop_capabilities();
+
 // Root ignores the limit on processes, so it becomes a user that owns nothing but `writable`.
 // Under Landlock that user may still pass through root's closed folders, to a toolkit inside.
 void leave_root(const std::filesystem::path& writable, bool may_pass_closed_folders);
@@ -40,6 +46,7 @@ void restrict_files(const FileRules& rules);
 
 // Refuses the calls that reach the network, other processes, or files' attributes. Returns false if
 // this build has no libseccomp.
-bool restrict_system_calls();
+enum class NewFiles { allowed, refused };
+bool restrict_system_calls(NewFiles new_files);
 
 }  // namespace warplab

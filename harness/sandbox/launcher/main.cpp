@@ -16,7 +16,8 @@ namespace warplab {
 namespace {
 
 [[noreturn]] void enter(char** words) {
-  const bool uses_landlock = std::string_view(*words++) == "landlock";
+  const std::string_view kind = *words++;
+  const bool uses_landlock = kind == "landlock";
   FileRules rules{{}, {}, *words++};
   for (; *words != nullptr && std::string_view(*words) != "--"; ++words) {
     const std::string rule = *words;
@@ -26,13 +27,20 @@ namespace {
   if (*words == nullptr || words[1] == nullptr) throw std::runtime_error("no command");
 
   require_step(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0, "give up privileges");
-  if (getuid() == 0) {
+  if (can_leave_root()) {
     leave_root(rules.writable, uses_landlock);
     limit_threads(User::own);
+  } else if (kind == "user") {
+    throw std::runtime_error("there is no other user id to change to");
+  } else {
+    drop_capabilities();
   }
   limit_files();
   if (uses_landlock) restrict_files(rules);
-  if (!restrict_system_calls() && uses_landlock) {
+  const bool has_only_modes = kind == "user";
+  const NewFiles new_files =
+      has_only_modes && rules.writable.empty() ? NewFiles::refused : NewFiles::allowed;
+  if (!restrict_system_calls(new_files) && (uses_landlock || has_only_modes)) {
     throw std::runtime_error("this build has no libseccomp");
   }
   execute(words + 1);

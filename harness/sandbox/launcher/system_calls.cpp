@@ -101,20 +101,33 @@ void shield_file_attributes(Filter& filter) {
   filter.refuse({"open"}, {equals(1, O_ACCMODE, O_ACCMODE)});
   filter.refuse({"openat"}, {equals(2, O_ACCMODE, O_ACCMODE)});
   filter.refuse({"openat2"}, {}, ENOSYS);
+  // Its other modes reserve space past the limit on a file's size.
+  filter.refuse({"fallocate"}, {differs(1, 0)});
+}
+
+// File modes leave folders such as /tmp open to everyone.
+void refuse_new_files(Filter& filter) {
+  filter.refuse({"creat", "mkdir", "mkdirat", "mknod", "mknodat", "link", "linkat", "symlink",
+                 "symlinkat", "rename", "renameat", "renameat2", "unlink", "unlinkat", "rmdir"});
+  for (const int flag : {O_CREAT, O_TRUNC, O_TMPFILE}) {
+    filter.refuse({"open"}, {equals(1, flag, flag)});
+    filter.refuse({"openat"}, {equals(2, flag, flag)});
+  }
 }
 
 }  // namespace
 
-bool restrict_system_calls() {
+bool restrict_system_calls(NewFiles new_files) {
   Filter filter;
   close_the_network(filter);
   shield_other_processes(filter);
   shield_file_attributes(filter);
+  if (new_files == NewFiles::refused) refuse_new_files(filter);
   filter.load();
   return true;
 }
 
 }  // namespace warplab
 #else
-bool warplab::restrict_system_calls() { return false; }
+bool warplab::restrict_system_calls(NewFiles /*new_files*/) { return false; }
 #endif

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 #include <random>
 
 #include "harness/sandbox/launcher/launcher.hpp"
@@ -60,6 +61,23 @@ void lower_limit(Resource resource, rlim_t most) {
 }
 
 }  // namespace
+
+bool can_leave_root() {
+  if (getuid() != 0) return false;
+  std::ifstream map("/proc/self/uid_map");
+  if (!map) return true;  // a kernel without user namespaces
+  for (std::uint64_t first = 0, outside = 0, count = 0; map >> first >> outside >> count;) {
+    if (first <= kFirstSpareUser && first + count > kLastSpareUser) return true;
+  }
+  return false;
+}
+
+// With no new privileges allowed, starting a program does not bring them back.
+void drop_capabilities() {
+  __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
+  const std::array<__user_cap_data_struct, 2> none{};
+  require_step(syscall(SYS_capset, &header, none.data()) == 0, "drop all capabilities");
+}
 
 void leave_root(const fs::path& writable, bool may_pass_closed_folders) {
   std::random_device random;

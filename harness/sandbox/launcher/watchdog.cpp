@@ -74,7 +74,7 @@ int await_end(pid_t child, Descendants& descendants, const sigset_t& signals) {
 int watch(char** command, int last_descriptor) {
   close_descriptors_above(last_descriptor);
   keep_only_needed_variables();
-  if (getuid() != 0) limit_threads(User::shared);
+  if (!can_leave_root()) limit_threads(User::shared);
   const rlimit no_core_dumps{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_dumps);
 

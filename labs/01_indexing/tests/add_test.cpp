@@ -8,7 +8,11 @@ void add_job(Job& job) {
   const auto a = job.input<float>("a", n, kRandomFloats);
   const auto b = job.input<float>("b", n, kRandomFloats);
   // No tolerance: IEEE 754 fixes the result of one addition.
-  job.output<float>("sum", n, each_element([=](std::size_t i) { return a[i] + b[i]; }));
+  job.output<float>("sum", n, Oracle::exactly<float>([=](std::size_t first, std::span<float> sums) {
+                      const std::vector<float> right = b.slice(first, sums.size());
+                      a.copy(first, sums);
+                      for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += right[i];
+                    }));
 }
 
 TEST(add, builds) { expect_builds(); }

@@ -11,9 +11,13 @@ void brighten_job(Job& job) {
   job.number("amount", amount);
   const auto before = job.input<std::uint8_t>("pixels", job.size()["n"], kRandomBits);
   job.misalign("pixels", job.size()["offset"]);
-  job.changes_in_place("pixels", each_element([=](std::size_t i) {
-                         return static_cast<int>(std::min<std::uint64_t>(before[i] + amount, 255));
-                       }));
+  const auto brighten = [=](std::size_t first, std::span<std::uint8_t> pixels) {
+    before.copy(first, pixels);
+    const int added = static_cast<int>(amount);
+    for (std::uint8_t& pixel : pixels)
+      pixel = static_cast<std::uint8_t>(std::min(pixel + added, 255));
+  };
+  job.changes_in_place("pixels", Oracle::exactly<std::uint8_t>(brighten));
 }
 
 TEST(brighten, builds) { expect_builds(); }

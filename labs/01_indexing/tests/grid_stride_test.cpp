@@ -13,8 +13,11 @@ void grid_stride_job(Job& job) {
   std::array<uint32_t, kPassphraseWords> words{};
   for (std::size_t i = 0; i < words.size(); ++i) words[i] = passphrase[i];
   const uint32_t key = derive_key(words.data());
-  job.output<uint32_t>("cipher", n,
-                       each_element([=](std::size_t i) { return encrypt(plain[i], key); }));
+  const auto encrypt_all = [=](std::size_t first, std::span<uint32_t> cipher) {
+    plain.copy(first, cipher);
+    for (uint32_t& word : cipher) word = encrypt(word, key);
+  };
+  job.output<uint32_t>("cipher", n, Oracle::exactly<uint32_t>(encrypt_all));
 }
 
 TEST(grid_stride, builds) { expect_builds(); }

@@ -1,5 +1,5 @@
-#include "../supplied/hashing.cuh"
 #include "harness/judge/exercise_tests.hpp"
+#include "side_by_side.hpp"
 
 namespace warplab {
 namespace {
@@ -9,10 +9,15 @@ void branch_job(Job& job) {
   const auto salt = static_cast<uint32_t>(job.random());
   job.number("salt", salt);
   const auto fields = job.input<uint32_t>("fields", n, kRandomBits);
-  job.output<uint32_t>("hashes", n, each_element([=](std::size_t i) {
-                         return i % 2 == 0 ? hash_name(fields[i], salt)
-                                           : hash_password(fields[i], salt);
-                       }));
+  const auto hash_all = [=](std::size_t first, std::span<uint32_t> hashes) {
+    const auto same_salt = [=](std::size_t) { return salt; };
+    std::vector<uint32_t> passwords = fields.slice(first, hashes.size());
+    std::ranges::copy(passwords, hashes.begin());
+    hash_side_by_side<digest>(hashes, same_salt, kLoginRounds);
+    hash_side_by_side<stretch>(passwords, same_salt, kLoginRounds);
+    for (std::size_t i = 1 - first % 2; i < hashes.size(); i += 2) hashes[i] = passwords[i];
+  };
+  job.output<uint32_t>("hashes", n, Oracle::exactly<uint32_t>(hash_all));
 }
 
 TEST(branch, builds) { expect_builds(); }

@@ -1,5 +1,5 @@
-#include "../supplied/hashing.cuh"
 #include "harness/judge/exercise_tests.hpp"
+#include "side_by_side.hpp"
 
 namespace warplab {
 namespace {
@@ -23,10 +23,18 @@ void scheduling_job(Job& job) {
   const auto rounds = job.input("rounds", lengths);
   const auto seeds = job.input<uint32_t>("seeds", jobs * kKeysPerJob, kRandomBits);
   job.scratch<uint32_t>("counter", 1);
-  job.output<uint32_t>("keys", jobs * kKeysPerJob, each_element([=](std::size_t i) {
-                         const auto j = static_cast<uint32_t>(i / kKeysPerJob);
-                         return stretch(seeds[i], j, rounds[j]);
-                       }));
+  const auto run_jobs = [=](std::size_t first, std::span<uint32_t> keys) {
+    seeds.copy(first, keys);
+    for (std::size_t done = 0; done < keys.size();) {
+      const auto j = static_cast<uint32_t>((first + done) / kKeysPerJob);
+      const std::size_t count =
+          std::min(kKeysPerJob - (first + done) % kKeysPerJob, keys.size() - done);
+      hash_side_by_side<stretch>(
+          keys.subspan(done, count), [j](std::size_t) { return j; }, rounds[j]);
+      done += count;
+    }
+  };
+  job.output<uint32_t>("keys", jobs * kKeysPerJob, Oracle::exactly<uint32_t>(run_jobs));
 }
 
 TEST(scheduling, builds) { expect_builds(); }

@@ -10,8 +10,9 @@ namespace warplab {
 inline Oracle segment_sums(const Values<int>& in, std::size_t n, std::size_t length) {
   return each_element([=](std::size_t segment) {
     std::int64_t sum = 0;
-    const std::size_t end = std::min(n, (segment + 1) * length);
-    for (std::size_t i = segment * length; i < end; ++i) sum += in[i];
+    const std::size_t first = segment * length;
+    in.for_each(
+        std::min(n - first, length), [&](int value) { sum += value; }, first);
     return static_cast<double>(sum);
   });
 }

@@ -4,16 +4,13 @@
 namespace warplab {
 namespace {
 
-// Where rows end in spare bits, no pattern can keep those at 0, so the words are listed.
+// The spare bits at the end of each row are 0.
 Values<uint32_t> random_board(Job& job, const Board& board) {
   const std::size_t per_row = board.elements_per_row();
-  const std::size_t spare_bits = 32 * per_row - board.width;
-  if (spare_bits == 0) return job.input<uint32_t>("start", per_row * board.height, kRandomBits);
-  std::vector<uint32_t> words(per_row * board.height);
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    words[i] = static_cast<uint32_t>(job.random()) >> (i % per_row == per_row - 1 ? spare_bits : 0);
-  }
-  return job.input("start", words);
+  Pattern pattern = kRandomBits;
+  pattern.row_words = static_cast<uint32_t>(per_row);
+  pattern.row_end_mask = ~0U >> (32 * per_row - board.width);
+  return job.input<uint32_t>("start", per_row * board.height, pattern);
 }
 
 void life_bits_job(Job& job) {

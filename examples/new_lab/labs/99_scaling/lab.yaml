@@ -6,7 +6,7 @@ exercises:
     points: {correct: 2, fast: 3}
     sizes:
       simulator: [{n: [0, 1, 257]}]
-      card: [{n: 1000003}]
+      ranges: {n: {from: 0, to: 1000000000}}
     timed:
       - {size: {n: 33554432}, pass: 1.5, zero: 3.5}
     naive: 1_small_blocks.cu

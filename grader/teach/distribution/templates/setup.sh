@@ -9,6 +9,15 @@ export OMP_THREAD_LIMIT=2
 source "$root/scripts/build.sh"
 electives=wanted build_target warplab_course with-extras </dev/null
 
+# On an old kernel, students' code runs as another user, who must be able to reach the programs.
+chmod -R o+rX "$root/build/bin" "$root/build/lib"
+[[ ! -e $tools ]] || chmod -R o+rX "$tools"
+folder=$root/build
+while [[ $folder != / ]]; do
+  [[ ! -O $folder ]] || chmod o+x "$folder"
+  folder=$(dirname "$folder")
+done
+
 # Kept results are tied to these files' dates, of which an image keeps only the whole seconds.
 for file in "$root"/build/bin/* "$root"/build/lib/*.so "$root"/build/lib/simulator/* "$root/.tools/env/bin/nvcc"; do
   [[ ! -e $file ]] || touch -d "@$(stat -L -c %Y "$file")" "$file"

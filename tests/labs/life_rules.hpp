@@ -1,4 +1,4 @@
-// Life on the CPU, for the expected values.
+// Life cell by cell, which the labs' faster oracle must agree with.
 #pragma once
 
 #include <cstdint>
