@@ -12,7 +12,7 @@ namespace {
 
 // From the bottom up. Folders in one row know nothing of each other.
 const std::vector<std::vector<std::string>> kLayers{
-    {"simulator/ptx", "simulator/card"},
+    {"simulator/ptx", "simulator/card", "cards/measure"},
     {"simulator/isa"},
     {"simulator/engine"},
     {"simulator/checks", "simulator/model"},

@@ -13,7 +13,8 @@ sim::Card load_card(const std::string& name);
 // Whether the GPU that CUDA calls `device` is such a card.
 bool describes(const sim::Card& card, const std::string& device);
 
-// The file in cards/ for that GPU. If there is none, the default card with the GPU's own `limits`.
+// The file in cards/ for that GPU. If there is none, the card of the nearest architecture with the
+// GPU's own `limits`.
 sim::Card card_for_device(const std::string& device, const std::string& limits);
 
 }  // namespace warplab

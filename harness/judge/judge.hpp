@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <future>
 
 #include "harness/course/manifest.hpp"
 #include "harness/judge/code_coverage.hpp"
@@ -62,7 +63,8 @@ class Judge {
   Attempt simulate_small(const Size& size, std::optional<Worker>& worker);
   Attempt simulate_large(const SizeResult& size);
   Budget budget_for(const Size& size) const;
-  LargeRun run_reference(const Size& size) const;
+  LargeRun model_course_file(const std::filesystem::path& file, const Size& size) const;
+  sim::Profile estimate_naive(const Size& size) const;
   void compare_profiles();
   void model_speed();
   LargeRuns course_runs(const std::filesystem::path& file) const;
@@ -86,6 +88,7 @@ class Judge {
   Stage next_;
   CodeCoverage covered_;  // by first calls, whose inputs are the same in every run
   CodeCoverage covered_when_timed_;
+  std::future<void> listing_;  // of the machine code, which only the timed sizes need
 };
 
 }  // namespace warplab

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "harness/compile/disassembly.hpp"
 #include "harness/compile/source_code.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/finding/wording.hpp"
@@ -15,8 +16,9 @@
 namespace warplab {
 namespace {
 
-// So that no kernel that could earn a point is over it, the budget grows with the reference.
-constexpr double kBudgetBeyondZero = 1.5;
+// The budget is this far above both the slowest kernel that could earn a point for speed, and the
+// lesson's own slow solution.
+constexpr double kBudgetMargin = 1.5;
 
 // A patient run's budget, as a multiple of a student's own.
 constexpr std::uint64_t kPatience = 10;
@@ -61,9 +63,12 @@ LargeRuns Judge::course_runs(const std::filesystem::path& file) const {
            .is_replay = judgement_.request.is_replay}};
 }
 
-LargeRun Judge::run_reference(const Size& size) const {
-  return run_course_code(
-      [&] { return course_runs(exercise_.reference()).check(size, SizeKind::timed, {}); });
+LargeRun Judge::model_course_file(const std::filesystem::path& file, const Size& size) const {
+  return run_course_code([&] { return course_runs(file).check(size, SizeKind::timed, {}); });
+}
+
+sim::Profile Judge::estimate_naive(const Size& size) const {
+  return run_course_code([&] { return course_runs(exercise_.naive()).estimate(size); });
 }
 
 // The simulator goes first: it names the line, and it keeps an endless kernel off the card.
@@ -74,7 +79,10 @@ void Judge::check_large_sizes() {
     return size.simulator.outcome == Outcome::pending;
   };
   if (std::ranges::none_of(judgement_.sizes, is_pending)) return;
+  listing_ = std::async(std::launch::async, list_machine_code, judgement_.library,
+                        judgement_.request.sandbox);
   simulate_pending();
+  if (listing_.valid()) listing_.get();
   if (judgement_.is_wrong() || first_simulator_failure(judgement_.sizes) != nullptr) return;
 
   if (!judgement_.request.wants_only_times) {
@@ -126,6 +134,7 @@ Attempt Judge::simulate_small(const Size& size, std::optional<Worker>& worker) {
 
 Attempt Judge::simulate_large(const SizeResult& size) {
   const Budget budget = budget_for(size.size);
+  if (size.kind == SizeKind::timed && listing_.valid()) listing_.get();
   const LargeRun run = your_runs().check(size.size, size.kind, budget);
   if (run.is_over_budget) return {Outcome::over_budget, describe_overrun(size.size, budget)};
   (size.kind == SizeKind::timed ? covered_when_timed_ : covered_).add(run.landmarks);
@@ -140,8 +149,13 @@ Budget Judge::budget_for(const Size& size) const {
   auto instructions = static_cast<double>(kLeastBudget.of_call);
   double timed_bytes = 1;
   for (const TimedCase& timed : exercise_.timed) {
-    const auto of_reference = static_cast<double>(run_reference(timed.size).instructions);
-    instructions = std::max(instructions, kBudgetBeyondZero * timed.zero * of_reference);
+    const auto of_reference =
+        static_cast<double>(model_course_file(exercise_.reference(), timed.size).instructions);
+    double of_naive = 0;
+    for (const sim::LaunchProfile& launch : estimate_naive(timed.size).launches)
+      of_naive += launch.counters.ptx_instructions;
+    instructions =
+        std::max(instructions, kBudgetMargin * std::max(timed.zero * of_reference, of_naive));
     timed_bytes = std::max(timed_bytes, bytes_of(timed.size));
   }
   const auto of_call =
@@ -155,7 +169,7 @@ void Judge::compare_profiles() {
   for (std::size_t i = 0; i < all.size(); ++i) {
     const TimedCase& timed = exercise_.timed[i];
     Comparison& profiles = all[i];
-    profiles.reference = run_reference(timed.size).profile;
+    profiles.reference = model_course_file(exercise_.reference(), timed.size).profile;
     if (result_of(timed).simulator.outcome == Outcome::right) {
       profiles.yours = your_runs().check(timed.size, SizeKind::timed, {}).profile;
     } else {
@@ -164,8 +178,7 @@ void Judge::compare_profiles() {
       profiles.yours.microseconds =
           std::max(profiles.yours.microseconds, timed.zero * profiles.reference.microseconds);
     }
-    profiles.naive =
-        run_course_code([&] { return course_runs(exercise_.naive()).estimate(timed.size); });
+    profiles.naive = estimate_naive(timed.size);
     profiles.reference.sketch = profiles.naive.sketch = {};  // only yours is drawn
   }
   judgement_.profiles = std::move(all);
@@ -199,19 +212,15 @@ void Judge::model_speed() {
         "The model leaves out the time of cudaMalloc. A GPU counts it, and may find this slow.");
   }
   time_fastest([&](const Size& size) {
-    return run_course_code(
-               [&] { return course_runs(exercise_.fastest()).check(size, SizeKind::timed, {}); })
-        .profile.microseconds;
+    return model_course_file(exercise_.fastest(), size).profile.microseconds;
   });
 }
 
 void Judge::prepare_comparisons() const {
   for (const TimedCase& timed : exercise_.timed) {
-    run_reference(timed.size);
-    run_course_code([&] {
-      course_runs(exercise_.naive()).estimate(timed.size);
-      if (!has_card()) course_runs(exercise_.fastest()).check(timed.size, SizeKind::timed, {});
-    });
+    model_course_file(exercise_.reference(), timed.size);
+    estimate_naive(timed.size);
+    if (!has_card()) model_course_file(exercise_.fastest(), timed.size);
   }
 }
 

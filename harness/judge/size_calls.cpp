@@ -4,7 +4,7 @@ namespace warplab {
 namespace {
 
 // A second call at a larger size would make the student wait for little gain.
-constexpr std::uint64_t kLargestRepeatedJob = 256 << 20;
+constexpr std::uint64_t kLargestRepeatedJob = 64 << 20;
 
 DeviceRun check_call(Worker& worker, const Job& job, const RunOptions& options, Seconds limit) {
   DeviceRun run;

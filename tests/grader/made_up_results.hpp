@@ -35,15 +35,25 @@ inline Result result_at(Progress progress, const std::string& name = "scan") {
   return score(made_up_exercise(name), judgement_at(progress, name));
 }
 
+// A small size for each outcome, with n = 1, 2 and so on.
+inline Judgement judgement_with(const std::vector<Outcome>& outcomes) {
+  Judgement judgement = judgement_at(Progress::built);
+  for (const Outcome outcome : outcomes)
+    judgement.sizes.push_back(
+        {.size = {{{"n", judgement.sizes.size() + 1}}}, .simulator = {outcome}});
+  if (judgement.is_wrong()) judgement.findings = {{.kind = FindingKind::wrong_value}};
+  return judgement;
+}
+
 inline Result wrong_result(Finding finding) {
-  Judgement judgement = judgement_at(Progress::wrong);
+  Judgement judgement = judgement_with({Outcome::wrong});
   judgement.findings = {std::move(finding)};
   return score(made_up_exercise(), judgement);
 }
 
 // One timed case for each ratio. The reference takes 100 us, and the naive version 900 us.
 inline Result timed_result(const std::vector<Estimate>& ratios) {
-  Judgement judgement = judgement_at(Progress::timed);
+  Judgement judgement = judgement_with({Outcome::right});
   judgement.basis = Basis::measured;
   for (const Estimate& ratio : ratios) {
     judgement.timings.push_back({"n = 64", 100 * ratio.median, 100, 900, ratio, 9});

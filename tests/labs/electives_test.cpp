@@ -60,7 +60,7 @@ TEST(Electives, OneWrongCellOfALargeProductIsFoundAnywhere) {
   product_job<float>(job, {});
   FakeMemory memory(job);
   memory.solve<float>("c", kRows * kColumns);
-  const Checker checker(job, Coverage::many_spots, 1);
+  const Checker checker(job, Compared::whole, 1);
   EXPECT_FALSE(checker.check(memory.reader(), 0));
   std::mt19937 random(7);
   for (int trial = 0; trial < 8; ++trial) {
@@ -81,7 +81,7 @@ TEST(Electives, AJobMayHaveElementsOfAnyType) {
   FakeMemory memory(job);
   memory.solve<double>("fine", 1);
   memory.solve<std::int16_t>("short", 1);
-  const Checker checker(job, Coverage::whole, 1);
+  const Checker checker(job, Compared::whole, 1);
   EXPECT_FALSE(checker.check(memory.reader(), 0));
   memory.store("fine", 0, 1.0);
   EXPECT_TRUE(has_text(checker.check(memory.reader(), 0).value_or(Finding{}).message,

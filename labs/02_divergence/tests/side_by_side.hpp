@@ -32,5 +32,7 @@ void hash_side_by_side(std::span<uint32_t> values, const Salts& salt_of, unsigne
 // The rounds of the functions in hashing.cuh.
 inline constexpr unsigned kLoginRounds = 256;
 inline constexpr unsigned kChecksumRounds = 96;
+inline constexpr unsigned kProofRounds = 96;
+inline constexpr unsigned kSealRounds = 192;
 
 }  // namespace warplab

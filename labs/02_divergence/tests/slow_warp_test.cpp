@@ -1,10 +1,20 @@
-#include <numeric>
-
 #include "harness/judge/exercise_tests.hpp"
 #include "side_by_side.hpp"
 
 namespace warplab {
 namespace {
+
+// Turns the checksums of index records into their results.
+void prove_and_seal(std::span<uint32_t> records) {
+  std::vector<uint32_t> proofs(records.size() * kProofs);
+  for (std::size_t i = 0; i < proofs.size(); ++i) proofs[i] = records[i / kProofs];
+  hash_side_by_side<stretch>(
+      proofs, [](std::size_t i) { return 2 + i % kProofs; }, kProofRounds);
+  std::ranges::fill(records, 0);
+  for (std::size_t i = 0; i < proofs.size(); ++i) records[i / kProofs] ^= proofs[i];
+  hash_side_by_side<digest>(
+      records, [](std::size_t) { return 1U; }, kSealRounds);
+}
 
 void slow_warp_job(Job& job) {
   const std::size_t n = job.size()["n"];
@@ -13,11 +23,11 @@ void slow_warp_job(Job& job) {
     records.copy(first, results);
     hash_side_by_side<stretch>(
         results, [](std::size_t) { return 1U; }, kChecksumRounds);
-    for (std::size_t i = 0; i < results.size(); ++i) {
-      if ((first + i) % kPageRecords >= kIndexRecords) continue;
-      std::array<uint32_t, kProofs> proofs{};
-      for (int p = 0; p < kProofs; ++p) proofs[p] = proof(results[i], p);
-      results[i] = seal(std::reduce(proofs.begin(), proofs.end(), 0U, std::bit_xor()));
+    for (std::size_t i = 0; i < results.size();) {
+      const std::size_t place = (first + i) % kPageRecords;
+      if (place < kIndexRecords)
+        prove_and_seal(results.subspan(i, std::min(kIndexRecords - place, results.size() - i)));
+      i += kPageRecords - place;
     }
   };
   job.output<uint32_t>("results", n, Oracle::exactly<uint32_t>(audit));

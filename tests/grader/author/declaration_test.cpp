@@ -49,7 +49,8 @@ TEST(Declaration, OfARungFailsOnWrongCode) {
 
 TEST(Declaration, DoesNotHoldIfTheSimulatorFailedBesideACard) {
   Result result = timed_result({exactly(1)});
-  result.judgement.model_doubt = "it ran out of memory";
+  result.judgement.sizes[0].simulator = {Outcome::machine_fault, "it ran out of memory"};
+  result.judgement.sizes[0].gpu = {Outcome::right};
   EXPECT_EQ(contradiction({.expect = "passed"}, result),
             "the simulator could not check it: it ran out of memory");
 }
@@ -70,10 +71,8 @@ TEST(Declaration, OfAMistakeAtLargeSizesFailsIfASmallSizeShowsIt) {
   const Declaration declared = parse_declaration(
       "// expect: wrong\n// on-simulator: wrong-value\n// only-at: large sizes\n", "a.cu");
   Result result = wrong_result({.kind = FindingKind::wrong_value});
-  result.exercise.simulator_sizes.resize(3);
-  result.judgement.sizes_passed = 2;
   EXPECT_TRUE(has_text(contradiction(declared, result), "expected the small sizes to pass"));
-  result.judgement.sizes_passed = 3;
+  result.judgement.sizes[0].kind = SizeKind::large;
   EXPECT_EQ(contradiction(declared, result), "");
 }
 

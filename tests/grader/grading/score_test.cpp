@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "tests/grader/made_up_results.hpp"
 
 namespace warplab {
@@ -15,19 +17,64 @@ std::string mark_of(const Result& result) {
 TEST(Score, GivesNothingBeforeTheCodeIsCorrect) {
   EXPECT_EQ(mark_of(result_at(Progress::not_started)), "0 not-started");
   EXPECT_EQ(mark_of(result_at(Progress::compile_error)), "0 compile-error");
-  EXPECT_EQ(mark_of(result_at(Progress::wrong)), "0 wrong");
+  EXPECT_EQ(mark_of(result_at(Progress::breaks_rules)), "0 wrong");
 }
 
 TEST(Score, GivesWrongCodeNoSpeedPoints) {
   Judgement judgement = timed_result({exactly(0.1)}).judgement;
-  judgement.progress = Progress::wrong;
+  judgement.sizes[0].gpu = {Outcome::wrong};
   EXPECT_EQ(mark_of(score(made_up_exercise(), judgement)), "0 wrong");
 }
 
 TEST(Score, KeepsThePointsEarnedBeforeAFaultOfTheMachine) {
-  Judgement judgement = judgement_at(Progress::correct);
+  Judgement judgement = judgement_with({Outcome::right});
   judgement.fault = "the card fell off the bus";
   EXPECT_EQ(mark_of(score(made_up_exercise(), judgement)), "4 ungraded");
+}
+
+TEST(Score, GivesNoPointWhileASizeIsOverTheBudget) {
+  Judgement judgement = timed_result({exactly(1)}).judgement;
+  judgement.sizes.push_back({.simulator = {Outcome::over_budget}});
+  const Result result = score(made_up_exercise(), judgement);
+  EXPECT_EQ(mark_of(result), "0 slow");
+  EXPECT_FALSE(result.is_final);
+  EXPECT_TRUE(result.judgement.notes.at(0).starts_with("This score is not final."));
+}
+
+TEST(Score, PartialCreditIsTheShareOfRightSizesAndFinalOnlyIfAllWereTried) {
+  using enum Outcome;
+  Exercise exercise = made_up_exercise();
+  exercise.gives_partial_credit = true;
+  const auto marked = [&](const std::vector<Outcome>& outcomes) {
+    const Result result = score(exercise, judgement_with(outcomes));
+    return mark_of(result) + (result.is_final ? "" : ", not final");
+  };
+  EXPECT_EQ(marked({right, wrong, right, right}), "3 wrong");
+  EXPECT_EQ(marked({right, wrong, wrong, given_up}), "1 wrong");
+  EXPECT_EQ(marked({right, wrong, right, over_budget}), "2 wrong, not final");
+  EXPECT_EQ(marked({right, wrong, after_mistake, after_mistake}), "1 wrong, not final");
+}
+
+TEST(Score, ASizeThatDidNotRunNeverEarnsMoreThanAWrongOne) {
+  std::mt19937 random(1);
+  const auto any_outcome = [&] {
+    return random() % 2 == 0
+               ? Outcome::right
+               : static_cast<Outcome>(random() % (static_cast<int>(Outcome::left_out) + 1));
+  };
+  for (int trial = 0; trial < 2000; ++trial) {
+    Exercise exercise = made_up_exercise();
+    exercise.gives_partial_credit = trial % 2 == 0;
+    Judgement judgement = timed_result({exactly(1)}).judgement;
+    judgement.findings = {{.kind = FindingKind::wrong_value}};
+    for (int i = 0; i < 3; ++i)
+      judgement.sizes.push_back({.simulator = {any_outcome()}, .gpu = {any_outcome()}});
+    Judgement at_worst = judgement;
+    for (SizeResult& size : at_worst.sizes) {
+      if (size.outcome() != Outcome::right) size.simulator = {Outcome::wrong};
+    }
+    ASSERT_LE(score(exercise, judgement).score, score(exercise, at_worst).score) << trial;
+  }
 }
 
 TEST(Score, FallsFromThePassRatioToTheZeroRatio) {

@@ -1,58 +1,11 @@
 // The grader as its users run it, on the simulator.
-#include <gtest/gtest.h>
-
-#include <nlohmann/json.hpp>
-
-#include "harness/course/installation.hpp"
-#include "harness/support/files.hpp"
-#include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
+#include "tests/grader/study/graded.hpp"
 
 namespace warplab {
 namespace {
 
 using nlohmann::json;
-
-struct Graded {
-  Completed completed;
-  json report;
-
-  const json& only() const { return report.at("exercises").at(0); }
-};
-
-Graded run_grader(std::vector<std::string> arguments, const std::string& memory_megabytes = "") {
-  const TemporaryFolder folder;
-  const fs::path report = folder.path() / "report.json";
-  arguments.insert(arguments.begin(), {installation().programs() / "grader", "--backend", "sim",
-                                       "--seed", "7", "--json", report});
-  const Completed completed =
-      run({.arguments = arguments, .environment = {{"WARPLAB_MEMORY_MB", memory_megabytes}}},
-          Seconds{600});
-  return {completed, json::parse(read_file(report))};
-}
-
-// Grades an add.cu whose host function has this body.
-Graded grade_add(const std::string& body, const std::string& kernel_body = "") {
-  const TemporaryFolder folder;
-  write_file(folder.path() / "add.cu",
-             "#include <cstdio>\n#include <cstdlib>\n#include <vector>\n"
-             "__global__ void kernel(const float* a, const float* b, float* sum, size_t n) {\n"
-             "  const size_t i = blockIdx.x * 256 + threadIdx.x;\n" +
-                 kernel_body +
-                 "\n  if (i < n) sum[i] = a[i] + b[i];\n}\n"
-                 "void add(const float* a, const float* b, float* sum, size_t n) {\n" +
-                 body + "\n}\n");
-  return run_grader({"--submission", folder.path(), "--exercise", "add"});
-}
-
-constexpr const char* kLaunch = "kernel<<<n / 256 + 1, 256>>>(a, b, sum, n);";
-
-void expect_wrong(const Graded& graded, const std::string& kind) {
-  EXPECT_EQ(graded.completed.ending.exit_status, 0);
-  EXPECT_EQ(graded.only().at("status"), "wrong") << graded.completed.output;
-  EXPECT_EQ(graded.only().at("score"), 0);
-  EXPECT_EQ(graded.only().at("findings").at(0).at("kind"), kind) << graded.completed.output;
-}
 
 TEST(Grading, TheReferencesScoreFullMarks) {
   const Graded graded = run_grader({"--solutions", "--fail-under", "100"});
@@ -180,26 +133,16 @@ TEST(Grading, OneThreadForEverythingIsSlowAndNotAHang) {
   EXPECT_EQ(graded.only().at("status"), "slow") << graded.completed.output;
   EXPECT_EQ(graded.only().at("explanation").at("cause"), "small-grid");
   EXPECT_EQ(graded.only().at("explanation").at("line"), 10);
-  EXPECT_NE(graded.completed.output.find("too slow to simulate"), std::string::npos);
+  EXPECT_NE(graded.completed.output.find("score is not final"), std::string::npos);
+  EXPECT_EQ(graded.only().at("score"), 0);
+  EXPECT_EQ(graded.only().at("final"), false);
+  EXPECT_EQ(graded.only().at("sizes").back().at("outcome"), "not-run");
 }
 
 TEST(Grading, TheVerdictOfTheSmallSizesComesBeforeThatOfTheLargeOnes) {
   const Graded graded = grade_add("kernel<<<min(n / 256 + 1, 65535ul), 256>>>(a, b, sum, n);");
   expect_wrong(graded, "never-written");
   EXPECT_TRUE(graded.completed.output.starts_with("lab01/add: right at the small sizes."))
-      << graded.completed.output;
-}
-
-TEST(Grading, WithLittleMemoryTheSheetSaysWhatItLeftOut) {
-  const TemporaryFolder folder;
-  // A file of its own, since a size that passed earlier with more memory is not left out.
-  write_file(folder.path() / "brighten.cu",
-             read_file(installation().course / "labs/01_indexing/reference/brighten.cu") + "// " +
-                 folder.path().string() + '\n');
-  const Graded graded =
-      run_grader({"--submission", folder.path(), "--exercise", "brighten"}, "1500");
-  EXPECT_EQ(graded.only().at("status"), "passed");
-  EXPECT_NE(graded.completed.output.find("Not run, for lack of memory"), std::string::npos)
       << graded.completed.output;
 }
 

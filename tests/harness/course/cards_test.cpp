@@ -18,13 +18,20 @@ TEST(Cards, ShippedOnesHaveTheirPublishedBandwidth) {
 
 TEST(Cards, AreFoundByTheNameThatCudaReports) {
   const auto name_for = [](const std::string& device) {
-    return card_for_device(device).value_or(sim::Card{.name = "none"}).name;
+    return card_for_device(device, "name: unknown\narchitecture: 75\n").name;
   };
   EXPECT_EQ(name_for("NVIDIA H100 80GB HBM3"), "H100");
   EXPECT_EQ(name_for("Tesla T4"), "T4");
   EXPECT_EQ(name_for("NVIDIA A100-SXM4-40GB"), "A100");
-  EXPECT_EQ(name_for("NVIDIA T400"), "none");
-  EXPECT_EQ(name_for("NVIDIA RTX A1000 Laptop GPU"), "none");
+  EXPECT_EQ(name_for("NVIDIA T400"), "unknown");
+  EXPECT_EQ(name_for("NVIDIA RTX A1000 Laptop GPU"), "unknown");
+}
+
+TEST(Cards, OneWithNoFileHasTheLimitsOfTheDevice) {
+  const sim::Card card = card_for_device("NVIDIA T400", "name: T400\narchitecture: 75\nsms: 6\n");
+  EXPECT_EQ(card.architecture, 75U);
+  EXPECT_EQ(card.sms, 6U);
+  EXPECT_FALSE(card.is_measured);
 }
 
 TEST(Cards, MayBeSavedByAWindowsEditor) {

@@ -56,6 +56,19 @@ TEST(Manifest, IsReadInFull) {
             "With n = 8, 150 us is 1.50x of 100 us; 2.50 ms is 25.0x.");
 }
 
+TEST(Manifest, TakesLargeSizesFromItsRanges) {
+  const auto with_ranges = [](const std::string& ranges) {
+    return replace_all(kManifest, "card: [{width: 50, height: 60}]", "ranges: " + ranges);
+  };
+  const Lab lab = load_text(with_ranges("{width: {from: 0, to: 99999}, height: [3, 5]}"));
+  ASSERT_EQ(lab.exercises.at(0).card_sizes.size(), 2U);
+  EXPECT_EQ(lab.exercises[0].card_sizes[1].describe(), "width = 66241, height = 5");
+  EXPECT_TRUE(has_text(complaint_about(with_ranges("{width: {from: 2, to: 9}, height: 3}")),
+                       "lab.yaml:9: the size 'width = 1, height = 3' is not within"));
+  EXPECT_TRUE(has_text(complaint_about(with_ranges("{width: {from: 9, to: 2}}")),
+                       "lab.yaml:9: no value is in this range"));
+}
+
 TEST(Manifest, NamesTheLineOfEachMistake) {
   const struct {
     const char* right;

@@ -14,7 +14,7 @@ Job one_generation_job(const Board& board, const std::vector<T>& cells) {
 }
 
 std::string picture_of(const Job& job, FakeMemory& memory) {
-  return Checker(job, Coverage::whole, 1).check(memory.reader(), 0).value_or(Finding{}).detail;
+  return Checker(job, Compared::whole, 1).check(memory.reader(), 0).value_or(Finding{}).detail;
 }
 
 TEST(BoardPicture, MarksWrongAndUnwrittenCells) {

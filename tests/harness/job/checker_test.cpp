@@ -27,9 +27,9 @@ Job one_float_job(Expected expected) {
 }
 
 // "kind: message", or "right".
-std::string verdict(const Job& job, FakeMemory& memory, Coverage coverage = Coverage::whole,
+std::string verdict(const Job& job, FakeMemory& memory, Compared compared = Compared::whole,
                     std::uint64_t seed = 1) {
-  const auto finding = Checker(job, coverage, seed).check(memory.reader(), 0);
+  const auto finding = Checker(job, compared, seed).check(memory.reader(), 0);
   return finding ? std::string(name_of(finding->kind)) + ": " + finding->message : "right";
 }
 
@@ -40,7 +40,7 @@ TEST(Checker, AcceptsRightOutputAndUsedScratch) {
     memory.solve<int>("out", n);
     memory.store("scratch", 3, 7);
     EXPECT_EQ(verdict(job, memory), "right") << n;
-    EXPECT_EQ(verdict(job, memory, Coverage::spots), "right") << n;
+    EXPECT_EQ(verdict(job, memory, Compared::spots), "right") << n;
   }
 }
 
@@ -122,7 +122,7 @@ TEST(Checker, ChecksTheReturnedValue) {
   job.returns = 3;
   FakeMemory memory(job);
   EXPECT_EQ(verdict(job, memory), "wrong-return: it returned 0, not 3.");
-  EXPECT_FALSE(Checker(job, Coverage::whole, 1).check(memory.reader(), 3));
+  EXPECT_FALSE(Checker(job, Compared::whole, 1).check(memory.reader(), 3));
 }
 
 TEST(Checker, SpotChecksSeeBothEndsAndAnyLongStretch) {
@@ -135,9 +135,22 @@ TEST(Checker, SpotChecksSeeBothEndsAndAnyLongStretch) {
       FakeMemory memory(job);
       memory.solve<int>("out", kCount);
       for (int i = first; i < first + count; ++i) memory.store("out", i, -1);
-      EXPECT_TRUE(has_text(verdict(job, memory, Coverage::spots, seed), "wrong (a spot check)"))
+      EXPECT_TRUE(has_text(verdict(job, memory, Compared::spots, seed), "wrong-value"))
           << "seed " << seed << ", from " << first;
     }
+  }
+}
+
+TEST(Checker, FindsOneWrongElementAnywhereInALargeOutput) {
+  constexpr int kCount = 400'000;
+  const Job job = tens_job(kCount);
+  FakeMemory memory(job);
+  memory.solve<int>("out", kCount);
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    const int wrong = static_cast<int>(scramble(seed) % kCount);
+    memory.store("out", wrong, -1);
+    EXPECT_TRUE(has_text(verdict(job, memory), fmt::format("out[{}] is -1", wrong)));
+    memory.store("out", wrong, 10 * wrong);
   }
 }
 
@@ -149,7 +162,7 @@ TEST(Checker, SpotChecksMoveWithTheSeed) {
   EXPECT_TRUE(has_text(verdict(job, memory), "out[10100] is -1"));
   int caught = 0;
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
-    if (verdict(job, memory, Coverage::spots, seed) != "right") ++caught;
+    if (verdict(job, memory, Compared::spots, seed) != "right") ++caught;
   }
   // The windows cover a tenth of the output.
   EXPECT_GT(caught, 2);

@@ -5,7 +5,6 @@
 #include "harness/course/installation.hpp"
 #include "harness/judge/recipes.hpp"
 #include "harness/support/files.hpp"
-#include "tests/assertions.hpp"
 
 namespace warplab {
 namespace {
@@ -28,16 +27,18 @@ Judgement simulated_beside_a_card(const std::string& before_launch) {
   return judge.judgement();
 }
 
-TEST(Judge, BesideACardItSaysWhenLargeSizesWentUncheckedForRaces) {
+TEST(Judge, BesideACardASizeThatTheSimulatorFailsAtIsLeftToTheCard) {
   for (const char* at_large_sizes :
        {"if (n > 1000000) abort();",
         "for (int i = 0; n > 1000000 && i < 10000; ++i) cudaMemset(sum, 0, 4);"}) {
     const Judgement judgement = simulated_beside_a_card(at_large_sizes);
-    EXPECT_TRUE(judgement.skipped_race_check) << at_large_sizes;
-    ASSERT_FALSE(judgement.notes.empty()) << judgement.fault;
-    EXPECT_TRUE(has_text(judgement.notes[0], "for races"));
+    ASSERT_FALSE(judgement.is_wrong()) << at_large_sizes;
+    for (const SizeResult& size : judgement.sizes) {
+      EXPECT_EQ(size.simulator.outcome == Outcome::right, size.size["n"] <= 1000000)
+          << size.size.describe();
+      EXPECT_EQ(size.outcome(), Outcome::pending) << size.size.describe();
+    }
   }
-  EXPECT_FALSE(simulated_beside_a_card("").skipped_race_check);
 }
 
 }  // namespace

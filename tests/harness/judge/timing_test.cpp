@@ -72,30 +72,5 @@ TEST(CompareTimes, GivesUpSoonOnAHopelessKernel) {
   EXPECT_EQ(timing.naive, 8000);
 }
 
-// The size that a card gets, of a job that takes a word for each combination of the size's numbers.
-std::string fitted(const Size& size, std::uint64_t gigabytes) {
-  const JobRecipe recipe = [](Job& job) {
-    std::size_t count = 1;
-    for (const auto& [name, value] : job.size().values) count *= value;
-    job.input<float>("in", count, kRandomFloats);
-  };
-  return fit_to_memory(size, recipe, gigabytes << 30).describe();
-}
-
-TEST(FitToMemory, HalvesOnlyTheFirstNumberUntilAnEighthOfTheCardHoldsTheJob) {
-  EXPECT_EQ(fitted({{{"n", 1 << 30}}}, 4), "n = 134217728");
-  EXPECT_EQ(fitted({{{"height", 16384}, {"width", 16384}}}, 4), "height = 8192, width = 16384");
-  EXPECT_EQ(fitted({{{"accounts", 1 << 23}, {"k", 33}}}, 4), "accounts = 2097152, k = 33");
-}
-
-TEST(FitToMemory, LeavesAJobThatFits) {
-  EXPECT_EQ(fitted({{{"n", 1 << 27}}}, 4), "n = 134217728");
-  EXPECT_EQ(fitted({{{"n", 1 << 30}}}, 80), "n = 1073741824");
-}
-
-TEST(FitToMemory, NeverShrinksAJobToNothing) {
-  EXPECT_EQ(fitted({{{"height", 8}, {"width", 1 << 30}}}, 4), "height = 1, width = 1073741824");
-}
-
 }  // namespace
 }  // namespace warplab

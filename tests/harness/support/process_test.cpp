@@ -28,6 +28,12 @@ TEST(Process, ReportsBothStreamsAndTheStatus) {
   EXPECT_TRUE(run_script("true").ending.succeeded());
 }
 
+TEST(Process, TimeForWhichItIsStoppedDoesNotCountAgainstItsLimit) {
+  // A helper in a group of its own lets it go on after three times the limit.
+  const std::string script = "setsid sh -c \"sleep 3; kill -CONT $$\" & kill -STOP $$; echo done";
+  EXPECT_EQ(run({.arguments = {"sh", "-c", script}}, Seconds{1}).output, "done\n");
+}
+
 TEST(Process, PassesArgumentsAsText) {
   EXPECT_EQ(run({.arguments = {"printf", "%s|", "a b", "$HOME;*"}}, kAmpleTime).output,
             "a b|$HOME;*|");

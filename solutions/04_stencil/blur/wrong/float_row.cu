@@ -1,6 +1,6 @@
 // expect: wrong
 // on-card: wrong-value
-// on-simulator: out-of-bounds
+// on-simulator: wrong-value
 // only-at: large sizes
 // A float division finds the row, and past 2^24 pixels a row's last one rounds into the next.
 constexpr int kRadius = 3;

@@ -17,13 +17,22 @@ Standing standing_with(const std::string& name, const Result& result) {
 }
 
 TEST(GradesCsv, AFaultOfOursLeavesTheScoreEmpty) {
-  Judgement judgement = judgement_at(Progress::correct);
+  Judgement judgement = judgement_with({Outcome::right});
   judgement.fault = "the card fell off\nthe bus";
   EXPECT_EQ(render_grades_csv({standing_with("student_a", timed_result({exactly(1)})),
                                standing_with("b, student", score(made_up_exercise(), judgement))}),
             "student,score,max_score,status,id,late,lab07/scan,needs_a_look\n"
             "student_a,10,10,graded,,,10,\n"
             "\"b, student\",,10,ungraded,,,,lab07/scan: ungraded: the card fell off\n");
+}
+
+TEST(GradesCsv, ASizeOverTheBudgetLeavesTheScoreEmptyAndIsListed) {
+  Judgement judgement = timed_result({exactly(9)}).judgement;
+  judgement.sizes.push_back({.simulator = {Outcome::over_budget, "it went on and on"}});
+  EXPECT_EQ(render_grades_csv({standing_with("student_a", score(made_up_exercise(), judgement))}),
+            "student,score,max_score,status,id,late,lab07/scan,needs_a_look\n"
+            "student_a,,10,ungraded,,,,\"lab07/scan: left empty, since it is too slow to check: it "
+            "went on and on\"\n");
 }
 
 TEST(GradesCsv, NoCellStartsAFormula) {
