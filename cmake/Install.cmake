@@ -25,7 +25,7 @@ function(warplab_install_course)
     endif()
   endforeach()
   install(FILES .clang-format .clangd .gitignore CMakeLists.txt CMakePresets.json CTestCustom.cmake
-    CTestTestfile.cmake LICENSE README.md ARCHITECTURE.md CONTRIBUTING.md colab.ipynb
+    CTestTestfile.cmake LICENSE README.md ARCHITECTURE.md CHANGELOG.md CONTRIBUTING.md colab.ipynb
     DESTINATION ${WARPLAB_HOME}/course OPTIONAL)
   install(PROGRAMS grade DESTINATION ${WARPLAB_HOME}/course)
 endfunction()

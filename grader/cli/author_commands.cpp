@@ -1,5 +1,6 @@
 #include "grader/author/bench.hpp"
 #include "grader/author/measure_card.hpp"
+#include "grader/author/mutate.hpp"
 #include "grader/author/verify.hpp"
 #include "grader/cli/command_line.hpp"
 
@@ -13,6 +14,16 @@ void add_verify_command(CommandLine& line) {
                        [&] { return verify(line.selection, table); });
   line.add_selection_options(command);
   command.add_option("--table", table, "Write modelled beside measured times, in Markdown");
+}
+
+void add_mutate_command(CommandLine& line) {
+  auto& per_file = line.make_options<std::size_t>() = 3;
+  CLI::App& command =
+      line.add_command("mutate", "Put small mistakes into the solutions, and grade each",
+                       [&] { return mutate(line.selection, per_file); });
+  line.add_selection_options(command);
+  command.add_option("--per-file", per_file, "How many mutants of each solution (3)")
+      ->transform(whole_number());
 }
 
 void add_bench_command(CommandLine& line) {
@@ -39,6 +50,7 @@ void add_measure_card_command(CommandLine& line) {
 
 void add_author_commands(CommandLine& line) {
   add_verify_command(line);
+  add_mutate_command(line);
   add_bench_command(line);
   add_measure_card_command(line);
 }

@@ -30,11 +30,8 @@ Grants grants_for(const Sandbox& sandbox, const Access& access) {
     shown.emplace_back("/sys");
     for (const fs::path& device : gpu_devices()) grants.devices.push_back(device);
   }
-  grants.readable = make_view(shown, {sandbox.hidden.begin(), sandbox.hidden.end()});
-  // These are the command's own, wherever they lie.
-  for (const fs::path& file : access.readable) {
-    if (!file.empty()) grants.readable.places.push_back(file);
-  }
+  grants.readable =
+      make_view(shown, {sandbox.hidden.begin(), sandbox.hidden.end()}, access.readable);
   return grants;
 }
 

@@ -53,24 +53,29 @@ fs::path prefix_of(const fs::path& program) {
 
 }  // namespace
 
-View make_view(const std::vector<fs::path>& shown, const std::vector<fs::path>& hidden) {
+View make_view(const std::vector<fs::path>& shown, const std::vector<fs::path>& hidden,
+               const std::vector<fs::path>& own) {
   std::vector<fs::path> resolved_hidden;
   resolved_hidden.reserve(hidden.size());
   for (const fs::path& path : hidden) resolved_hidden.push_back(fs::weakly_canonical(path));
 
   View view;
-  std::vector<fs::path> places;
-  for (const fs::path& path : shown) {
-    std::error_code missing;
-    const fs::path place = fs::canonical(path, missing);
-    if (missing) continue;
-    places.push_back(place);
-    const fs::path name = (path / "").lexically_normal().parent_path();
-    if (name != place) view.links.push_back(name);
-  }
-  // Sorted, a folder comes before all that it holds.
-  std::sort(places.begin(), places.end());
-  for (const fs::path& place : places) add_without_hidden(view, place, resolved_hidden);
+  const auto add = [&](const std::vector<fs::path>& paths, const std::vector<fs::path>& except) {
+    std::vector<fs::path> places;
+    for (const fs::path& path : paths) {
+      std::error_code missing;
+      const fs::path place = fs::canonical(path, missing);
+      if (missing) continue;
+      places.push_back(place);
+      const fs::path name = (path / "").lexically_normal().parent_path();
+      if (name != place) view.links.push_back(name);
+    }
+    // Sorted, a folder comes before all that it holds.
+    std::sort(places.begin(), places.end());
+    for (const fs::path& place : places) add_without_hidden(view, place, except);
+  };
+  add(shown, resolved_hidden);
+  add(own, {});
 
   std::vector<fs::path> links = std::exchange(view.links, {});
   std::sort(links.begin(), links.end());

@@ -103,6 +103,7 @@ void note_poll(const BatchAccess& access, bool has_changed_memory) {
   const std::uint64_t address = access.region.address + access.bias + access.pattern.lowest;
   const bool is_repeated = std::exchange(batch.last_polled, address) == address;
   ++batch.polls;
+  batch.has_signalled |= has_changed_memory;
   batch.idle_polls = has_changed_memory || !is_repeated ? 0 : batch.idle_polls + 1;
 }
 
@@ -126,6 +127,7 @@ void note_poll(const BatchAccess& access, bool has_changed_memory) {
   } else if (op.kind == Kind::store) {
     store(access);
     step.batch->idle_polls = 0;
+    step.batch->has_signalled |= op.ordering != Ordering::plain;
   } else {
     note_poll(access, update(access));
     if (!op.out.empty()) {

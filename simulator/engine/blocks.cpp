@@ -135,6 +135,7 @@ void BlockMaker::start(Block& block, std::uint64_t index) const {
       static_cast<std::uint32_t>(&launch_.kernel - launch_.program.functions.data());
   for (Batch& batch : block.batches) {
     batch.alive = batch.lanes;
+    batch.has_signalled = false;
     batch.paths.assign(1, {.masks = batch.lanes, .pc = launch_.kernel.entry, .frame = {kernel}});
     batch.instructions = batch.last_polled = batch.polls = batch.idle_polls = batch.watched_warps =
         0;

@@ -306,7 +306,9 @@ void Interpreter::finish_segment(BatchStep& step, std::size_t index) {
   switch (op.kind) {
     case Kind::branch:
       if (op.target <= path.pc &&
-          (batch.idle_polls >= kIdlePollsBeforeYielding || batch.polls >= kPollsBeforeYielding)) {
+          (batch.idle_polls >= kIdlePollsBeforeYielding || batch.polls >= kPollsBeforeYielding ||
+           (batch.has_signalled && step.block().launch->is_in_opposite_order))) {
+        batch.has_signalled = false;
         step.block().has_spun |= batch.idle_polls >= kIdlePollsBeforeYielding;
         batch.idle_polls = batch.polls = 0;
         path.state = State::spinning;

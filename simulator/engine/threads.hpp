@@ -40,9 +40,10 @@ struct Launch {
   Room room{};
   unsigned shown_sms = card.sms;  // see Settings
 
-  // Usually the warps that are earliest in the code run first, and blocks that communicate keep in
-  // step. In the opposite order, the warps that are latest in the code run first, and each block
-  // runs far ahead of the next. Correct code gives the same results in both.
+  // Usually the warps that are earliest in the code run first and as far as they can, and blocks
+  // that communicate keep in step. In the opposite order, the warps that are latest in the code run
+  // first, a loop gives way after each round that sets a flag, and each block runs far ahead of the
+  // next. Correct code gives the same results in both.
   bool is_in_opposite_order = false;
 
   std::uint64_t resident_blocks() const { return std::uint64_t{card.sms} * blocks_per_sm; }
@@ -102,8 +103,9 @@ struct Batch {
   PatternCache patterns;
 
   std::uint64_t instructions = 0;
-  unsigned polls = 0;       // reads of a flag or a lock since it last gave way
-  unsigned idle_polls = 0;  // the latest ones, of one address, that changed nothing
+  unsigned polls = 0;          // reads of a flag or a lock since it last gave way
+  unsigned idle_polls = 0;     // the latest ones, of one address, that changed nothing
+  bool has_signalled = false;  // it has set a flag or a counter since it last gave way
   std::uint64_t last_polled = 0;
   std::optional<std::size_t> suspended;  // the path that waits to run an ordered operation
   Mask watched_warps = 0;                // set by an observer that needs on_instruction for them

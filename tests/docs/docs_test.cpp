@@ -20,7 +20,7 @@ namespace {
 std::vector<fs::path> all_pages() {
   const fs::path& course = installation().course;
   std::vector<fs::path> pages{course / "README.md", course / "ARCHITECTURE.md",
-                              course / "CONTRIBUTING.md"};
+                              course / "CHANGELOG.md", course / "CONTRIBUTING.md"};
   for (const char* folder : {"docs", "examples", "labs", "solutions"}) {
     for (const auto& entry : fs::recursive_directory_iterator(course / folder)) {
       if (entry.path().extension() == ".md") pages.push_back(entry.path());

@@ -37,8 +37,8 @@ TEST(CheckedSizes, ASecondCallOfTheSameLengthMustDoTheWorkAgain) {
 }
 
 TEST(CheckedSizes, ALineThatNoListedSizeReachesIsSearchedFor) {
-  const Graded graded =
-      grade_add(kLaunch, "if (n > 8000 && n < 9000 && i < n) {\nsum[i] = a[i] - b[i];\nreturn;\n}");
+  const Graded graded = grade_add(
+      kLaunch, "if (n > 8000 && n < 9000 && i < n) {\nsum[i] = a[i / 2] + b[i / 2];\nreturn;\n}");
   expect_wrong(graded, "wrong-value");
   EXPECT_EQ(sizes_with(graded, "wrong"), "n = 8191; ");
 }
@@ -70,22 +70,22 @@ TEST(CheckedSizes, AGridThatIsSizedFromTheGpuIsMadeToLoop) {
   EXPECT_TRUE(has_text(first_message(graded), "The next round's write at line 6 overtakes"));
 }
 
-// One warp hands 4 values to another through one slot.
+// One warp hands n values to another through one slot.
 std::string handover(bool producer_comes_first, bool waits_for_slot) {
   const std::string producer =
       std::string(R"(
-      if (threadIdx.x == 0) for (int round = 1; round <= 4; ++round) {)") +
+      if (threadIdx.x == 0) for (int round = 1; round <= n; ++round) {)") +
       (waits_for_slot ? "while (atomicAdd(&taken, 0) < round - 1) {} __threadfence_block();" : "") +
       R"(
         slot = round; __threadfence_block(); atomicExch(&given, round);
       })";
   const std::string consumer = R"(
-      if (threadIdx.x == 32) for (int round = 1; round <= 4; ++round) {
+      if (threadIdx.x == 32) for (int round = 1; round <= n; ++round) {
         while (atomicAdd(&given, 0) < round) {}
         __threadfence_block(); seen += slot; __threadfence_block(); atomicExch(&taken, round);
       })";
   return R"(
-    if (n == 33) {
+    if (n > 30 && n < 34) {
       __shared__ int slot, given, taken;
       int seen = 0;
       if (threadIdx.x == 0) given = taken = 0;

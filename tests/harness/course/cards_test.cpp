@@ -18,7 +18,7 @@ TEST(Cards, ShippedOnesHaveTheirPublishedBandwidth) {
 
 TEST(Cards, AreFoundByTheNameThatCudaReports) {
   const auto name_for = [](const std::string& device) {
-    return card_for_device(device, "name: unknown\narchitecture: 75\n").name;
+    return card_for_device(device, "name: unknown\nmeasured: false\narchitecture: 75\n").name;
   };
   EXPECT_EQ(name_for("NVIDIA H100 80GB HBM3"), "H100");
   EXPECT_EQ(name_for("Tesla T4"), "T4");
@@ -28,7 +28,8 @@ TEST(Cards, AreFoundByTheNameThatCudaReports) {
 }
 
 TEST(Cards, OneWithNoFileHasTheLimitsOfTheDevice) {
-  const sim::Card card = card_for_device("NVIDIA T400", "name: T400\narchitecture: 75\nsms: 6\n");
+  const sim::Card card =
+      card_for_device("NVIDIA T400", "name: T400\nmeasured: false\narchitecture: 75\nsms: 6\n");
   EXPECT_EQ(card.architecture, 75U);
   EXPECT_EQ(card.sms, 6U);
   EXPECT_FALSE(card.is_measured);

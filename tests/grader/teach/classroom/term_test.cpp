@@ -107,7 +107,7 @@ TEST_F(Term, OnCanvasEndsWithTheExpectedGradebook) {
   put("1/first/studenta_101_9001_add.cu", add_but_for_zero);
   put("1/first/studentb_102_9002_add.cu", broken);
   assignment("1", {"1/first"});
-  EXPECT_EQ(scores("lab1"), "studenta=6 studentb=0 ");  // right at 12 of 13 sizes
+  EXPECT_EQ(scores("lab1"), "studenta=6.06 studentb=0 ");  // right at 14 of 15 sizes
   put("1/late/studentb_LATE_102_9010_add-1.cu", right_add);
   put("1/late/studentc_LATE_103_9011_lab1.cu", right_add);
   EXPECT_TRUE(has_text(assignment("1", {"1/late"}), "studentb: 0/10 is now 9/10"));
@@ -129,11 +129,11 @@ TEST_F(Term, OnCanvasEndsWithTheExpectedGradebook) {
   put("book.csv", replace_all(get("book.csv"), "4.5,0\n", "4.5,11\n"));  // by hand, in Canvas
   put("term.yaml",
       replace_all(kTermFile, "{correct: 6.5, fast: 3.5}", "{correct: 2.6, fast: 2.4}"));
-  EXPECT_TRUE(has_text(assignment("1", {}), "Lowered\n    studenta: 6/10 is now 2.4/5"));
+  EXPECT_TRUE(has_text(assignment("1", {}), "Lowered\n    studenta: 6.06/10 is now 2.42/5"));
   EXPECT_TRUE(has_text(assignment("3", {"3"}),
                        "left alone unless you add --replace-grades: studentb (11; ours is 0)"));
   EXPECT_EQ(get("book.csv"), heading +
-                                 "\"A, Student\",101,One,4.8,7,20\n\"B, "
+                                 "\"A, Student\",101,One,4.84,7,20\n\"B, "
                                  "Student\",102,One,9,4.5,11\n\"C, Student\",103,One,9,7,\n");
 #ifdef WARPLAB_HAS_LIBARCHIVE
   EXPECT_TRUE(has_text(get("lab1/feedback/canvas.zip"), "studentb_102_9010_sheet.txt"));

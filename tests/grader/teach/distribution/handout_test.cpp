@@ -21,10 +21,10 @@ TEST_F(Handout, GradesAsTheFullCourseDoes) {
   // The naive rung is slow, so that its explanation draws on the reference's counters too.
   write_file(here() / "work" / exercise().file_name(), read_file(exercise().naive()));
   const auto graded_by = [&](const fs::path& copy) {
-    expect_exit(
-        0, "slow",
-        grader({"--submission", "work", "--backend", "sim", "--seed", "7", "--json", "sheet.json"},
-               copy));
+    expect_exit(0, "slow",
+                grader({"--submission", "work", "--no-sandbox", "--backend", "sim", "--seed", "7",
+                        "--json", "sheet.json"},
+                       copy));
     return nlohmann::json::parse(read_file(here() / "sheet.json"));
   };
   const nlohmann::json report = graded_by(handout);

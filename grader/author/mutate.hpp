@@ -1,0 +1,12 @@
+// grader mutate: how strong an exercise's tests are.
+#pragma once
+
+#include "grader/grading/selection.hpp"
+
+namespace warplab {
+
+// Grades up to `per_file` mutants of each reference and rung, which the seed picks, and prints a
+// line for each. Returns the exit status.
+int mutate(const Selection& selection, std::size_t per_file);
+
+}  // namespace warplab
