@@ -80,18 +80,22 @@ void Coverage::on_segment(const BatchStep& step) {
 }
 
 void Coverage::add_lines(const Function& function, std::vector<Landmark>& landmarks) const {
-  std::map<int, Landmark> by_line;
+  // The compiler moves arithmetic out of a branch, so a line that uses memory counts by that alone.
+  std::map<int, Landmark> by_other_operation;
+  std::map<int, Landmark> by_access;
   const Segment* segment = nullptr;
   for (std::uint32_t pc = function.entry; pc < function.end; ++pc) {
     const Op& op = program_.ops[pc];
     if (pc == function.entry || program_.ops[pc - 1].ends_segment()) segment = &segments_[pc];
     if (!is_users_code(op)) continue;
     const auto line = static_cast<int>(op.source.line);
+    auto& by_line = op.is_access() ? by_access : by_other_operation;
     Landmark& landmark = by_line.try_emplace(line, Landmark{line}).first->second;
     if (segment->has_run[0] || segment->has_run[1]) landmark.in_any_block = Extent::complete;
     if (segment->has_run[1]) landmark.in_checked_block = Extent::complete;
   }
-  for (const auto& [line, landmark] : by_line) landmarks.push_back(landmark);
+  by_access.merge(by_other_operation);
+  for (const auto& [line, landmark] : by_access) landmarks.push_back(landmark);
 }
 
 std::vector<Landmark> Coverage::landmarks() const {
