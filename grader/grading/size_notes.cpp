@@ -15,7 +15,7 @@ std::string reason_as_sentence_end(const Attempt& attempt) {
 
 std::string describe_overrun(const Judgement& judgement, const SizeResult& first) {
   return fmt::format(
-      "This score is not final. The code is too slow to check at {} of the {} sizes: {} A size "
+      "The code is too slow to check at {} of the {} sizes: {} A size "
       "that "
       "was not checked earns no points. {}",
       count_of(judgement.sizes, Outcome::over_budget), judgement.sizes.size(),

@@ -43,6 +43,13 @@ auto run_course_code(const Run& run) {
   }
 }
 
+Rejected after_other_sizes(Rejected mistake) {
+  mistake.findings[0].message +=
+      " This shows only after calls with other sizes, so `grader run` will not show it. Look for "
+      "something that is kept between calls, such as a static variable.";
+  return mistake;
+}
+
 std::string describe_overrun(const Size& size, Budget budget) {
   return fmt::format("with {} it did not finish within {:.1f} billion warp instructions{}",
                      size.describe(), static_cast<double>(budget.of_call) / 1e9,
@@ -86,8 +93,17 @@ void Judge::check_large_sizes() {
   if (judgement_.is_wrong() || first_simulator_failure(judgement_.sizes) != nullptr) return;
 
   if (!judgement_.request.wants_only_times) {
-    add_sizes(find_further_sizes(exercise_, recipe_, judgement_, covered_));
-    simulate_pending();
+    const FurtherSizes further = find_further_sizes(exercise_, recipe_, judgement_, covered_);
+    add_sizes(further.sizes);
+    check_pending(&SizeResult::simulator, [&](const SizeResult& size) {
+      std::optional<Worker> worker;
+      const Attempt attempt =
+          size.kind == SizeKind::small ? simulate_small(size.size, worker) : simulate_large(size);
+      if (attempt.outcome == Outcome::right && further.mistake &&
+          further.mistake->findings[0].size == size.size.describe())
+        throw after_other_sizes(*further.mistake);
+      return attempt;
+    });
     if (judgement_.is_wrong()) return;
     covered_.add(covered_when_timed_.landmarks);
     std::ranges::copy(covered_.describe_gaps(), std::back_inserter(judgement_.notes));
@@ -100,7 +116,6 @@ void Judge::simulate_pending(std::optional<SizeKind> only) {
   std::optional<Worker> worker;
   const SizeCheck check = [&](const SizeResult& size) {
     if (size.kind != SizeKind::small) return simulate_large(size);
-    if (size.is_found) worker.reset();
     try {
       return simulate_small(size.size, worker);
     } catch (...) {

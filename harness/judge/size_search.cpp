@@ -12,7 +12,11 @@
 namespace warplab {
 namespace {
 
-constexpr unsigned kFewSms = 2;
+// Right code may set some SMs aside, or deal them out in groups. So the second number is tried if
+// the code fails with the first.
+constexpr unsigned kFewestSms = 2;
+constexpr unsigned kFewSms = 16;
+
 constexpr std::uint64_t kInstructionsOfSearch = 1'000'000'000;
 constexpr std::uint64_t kMostInstructionsOfSmallSize = 10'000'000;
 constexpr std::uint64_t kLargestGrownJob = 128 << 20;
@@ -38,20 +42,20 @@ std::uint64_t next_step_of_ladder(std::uint64_t extent) {
 class Search {
  public:
   Search(const Exercise& exercise, const JobRecipe& recipe, const Judgement& judgement,
-         const CodeCoverage& covered)
+         const CodeCoverage& covered, unsigned few_sms)
       : exercise_(exercise), recipe_(recipe), judgement_(judgement), sms_{0} {
-    if (covered.has_asked_for_sms) sms_.push_back(kFewSms);
+    if (covered.has_asked_for_sms) sms_.push_back(few_sms);
     for (const sim::Landmark& landmark : covered.landmarks)
       goals_.push_back({landmark.is_loop, landmark.in_checked_block});
   }
 
-  std::vector<Found> run() && {
+  std::vector<Found> run() {
     for (const Size& size : small_candidates()) probe(size);
     for (Goal& goal : goals_) {
       if (goal.is_loop && goal.first_entry) grow(*goal.first_entry, goal);
     }
-    if (failure_) return {*failure_};
     std::vector<Found> found;
+    if (failure_) found.push_back(*failure_);
     for (const Goal& goal : goals_) {
       if (goal.best && std::ranges::count(found, goal.best->size, &Found::size) == 0 &&
           found.size() < kMostFoundSizes)
@@ -59,6 +63,9 @@ class Search {
     }
     return found;
   }
+
+  bool has_failed_with(unsigned sms) const { return failure_ && failure_->size.sms == sms; }
+  const std::optional<Rejected>& mistake() const { return mistake_; }
 
  private:
   using Extent = sim::Landmark::Extent;
@@ -166,7 +173,8 @@ class Search {
       spent_ += run.instructions;
       note({size, has_small_buffers && run.instructions <= kMostInstructionsOfSmallSize},
            run.landmarks);
-    } catch (const Rejected&) {
+    } catch (const Rejected& rejected) {
+      mistake_ = rejected;
       failure_ = {size, has_small_buffers};
     } catch (const CannotSimulate&) {
       failure_ = {size, has_small_buffers};
@@ -193,7 +201,8 @@ class Search {
   std::map<unsigned, Worker> workers_;
   std::set<std::string> probed_;
   std::uint64_t spent_ = 0;
-  std::optional<Found> failure_;
+  std::optional<Found> failure_;  // the probe that ended the search
+  std::optional<Rejected> mistake_;
 };
 
 std::string describe_search(const Exercise& exercise, const CodeCoverage& covered) {
@@ -206,20 +215,28 @@ std::string describe_search(const Exercise& exercise, const CodeCoverage& covere
 
 }  // namespace
 
-SizeResults find_further_sizes(const Exercise& exercise, const JobRecipe& recipe,
-                               const Judgement& judgement, const CodeCoverage& covered) {
+FurtherSizes find_further_sizes(const Exercise& exercise, const JobRecipe& recipe,
+                                const Judgement& judgement, const CodeCoverage& covered) {
   if (covered.is_complete()) return {};
   const fs::path kept = LargeRuns(exercise, recipe, judgement.library, judgement.request)
                             .file_for(describe_search(exercise, covered));
-  if (!fs::exists(kept))
-    write_file(kept, nlohmann::json(Search(exercise, recipe, judgement, covered).run()).dump());
-  SizeResults sizes;
-  for (const Found found : nlohmann::json::parse(read_file(kept))) {
-    sizes.push_back({.size = found.size,
-                     .kind = found.is_small ? SizeKind::small : SizeKind::large,
-                     .is_found = true});
+  FurtherSizes further;
+  std::vector<Found> found;
+  if (fs::exists(kept)) {
+    found = nlohmann::json::parse(read_file(kept)).get<std::vector<Found>>();
+  } else {
+    for (const unsigned sms : {kFewestSms, kFewSms}) {
+      Search search(exercise, recipe, judgement, covered, sms);
+      found = search.run();
+      further.mistake = search.mistake();
+      if (!search.has_failed_with(kFewestSms)) break;
+    }
+    if (!further.mistake) write_file(kept, nlohmann::json(found).dump());
   }
-  return sizes;
+  for (const auto& [size, is_small] : found)
+    further.sizes.push_back(
+        {.size = size, .kind = is_small ? SizeKind::small : SizeKind::large, .is_found = true});
+  return further;
 }
 
 }  // namespace warplab

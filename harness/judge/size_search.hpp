@@ -7,9 +7,16 @@
 
 namespace warplab {
 
-// The sizes are pending. They depend on the library, the exercise and `covered` alone, and are kept
-// beside the library. A size at which the search saw the code fail is among them.
-SizeResults find_further_sizes(const Exercise& exercise, const JobRecipe& recipe,
-                               const Judgement& judgement, const CodeCoverage& covered);
+struct FurtherSizes {
+  SizeResults sizes;  // all pending
+
+  // What went wrong at one of them, in a process that had run other sizes before.
+  std::optional<Rejected> mistake;
+};
+
+// The sizes depend on the library, the exercise and `covered` alone. Unless the search saw a
+// mistake, they are kept beside the library.
+FurtherSizes find_further_sizes(const Exercise& exercise, const JobRecipe& recipe,
+                                const Judgement& judgement, const CodeCoverage& covered);
 
 }  // namespace warplab

@@ -49,6 +49,19 @@ Status status_named(const std::string& name) {
   return Status::ungraded;
 }
 
+// The most that an attempt may be worth, and whether that is certain. Code that is too slow to
+// check may be worth all its points. Nothing if the attempt has no score for another reason.
+std::optional<std::pair<double, bool>> promise_of(const Marks& marks) {
+  if (marks.standing.score) return std::pair(*marks.standing.score, true);
+  double most = 0;
+  for (const Result& result : marks.report.results) {
+    if (!result.is_final && !result.judgement.is_over_budget()) return std::nullopt;
+    most += result.is_final ? result.score : result.exercise.points();
+  }
+  return marks.report.is_final() ? std::nullopt
+                                 : std::optional(std::pair(rounded_points(most), false));
+}
+
 std::string in_days(double days) { return fmt::format("{} day{}", days, days == 1 ? "" : "s"); }
 
 // Rounded up, as the penalty is.
@@ -225,6 +238,7 @@ Marks Marking::mark(std::size_t index) const {
                                                own->second.score, own->second.reason));
       note_if_lower(own->second, result.score);
       standing.exercises[i].score = result.score = own->second.score;
+      result.is_final = true;
       continue;
     }
     if (!work.doubt.empty())
@@ -239,6 +253,7 @@ Marks Marking::mark(std::size_t index) const {
                                              total->second.score, total->second.reason));
     note_if_lower(total->second, report.score());
     report.adjusted_score = total->second.score;
+    for (Result& result : report.results) result.is_final = true;
   }
   standing.score = is_complete || is_all_overridden || overrides_.contains("")
                        ? std::optional(report.score())
@@ -250,18 +265,12 @@ Marks Marking::mark(std::size_t index) const {
 }
 
 Marks Marking::mark() const {
-  const auto is_open = [](const Marks& marks) {
-    return marks.standing.has_fault ||
-           std::ranges::any_of(marks.report.results, [](const Result& result) {
-             return !result.is_final && result.judgement.is_over_budget();
-           });
-  };
   Marks best = mark(candidates_.back());
   // While one attempt is not graded, nobody knows which is the best.
-  for (auto index = candidates_.rbegin() + 1; index != candidates_.rend() && !is_open(best);
-       ++index) {
+  for (auto index = candidates_.rbegin() + 1;
+       index != candidates_.rend() && !best.standing.has_fault; ++index) {
     Marks other = mark(*index);
-    if (is_open(other) || (best.standing.score && other.standing.score > best.standing.score))
+    if (other.standing.has_fault || (promise_of(best) && promise_of(other) > promise_of(best)))
       best = std::move(other);
   }
   return best;

@@ -26,7 +26,7 @@ std::vector<std::string> concerns_of(const Result& result) {
     concerns.push_back("ungraded: " + split_lines(judgement.fault).at(0));
   if (const SizeResult* slow = first_with(judgement.sizes, Outcome::over_budget);
       slow != nullptr && !result.is_final)
-    concerns.push_back("left empty, since it is too slow to check: " + reason_of(slow->deciding()));
+    concerns.push_back("it is too slow to check: " + reason_of(slow->deciding()));
   if (result.inconclusive) concerns.emplace_back("its time is too near the limit to be sure");
   for (std::size_t i = 0; judgement.is_timed() && i < judgement.timings.size(); ++i) {
     if (!is_too_close_to_call(result.exercise, judgement, i)) continue;

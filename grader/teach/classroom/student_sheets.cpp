@@ -81,8 +81,9 @@ WrittenSheet StudentSheets::write(const Marking& marking, const std::string& fol
   for (const Result& result : report.results) {
     if (result.judgement.progress != Progress::requested)
       sheet.sandboxes.emplace_back(name_of(result.judgement.request.sandbox.kind));
-    sheet.is_final = sheet.is_final && result.judgement.fault.empty() &&
-                     (result.is_final || result.judgement.is_over_budget());
+    sheet.is_final =
+        sheet.is_final && result.judgement.fault.empty() &&
+        (is_final(result.exercise, result.judgement) || result.judgement.is_over_budget());
   }
 
   const fs::path note = state_folder(out_) / "sheets" / folder;

@@ -38,7 +38,8 @@ TEST(Score, GivesNoPointWhileASizeIsOverTheBudget) {
   const Result result = score(made_up_exercise(), judgement);
   EXPECT_EQ(mark_of(result), "0 slow");
   EXPECT_FALSE(result.is_final);
-  EXPECT_TRUE(result.judgement.notes.at(0).starts_with("This score is not final."));
+  EXPECT_TRUE(
+      result.judgement.notes.at(0).starts_with("The code is too slow to check at 1 of the 2"));
 }
 
 TEST(Score, PartialCreditIsTheShareOfRightSizesAndFinalOnlyIfAllWereTried) {

@@ -70,6 +70,29 @@ TEST(CheckedSizes, AGridThatIsSizedFromTheGpuIsMadeToLoop) {
   EXPECT_TRUE(has_text(first_message(graded), "The next round's write at line 6 overtakes"));
 }
 
+// Nothing reaches its line, so the search tries every size that it knows.
+constexpr const char* kUnreached = "if (n > 3000000000 && i < n)\nsum[0] = 7;";
+
+TEST(CheckedSizes, CodeThatNeedsMoreThanTwoSmsIsNotAccused) {
+  const Graded graded = grade_add(
+      "int sms = 0; cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, 0);"
+      "kernel<<<(sms - 2) * 8, 256>>>(a, b, sum, n);",
+      std::string(kUnreached) +
+          "\nfor (size_t j = i + gridDim.x * 256; j < n; j += gridDim.x * 256) sum[j] = a[j] + "
+          "b[j];");
+  EXPECT_EQ(graded.only().at("status"), "passed") << graded.completed.output;
+}
+
+TEST(CheckedSizes, AMistakeThatTheSearchSawCountsEvenIfItNeedsEarlierCalls) {
+  const Graded graded = grade_add(
+      std::string("if (n > 1024 && n % 256 == 0) { static const unsigned blocks = n / 256;"
+                  "kernel<<<blocks, 256>>>(a, b, sum, n); return; }") +
+          kLaunch,
+      kUnreached);
+  expect_wrong(graded, "never-written");
+  EXPECT_TRUE(has_text(first_message(graded), "only after calls with other sizes"));
+}
+
 // One warp hands n values to another through one slot.
 std::string handover(bool producer_comes_first, bool waits_for_slot) {
   const std::string producer =

@@ -133,7 +133,7 @@ TEST(Grading, OneThreadForEverythingIsSlowAndNotAHang) {
   EXPECT_EQ(graded.only().at("status"), "slow") << graded.completed.output;
   EXPECT_EQ(graded.only().at("explanation").at("cause"), "small-grid");
   EXPECT_EQ(graded.only().at("explanation").at("line"), 10);
-  EXPECT_NE(graded.completed.output.find("score is not final"), std::string::npos);
+  EXPECT_NE(graded.completed.output.find("slow, not final"), std::string::npos);
   EXPECT_EQ(graded.only().at("score"), 0);
   EXPECT_EQ(graded.only().at("final"), false);
   EXPECT_EQ(graded.only().at("sizes").back().at("outcome"), "not-run");

@@ -31,8 +31,8 @@ TEST(GradesCsv, ASizeOverTheBudgetLeavesTheScoreEmptyAndIsListed) {
   judgement.sizes.push_back({.simulator = {Outcome::over_budget, "it went on and on"}});
   EXPECT_EQ(render_grades_csv({standing_with("student_a", score(made_up_exercise(), judgement))}),
             "student,score,max_score,status,id,late,lab07/scan,needs_a_look\n"
-            "student_a,,10,ungraded,,,,\"lab07/scan: left empty, since it is too slow to check: it "
-            "went on and on\"\n");
+            "student_a,,10,ungraded,,,,lab07/scan: it is too slow to check: it "
+            "went on and on\n");
 }
 
 TEST(GradesCsv, NoCellStartsAFormula) {

@@ -405,6 +405,22 @@ TEST_F(Term, TheExampleCourseFileWorksAsItIsAndWithEveryLineSwitchedOn) {
   EXPECT_TRUE(scores("r").starts_with("student_a=4.5 ")) << scores("r");
 }
 
+TEST_F(Term, CodeTooSlowToCheckLeavesTheCellEmptyUnlessAnotherAttemptIsAsGoodAsItCouldBe) {
+  put("term.yaml", "exercises: [add]\nattempt: best\n");
+  put("first/student_a/add.cu",
+      replace_all(right_add, "if (n == 0) return;",
+                  "if (n == 0) return; while (n > 20000000) cudaMemsetAsync(sum, 0, 4);"));
+  EXPECT_TRUE(
+      has_text(grade({"first", "--out", "r", "--course", "term.yaml"}), "too slow to check"));
+  EXPECT_EQ(scores("r"), "student_a= ");
+  put("second/student_a/add.cu", slow_add);
+  grade({"second", "--out", "r"});
+  EXPECT_EQ(scores("r"), "student_a= ");
+  put("third/student_a/add.cu", right_add);
+  grade({"third", "--out", "r"});
+  EXPECT_EQ(scores("r"), "student_a=5 ");
+}
+
 TEST_F(Term, DoubtLeavesTheCellEmptyAndTheLecturePageNamesNobody) {
   put("class/student_a/lab1.cu", right_add);
   put("class/student_b/one.cu", right_add);
