@@ -38,6 +38,15 @@ Wording wording_of(sim::Cause cause, const sim::CallTotals& call) {
       return {fmt::format("threads store {} bytes", count(all.global_store_bytes)),
               "The output is no larger, so its elements are written again and again.",
               "check each loop's start and step, so that only one thread takes each element."};
+    case sim::Cause::spills:
+      return {fmt::format("warps make {} requests to memory for spilled values",
+                          count(all.spill_requests)),
+              "A value is spilled when it does not fit in the registers that a thread may use.",
+              "loosen or remove __launch_bounds__, or keep fewer values in each thread at once."};
+    case sim::Cause::doubles:
+      return {fmt::format("warps run {} instructions on doubles", count(all.double_instructions)),
+              "A GPU has fewer units for doubles than for floats, and fewer still to convert them.",
+              "use float variables, and write constants as 0.5f and not as 0.5."};
     case sim::Cause::constant_replays:
       return {fmt::format("a warp reads constant memory at {:.1f} addresses at once",
                           std::max(addresses_per_constant_read(all), 1.0)),
@@ -65,8 +74,10 @@ Wording wording_of(sim::Cause cause, const sim::CallTotals& call) {
           "give neighbouring threads neighbouring elements, and step by the size of the grid."};
     case sim::Cause::small_grid:
       return {
-          fmt::format("the grid has {} blocks of {} threads, for a card that holds {}",
-                      count(launch.blocks), launch.block_threads, count(launch.resident_blocks)),
+          fmt::format(
+              "the grid has {} block{} of {} threads, and the GPU can run {} such blocks at once",
+              count(launch.blocks), launch.blocks == 1 ? "" : "s", launch.block_threads,
+              count(launch.resident_blocks)),
           "Occupancy is low, and only many warps in flight can hide the wait for memory.",
           "launch a thousand blocks or more when there is work for them."};
     case sim::Cause::small_blocks:
@@ -80,9 +91,9 @@ Wording wording_of(sim::Cause cause, const sim::CallTotals& call) {
               "A warp runs each side of a branch in turn if any of its lanes takes it.",
               "change which thread takes which item, so that a warp's lanes take the same path."};
     case sim::Cause::slow_warp:
-      return {fmt::format(
-                  "with blocks of {}, the warps have ended for {} of their block's time on the SM",
-                  launch.block_threads, percent(launch.idle_warp_share)),
+      return {fmt::format("in blocks of {} threads, an average warp spends {} of the block's time "
+                          "finished, waiting for the slowest",
+                          launch.block_threads, percent(launch.idle_warp_share)),
               "An SM gets new blocks only when a block ends, and that takes its slowest warp.",
               "use smaller blocks, or share the slow warp's work among the others."};
     case sim::Cause::imbalance:
@@ -130,6 +141,13 @@ Wording wording_of(sim::Cause cause, const sim::CallTotals& call) {
   return {};
 }
 
+// Whether the call's further instructions are enough to account for most of its further time.
+bool has_instructions_to_match(const sim::CallTotals& call, const sim::CallTotals& reference) {
+  const double more_instructions =
+      call.all.instructions / std::max(reference.all.instructions, 1.0) - 1;
+  return more_instructions >= (call.microseconds / reference.microseconds - 1) / 2;
+}
+
 }  // namespace
 
 Explanation explain_gap(const Exercise& exercise, const Comparison& profiles,
@@ -137,7 +155,15 @@ Explanation explain_gap(const Exercise& exercise, const Comparison& profiles,
   const sim::CallTotals yours(profiles.yours);
   const sim::CallTotals reference(profiles.reference);
   const auto [cause, line] = sim::find_bottleneck(yours, reference, card);
-  const Wording wording = wording_of(cause, yours);
+  Wording wording = wording_of(cause, yours);
+  if (cause == sim::Cause::instructions && !has_instructions_to_match(yours, reference)) {
+    wording.why =
+        "That is too few more to explain the gap, and the grader found no other cause. This line "
+        "runs the most instructions, but the time may be lost elsewhere.";
+    wording.advice =
+        "look in the profile for a figure that differs from the reference's, such as occupancy. "
+        "Look too for loads that wait one after another, as in a loop whose length is not fixed.";
+  }
   return {std::string(name_of(cause)), line ? *line : launch_line(source, yours.longest.kernel),
           fmt::format("{}. In the reference, {}. {}", wording.fact,
                       wording_of(cause, reference).fact, wording.why),

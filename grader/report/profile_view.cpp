@@ -140,11 +140,13 @@ std::string describe_occupancy(Kernel kernel, Model card) {
     if (limit == blocks) scarce.emplace_back(name);
   }
   const double occupancy = occupancy_of(kernel, card);
-  const double waves = kernel.longest.blocks / kernel.longest.resident_blocks;
   return fmt::format(
       "An SM runs out of {} with {} of its blocks, so they could fill {:.0f}% of the warp slots{}.",
       fmt::join(scarce, " and "), blocks, occupancy,
-      waves < 1 ? fmt::format(", but the grid fills only {:.0f}%", waves * occupancy) : "");
+      kernel.longest.blocks < kernel.longest.resident_blocks
+          ? fmt::format(". That takes {:.0f} blocks on the {} SMs, and the grid has only {:.0f}",
+                        kernel.longest.resident_blocks, card.sms, kernel.longest.blocks)
+          : "");
 }
 
 }  // namespace

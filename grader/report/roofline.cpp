@@ -47,11 +47,16 @@ std::string Roofline::describe() const {
   const double ridge = peak / bandwidth;
   const double share = own.rate / roof_at(own.intensity);
   constexpr double kNearRoof = 0.6;
+  const bool is_memory_bound = own.intensity < ridge;
   return fmt::format(
-      "Its Arithmetic Intensity is {:.3g} {} for each byte of device memory. {} {:.0f}, {} is the "
-      "upper limit. It reaches {:.0f}% of that{}.",
-      own.intensity, operations, own.intensity < ridge ? "Below" : "Above", ridge,
-      own.intensity < ridge ? "memory" : "arithmetic", 100 * share,
+      "It does {:.3g} {} for each byte of device memory, which is its Arithmetic Intensity. That "
+      "is "
+      "{} than the {:.0f} that this GPU can do while it moves a byte, so at best it is limited by "
+      "{}. "
+      "It runs at {} of that best speed{}.",
+      own.intensity, operations, is_memory_bound ? "less" : "more", ridge,
+      is_memory_bound ? "memory" : "arithmetic",
+      share < 0.01 ? "under 1%" : fmt::format("{:.0f}%", 100 * share),
       share < kNearRoof ? ", so something else holds it back" : "");
 }
 

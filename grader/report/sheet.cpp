@@ -13,7 +13,6 @@ namespace warplab {
 namespace {
 
 constexpr std::size_t kIndent = 4;
-constexpr std::size_t kScreenLines = 40;
 
 enum class Style { bold = 1, dim = 2, red = 31, green = 32, yellow = 33 };
 
@@ -63,7 +62,7 @@ class Sheet {
     return text_;
   }
 
-  std::string in_brief(const Report& report, bool cuts_lessons) && {
+  std::string in_brief(const Report& report) && {
     heading(report);
     text_ += '\n';
     const auto attempted = std::ranges::count_if(
@@ -72,7 +71,7 @@ class Sheet {
     for (const Result& result : report.results) {
       const bool is_whole = attempted == 1 || result.status == Status::ungraded ||
                             (&result == &urgent && result.status != Status::passed);
-      is_whole ? exercise(result) : summary(result, cuts_lessons);
+      is_whole ? exercise(result) : summary(result);
     }
     ending(report, attempted > 1 ? " (--full shows more on each exercise)" : "");
     return text_;
@@ -137,7 +136,7 @@ class Sheet {
     for (const std::string& note : result.judgement.notes) paragraph(note, kIndent, Style::dim);
   }
 
-  void summary(const Result& result, bool cuts_lesson) {
+  void summary(const Result& result) {
     const Judgement& judgement = result.judgement;
     if (result.status == Status::not_started) return exercise(result);
     if (!judgement.is_timed()) {
@@ -149,17 +148,16 @@ class Sheet {
     } else {
       const std::size_t telling = telling_case(result);
       verdict(result,
-              fmt::format("{:.2f}x the reference's time; {:.2f}x passes{}",
+              fmt::format("{:.2f}x the reference's time; pass mark {:.2f}x{}",
                           judgement.timings[telling].ratio.median, pass_mark(result, telling),
-                          judgement.timings[telling].is_estimate  ? " (an estimate)"
-                          : doubts_about(result, telling).empty() ? ""
-                                                                  : " (given the benefit)"));
+                          judgement.timings[telling].is_estimate ? " (estimated)" : ""));
       const Explanation why = explanation_of(result);
-      const std::string lesson = lesson_of(result);
-      paragraph(!why.cause.empty()
-                    ? cause_line(result.exercise.file_name(), why, first_sentence(why.text))
-                : cuts_lesson ? first_sentence(lesson)
-                              : lesson);
+      paragraph(why.cause.empty()
+                    ? takeaway_of(result)
+                    : cause_line(result.exercise.file_name(), why, first_sentence(why.text)));
+      if (!judgement.timings[telling].is_estimate) {
+        for (const std::string& doubt : doubts_about(result, telling)) paragraph(doubt);
+      }
     }
     command(result);
     notes(result);
@@ -197,7 +195,7 @@ class Sheet {
           judgement.basis == Basis::measured ? fmt::format(" +/-{:.2f}", half_width) : "";
       paragraph(
           fmt::format("yours {}, reference {}, naive {}: {:.2f}x{} ({}); "
-                      "{:.2f}x passes",
+                      "pass mark {:.2f}x",
                       format_duration(timing.yours), format_duration(timing.reference),
                       format_duration(timing.naive), timing.ratio.median, spread,
                       name_of(judgement.basis), pass_mark(result, i)));
@@ -215,7 +213,7 @@ class Sheet {
     } else {
       paragraph(why.text);
     }
-    paragraph("The lesson: " + lesson_of(result));
+    paragraph(lesson_of(result));
     if (result.status == Status::passed) paragraph(distance_to_fastest(result));
   }
 
@@ -237,10 +235,7 @@ class Sheet {
 
 std::string render_sheet(const Report& report, bool colour, Detail detail) {
   if (detail == Detail::full) return Sheet(colour, report.options).in_full(report);
-  const std::string sheet = Sheet(colour, report.options).in_brief(report, false);
-  return split_lines(sheet).size() <= kScreenLines
-             ? sheet
-             : Sheet(colour, report.options).in_brief(report, true);
+  return Sheet(colour, report.options).in_brief(report);
 }
 
 std::string render_exercise(const Result& result, bool colour,

@@ -90,8 +90,8 @@ std::vector<std::string> doubts_about(const Result& result, std::size_t timed_ca
     doubts.emplace_back("Your time is an estimate from some of the blocks, and earns no points.");
   if (is_too_close_to_call(result.exercise, result.judgement, timed_case)) {
     doubts.push_back(
-        fmt::format("Too close to call: a card could give {:.2f}x to {:.2f}x. You get the benefit "
-                    "of the doubt, but with a GPU the measured time decides.",
+        fmt::format("Too close to call: a GPU could give {:.2f}x to {:.2f}x, so this counts as "
+                    "passed. With a GPU, the measured time decides.",
                     timing.ratio.low, timing.ratio.high));
   }
   return doubts;
@@ -99,8 +99,21 @@ std::vector<std::string> doubts_about(const Result& result, std::size_t timed_ca
 
 std::string lesson_of(const Result& result) {
   const Timing& telling = result.judgement.timings[telling_case(result)];
-  return fill_lesson(result.exercise.lesson, telling.yours, telling.reference, telling.naive,
-                     telling.size);
+  const std::optional<Takeaway>& takeaway = result.exercise.takeaway;
+  return fmt::format("Lesson: {}{}", takeaway ? takeaway->name + ". " : "",
+                     fill_lesson(result.exercise.lesson, telling.yours, telling.reference,
+                                 telling.naive, telling.size));
+}
+
+std::string takeaway_of(const Result& result) {
+  const std::optional<Takeaway>& takeaway = result.exercise.takeaway;
+  if (!takeaway) return lesson_of(result);
+  const Timing& telling = result.judgement.timings[telling_case(result)];
+  const std::string gain = telling.naive > 0
+                               ? fmt::format(" Yours is {:.1f}x as fast as the naive solution.",
+                                             telling.naive / telling.yours)
+                               : "";
+  return fmt::format("Lesson: {}. {}{}", takeaway->name, takeaway->text, gain);
 }
 
 std::string distance_to_fastest(const Result& result) {

@@ -11,9 +11,11 @@ std::string describe_basis(const Machine& machine);
 // "not started"
 std::string verdict_of(const Result& result);
 
-// These two are for a result that has times. The second is for the timed case in which the distance
-// is largest, and empty if the fastest solution was not timed.
+// These three are for a result that has times. The second is the lesson in a line or two, with what
+// it gained in this run. The third is for the timed case in which the distance is largest, and
+// empty if the fastest solution was not timed.
 std::string lesson_of(const Result& result);
+std::string takeaway_of(const Result& result);
 std::string distance_to_fastest(const Result& result);
 
 // The exercise to work on now.

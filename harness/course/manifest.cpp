@@ -167,7 +167,7 @@ std::string rung_of(const YAML::Node& node, const Exercise& exercise) {
 
 Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_number) {
   require_keys(map, {"name", "task", "points", "sizes", "timed", "naive", "lesson", "hints"},
-               {"record", "record_sizes", "counts", "advice"});
+               {"record", "record_sizes", "counts", "advice", "takeaway"});
   require_keys(map["points"], {"correct", "fast"});
   Exercise exercise;
   exercise.lab = fmt::format("lab{:02}", lab_number);
@@ -195,6 +195,10 @@ Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_numb
   if (map["record_sizes"]) exercise.bench_sizes = sizes_of(map["record_sizes"]);
   if (map["counts"]) exercise.counts = text_of(map["counts"]);
   if (map["advice"]) exercise.advice = advice_of(map["advice"]);
+  if (const YAML::Node takeaway = map["takeaway"]) {
+    require_keys(takeaway, {"name", "text"});
+    exercise.takeaway = {text_of(takeaway["name"]), text_of(takeaway["text"])};
+  }
   exercise.lesson = lesson_of(map["lesson"]);
   for (const YAML::Node& hint : list_of(map["hints"])) exercise.hints.push_back(text_of(hint));
   return exercise;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,12 @@ struct TimedCase {
   Size size;
   double pass = 0;  // all the speed points at or below this
   double zero = 0;  // none at or above this
+};
+
+// An exercise's lesson in a line, which stands alone.
+struct Takeaway {
+  std::string name;  // "tail warps"
+  std::string text;
 };
 
 struct Exercise {
@@ -43,6 +50,7 @@ struct Exercise {
   std::vector<Size> bench_sizes;  // for `grader bench`, beyond the timed ones
   std::string counts;             // what the product of a size's numbers counts, if anything
   std::string lesson;             // with {placeholders} for this run's figures
+  std::optional<Takeaway> takeaway;
   std::vector<std::string> hints;
   std::map<std::string, std::string, std::less<>> advice;  // by the name of a cause or a finding
 

@@ -40,12 +40,12 @@ class Checker {
     std::vector<Expected> expected;  // empty for an input
   };
 
-  void add_spots(std::size_t argument);
+  void add_spots(std::size_t index);
   std::optional<Finding> check_guards(const RangeReader& read) const;
   std::optional<Finding> check_spots(const RangeReader& read) const;
-  std::optional<Finding> check_whole(std::size_t argument, const RangeReader& read) const;
+  std::optional<Finding> check_whole(std::size_t index, const RangeReader& read) const;
   std::optional<Finding> check_piece(const Range& range, const RangeReader& read) const;
-  std::optional<Finding> check_by_screen(std::size_t argument, const RangeReader& read) const;
+  std::optional<Finding> check_by_screen(std::size_t index, const RangeReader& read) const;
   std::optional<Finding> check_input(const Range& range, const Bytes& actual) const;
   std::optional<Finding> check_output(const Range& range, const std::vector<Expected>& expected,
                                       const Bytes& actual, const RangeReader& read) const;

@@ -31,7 +31,9 @@ cudaError_t note_allocation(cudaError_t status) {
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
 extern "C" {
 
-warplab::MonitoredCalls warplab_take_monitored_calls() { return std::exchange(seen, {}); }
+void warplab_take_monitored_calls(warplab::MonitoredCalls& calls) {
+  calls = std::exchange(seen, {});
+}
 
 decltype(cudaMallocPitch) __real_cudaMallocPitch;
 cudaError_t __real_cudaMalloc(void** pointer, size_t bytes);

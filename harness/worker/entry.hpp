@@ -34,5 +34,5 @@ struct MonitoredCalls {
 // Returns what the student's function returns, or 0.
 extern "C" std::int64_t warplab_entry(const warplab::Arguments& given);
 
-// Defined by call_monitor.cpp. It returns what happened since it was last asked.
-extern "C" warplab::MonitoredCalls warplab_take_monitored_calls();
+// Defined by call_monitor.cpp. It gives what happened since it was last asked.
+extern "C" void warplab_take_monitored_calls(warplab::MonitoredCalls& calls);

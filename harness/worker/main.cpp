@@ -101,7 +101,9 @@ class Server {
     std::int64_t returned = 0;
     const auto reply_for = [&](const DeviceRun& run) -> json {
       std::fflush(stdout);
-      return {{"run", run}, {"returned", returned}, {"calls", take_monitored_calls_()}};
+      MonitoredCalls calls;
+      take_monitored_calls_(calls);
+      return {{"run", run}, {"returned", returned}, {"calls", calls}};
     };
     const GiveUp give_up = [&](const DeviceRun& run) {
       judge_.send(reply_for(run));

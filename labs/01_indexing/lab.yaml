@@ -15,6 +15,10 @@ exercises:
     naive: 1_small_blocks.cu
     record: 5_float4.cu
     record_sizes: [{n: 67108864}]
+    takeaway:
+      name: occupancy
+      text: >-
+        Memory is busy only while many warps wait for it, and tiny blocks leave an SM too few warps.
     lesson: >
       One addition costs nothing next to moving 12 bytes, so all that matters is keeping memory
       busy. Blocks of 32 threads leave occupancy too low for that, and took {naive_ratio} the
@@ -40,6 +44,10 @@ exercises:
       - {size: {n: 33554432}, pass: 1.5, zero: 3.0}
     naive: 1_thread_per_word.cu
     record: 4_four_loads.cu
+    takeaway:
+      name: grid-stride loops
+      text: >-
+        Each thread pays for its set-up once, so let a loop spread that over many elements.
     lesson: >
       Every thread pays for its set-up, however little it does afterwards. With a thread for each
       word that took {naive}, against {reference} when a loop spreads one key over many words. The
@@ -63,6 +71,10 @@ exercises:
       - {size: {n: 268435456, offset: 3}, pass: 1.6, zero: 3.0}
     naive: 1_byte_per_thread.cu
     record: 4_whole_lines.cu
+    takeaway:
+      name: vectorized access
+      text: >-
+        One aligned load of 16 bytes costs a thread little more than a load of one byte.
     lesson: >
       With one byte a thread, the card spends its time starting threads and waiting for tiny loads:
       {naive}. Sixteen bytes a thread move the same data in {reference}. Such a vectorized access

@@ -14,6 +14,10 @@ exercises:
       - {size: {n: 4194304}, pass: 1.3, zero: 1.7}
     naive: 1_by_lane.cu
     record: 4_both_units.cu
+    takeaway:
+      name: divergence
+      text: >-
+        A warp whose lanes disagree runs both sides of a branch, so let whole warps agree.
     lesson: >
       A warp runs one instruction at a time, so when its lanes disagree it runs both sides of the
       branch in turn. This divergence took {naive}, {naive_ratio} the time of the same branch with
@@ -41,6 +45,10 @@ exercises:
       - {size: {accounts: 65536, k: 33}, pass: 1.35, zero: 1.7}
     naive: 1_block_per_account.cu
     record: 4_both_units.cu
+    takeaway:
+      name: tail warps
+      text: >-
+        A block's last warp takes as long with one active lane as with 32, so fill every warp.
     lesson: >
       A block is rounded up to whole warps, and a warp with inactive lanes takes as long as a full
       one. With {size}, a block for each account took {naive_ratio} the time of full warps. Rounding
@@ -65,6 +73,10 @@ exercises:
       - {size: {n: 4194304}, pass: 1.4, zero: 2.0}
     naive: 1_block_per_page.cu
     record: 4_both_units.cu
+    takeaway:
+      name: achieved occupancy
+      text: >-
+        A block keeps its place on an SM until its slowest warp ends, so keep such blocks small.
     lesson: >
       An SM gets new blocks only when one of its blocks ends. Blocks of 1024 took {naive}, mostly
       with one warp in 32 running. Of smaller blocks, some end early and let new ones in, which
@@ -91,6 +103,10 @@ exercises:
       - {size: {jobs: 32768, longest: 8192, regular: 1}, pass: 1.4, zero: 4.0}
     naive: 1_static_stride.cu
     record: 4_both_units.cu
+    takeaway:
+      name: block scheduling
+      text: >-
+        The GPU starts a block whenever an SM has room, so many short blocks even out unequal jobs.
     lesson: >
       A fixed stride deals out the jobs before anyone knows how long they are, so the kernel waits
       for the unluckiest block: {naive} with {size}. The card's block scheduler starts each block

@@ -14,6 +14,10 @@ exercises:
       - {size: {n: 33554432}, pass: 1.14, zero: 1.9}
     naive: 1_interleaved.cu
     record: 5_one_warp.cu
+    takeaway:
+      name: tree reduction
+      text: >-
+        Add the upper half onto the lower, so that whole warps drop out and no banks conflict.
     lesson: >
       Every tree makes 255 additions; what differs is how many warps it takes to make them. Pairing
       neighbours keeps all the warps running with few active lanes, and took {naive}. Adding the
@@ -40,6 +44,10 @@ exercises:
       - {size: {n: 33554432, loads: 4}, pass: 1.35, zero: 3.0}
     naive: 1_one_load.cu
     record: 3_warp_per_segment.cu
+    takeaway:
+      name: adding while loading
+      text: >-
+        A tree costs the same however many elements feed it, so let each thread load several.
     lesson: >
       A tree costs the same however many elements feed it, so add while loading. With {size}, that
       took {reference}, against {naive} for one load a thread. Two loads halve the grid and four
@@ -66,6 +74,10 @@ exercises:
     naive: 1_atomics.cu
     record: 5_one_launch.cu
     record_sizes: [{n: [65536, 262144, 1048576, 4194304, 268435456, 1073741824]}]
+    takeaway:
+      name: atomic contention
+      text: >-
+        Atomics on one address take turns, so add up in registers and within the block first.
     lesson: >
       With an atomic for each element, all threads take turns at one address, which took {naive}.
       The reference caps its grid, and each thread adds hundreds of elements in a register before it

@@ -16,6 +16,11 @@ exercises:
       - {size: {height: 8192, width: 8192}, pass: 1.22, zero: 1.5}
     naive: 1_global_offsets.cu
     record: 7_sixteen_cells.cu
+    takeaway:
+      name: loop overhead
+      text: >-
+        A loop over a table of offsets loads and checks each one. Offsets fixed in the code are
+        free.
     lesson: >
       A loop over tables of offsets took {naive}: it loads each offset, then checks and indexes
       each neighbour afresh. Constant memory alone does not help, because the loop's overhead
@@ -43,9 +48,13 @@ exercises:
     naive: 1_global_weights.cu
     record: 6_two_columns.cu
     record_sizes: [{height: 8192, width: 8192}]
+    takeaway:
+      name: constant memory
+      text: >-
+        It is fast when all lanes read the same address, as with the weights of an unrolled loop.
     lesson: >
-      Here constant memory pays. All lanes want the same weight, so in an unrolled loop no thread
-      has to load it. That took {reference}, against {naive} with the weights in global memory. If
+      All lanes want the same weight, so with constant memory and an unrolled loop no thread has
+      to load it. That took {reference}, against {naive} with the weights in global memory. If
       the lanes want different weights, constant memory serves them one by one and is the slowest
       choice.
     advice:
@@ -72,6 +81,10 @@ exercises:
     record: 4_nine_gates.cu
     record_sizes: [{height: 65536, width: 65536, generations: 1024}]
     counts: cell updates
+    takeaway:
+      name: data layout
+      text: >-
+        With one bit for each cell, one load fetches 32 cells and one instruction updates them all.
     lesson: >
       With a bit for each cell, one logic instruction updates 32 cells and one load fetches as
       many. Counting cell by cell took {naive_ratio} as long as adding whole words, which took

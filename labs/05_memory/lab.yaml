@@ -18,6 +18,10 @@ exercises:
     naive: 1_direct.cu
     record: 4_vectors.cu
     record_sizes: [{rows: 8192, columns: 8192}]
+    takeaway:
+      name: coalescing
+      text: >-
+        A padded tile in shared memory lets a warp both read and write along rows.
     lesson: >
       A warp that reads along a row must write down a column, a sector for each lane. That took
       {naive}. A padded tile in shared memory lets it do both along rows, which took {reference}.
@@ -43,6 +47,10 @@ exercises:
     naive: 1_global_atomics.cu
     record: 4_copy_for_each_lane.cu
     record_sizes: [{n: 268435456, equal: [0, 1]}]
+    takeaway:
+      name: privatization
+      text: >-
+        Count in each block's shared memory, and add to the global counters once, after many bytes.
     lesson: >
       With {size}, an atomic in global memory for each byte took {naive}. Counters in each block's
       shared memory, handed in once after many bytes, took {reference}.
@@ -72,6 +80,10 @@ exercises:
       - {rows: 65536, columns: 1024, level: 0}
       - {rows: 16384, columns: 4096, level: 0}
       - {rows: 2048, columns: 32768, level: 0}
+    takeaway:
+      name: kernel fusion
+      text: >-
+        Trips to device memory cost more than the arithmetic, so keep each row in registers.
     lesson: >
       The arithmetic is cheap, and the trips to device memory are not. A kernel for each step took
       {naive}. One kernel that keeps its row in registers reads and writes it once, and took {reference}.

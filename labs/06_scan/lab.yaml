@@ -16,6 +16,10 @@ exercises:
     naive: 1_doubling.cu
     record: 4_vectors.cu
     record_sizes: [{n: [1048576, 67108864]}]
+    takeaway:
+      name: work efficiency
+      text: >-
+        Scanning tiles does a fixed amount of work for each element, where doubling repeats it.
     lesson: >
       Doubling the distance in each pass has few steps, but does each of them on the whole array,
       and took {naive}. Three passes over tiles do a fixed amount of work for each element, and took
@@ -41,6 +45,10 @@ exercises:
     naive: 1_stored_flags.cu
     record: 2_look_back.cu
     record_sizes: [{n: [1048576, 67108864], kept: 1}]
+    takeaway:
+      name: warp ballots
+      text: >-
+        An element's place is a scan of flags, which a warp's ballot gives without storing them.
     lesson: >
       An element's place is the number of kept elements before it, which is a scan. Storing the
       flags and their scan took {naive}. Ballots do that scan in registers, and took {reference}.

@@ -18,6 +18,10 @@ exercises:
     naive: 2_global.cu
     record: 3_four_rows.cu
     counts: multiplications
+    takeaway:
+      name: tiling
+      text: >-
+        Load each tile into shared memory once, and use its values for many multiplications.
     lesson: >
       Two loads from global memory for each multiplication took {naive}, even though L1 served most
       of them. With tiles, each load from global memory feeds many, and it took {reference}.
@@ -43,6 +47,10 @@ exercises:
     record: 5_read_ahead.cu
     record_sizes: [{m: 4096, n: 4096, k: 4096}]
     counts: multiplications
+    takeaway:
+      name: register tiling
+      text: >-
+        With many cells for each thread, each load from shared memory feeds many multiplications.
     lesson: >
       With one cell for each thread, shared memory cannot keep up with the multiplications, and it
       took {naive}. With 8 x 8 cells, only a quarter of the warps fit on an SM, and yet it took
@@ -72,6 +80,10 @@ exercises:
     record: 4_read_ahead.cu
     record_sizes: [{m: 4096, n: 4096, k: 4096}]
     counts: multiplications
+    takeaway:
+      name: feeding tensor cores
+      text: >-
+        They outrun global memory, so load tiles once and use each fragment several times.
     lesson: >
       Tensor cores multiply so fast that feeding them is the whole task. Loading each fragment from
       global memory took {naive}. Tiles in shared memory, and eight fragments of the result in each

@@ -33,6 +33,21 @@ double wasted_on_sectors(const CallTotals& call) {
          wasted_sectors(call.all) / std::max(call.all.global_sectors(), 1.0);
 }
 
+// The part of the memory system's time that goes to values which did not fit in registers.
+double spent_on_spills(const CallTotals& call) {
+  const auto& busy = call.longest.busy.shares;
+  return call.microseconds * std::max({busy[l1_pipe], busy[l2_cache], busy[l2_stores]}) *
+         call.all.spill_requests / std::max(call.all.load_store_instructions, 1.0);
+}
+
+// Conversions to and from double share the special function unit's pipe.
+double spent_on_doubles(const CallTotals& call) {
+  const auto& busy = call.longest.busy.shares;
+  return call.all.double_instructions > 0
+             ? call.microseconds * std::max(busy[fp64_pipe], busy[special_pipe])
+             : 0;
+}
+
 struct Loss {
   Cause cause;
   double microseconds;  // beyond what the same cause costs the reference
@@ -69,6 +84,14 @@ std::vector<Loss> estimate_losses(const CallTotals& call, const CallTotals& refe
          call.microseconds * (1 - reference.all.global_bytes() / call.all.global_bytes()),
          worst(&Counters::global_store_bytes)});
   }
+  // Both are measured by the whole of the unit's time, which is lost only beyond the reference's.
+  const auto beyond_reference = [&](auto spent) {
+    return std::min(spent(call) - spent(reference), call.microseconds - reference.microseconds);
+  };
+  losses.push_back(
+      {Cause::spills, beyond_reference(spent_on_spills), worst(&Counters::instructions)});
+  losses.push_back(
+      {Cause::doubles, beyond_reference(spent_on_doubles), worst(&Counters::double_instructions)});
   losses.push_back({Cause::constant_replays,
                     extra(&Counters::constant_replays, card.constant_address_cycles),
                     worst(&Counters::constant_replays)});

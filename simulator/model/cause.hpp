@@ -10,6 +10,8 @@ namespace warplab::sim {
 enum class Cause : std::uint8_t {
   printing,
   repeated_work,
+  spills,
+  doubles,
   constant_replays,
   atomic_contention,
   tail_warps,
@@ -29,11 +31,11 @@ enum class Cause : std::uint8_t {
 };
 
 inline constexpr std::array<std::string_view, static_cast<std::size_t>(Cause::instructions) + 1>
-    kCauseNames{"printf",        "repeated-work", "constant-replays", "atomic-contention",
-                "tail-warps",    "uncoalesced",   "small-grid",       "small-blocks",
-                "divergence",    "slow-warp",     "imbalance",        "bank-conflicts",
-                "global-table",  "extra-passes",  "reloads",          "thread-overhead",
-                "narrow-access", "instructions"};
+    kCauseNames{"printf",           "repeated-work",     "spills",        "doubles",
+                "constant-replays", "atomic-contention", "tail-warps",    "uncoalesced",
+                "small-grid",       "small-blocks",      "divergence",    "slow-warp",
+                "imbalance",        "bank-conflicts",    "global-table",  "extra-passes",
+                "reloads",          "thread-overhead",   "narrow-access", "instructions"};
 static_assert(!kCauseNames.back().empty(), "each cause needs a name");
 
 inline std::string_view name_of(Cause cause) {

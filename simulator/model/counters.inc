@@ -45,6 +45,8 @@ COUNTER(load_store_instructions, "warp instructions",
         "Those that go through the load/store unit, even if their predicate is false in every lane.")
 COUNTER(flop, "operations",
         "Additions and multiplications of floats and doubles, for each lane. An FMA is two.")
+COUNTER(double_instructions, "warp instructions",
+        "PTX instructions that compute in double, or convert to or from it.")
 COUNTER(tensor_multiplications, "multiplications",
         "The multiplications and additions, in pairs, of the tensor cores' matrix products.")
 COUNTER(async_copy_bytes, "bytes",

@@ -15,9 +15,11 @@ struct Evidence {
   unsigned copies = 1;            // of them, in the block
 };
 
-// Whether each copy of the operation is one instruction.
-bool is_one_instruction(const Op& op) {
+// Whether each copy of the operation has just one instruction like this one.
+bool is_a_whole_copy(const MachineInstruction& made, const Op& op) {
   if (op.instruction.opcode == Opcode::wmma) return false;
+  // An array that ptxas keeps in registers is indexed by a comparison and a move for each element.
+  if (op.is_access() && op.space == Space::local && !performs(made, op)) return false;
   if (op.kind != Kind::compute) return op.kind != Kind::atomic && op.kind != Kind::call;
   const Instruction& instruction = op.instruction;
   const Work work = row_of(instruction.opcode).work;
@@ -31,6 +33,36 @@ struct Witness {
   const MachineInstruction* instruction;
 };
 
+// Whether the instruction does what other threads can see.
+bool is_fixed(const Witness& witness, const PtxIndex& ptx) {
+  const MachineInstruction& instruction = *witness.instruction;
+  return performs(instruction, ptx.op(*witness.origin)) && instruction.opcode() != "LDC" &&
+         instruction.opcode() != "ULDC";
+}
+
+// The predicated ones too.
+std::vector<Witness> fixed_witnesses_of(const BasicBlock& block, const PtxIndex& ptx) {
+  std::vector<Witness> fixed;
+  for (const MachineInstruction& instruction : block.instructions) {
+    const Witness witness{ptx.origin_of(instruction), &instruction};
+    if (witness.origin != nullptr && is_fixed(witness, ptx)) fixed.push_back(witness);
+  }
+  return fixed;
+}
+
+// The median instruction's, since an unrolled loop keeps only one copy of its counter.
+unsigned median_copies(const std::vector<Witness>& witnesses, const PtxIndex& ptx) {
+  std::map<std::pair<std::uint32_t, std::string_view>, unsigned> repeats;
+  for (const auto& [origin, instruction] : witnesses) {
+    if (is_a_whole_copy(*instruction, ptx.op(*origin)))
+      ++repeats[{origin->pc, instruction->mnemonic}];
+  }
+  std::vector<unsigned> copies;
+  for (const auto& [what, count] : repeats) copies.insert(copies.end(), count, count);
+  std::ranges::sort(copies);
+  return copies.empty() ? 1 : copies[copies.size() / 2];
+}
+
 // ptxas moves arithmetic from block to block, but not what other threads can see. Of the rest, what
 // comes from a deeper loop was hoisted out of it, and what comes from outside is being recomputed.
 std::vector<Witness> witnesses_of(const BasicBlock& block, const PtxIndex& ptx) {
@@ -40,9 +72,7 @@ std::vector<Witness> witnesses_of(const BasicBlock& block, const PtxIndex& ptx) 
   for (const MachineInstruction& instruction : block.instructions) {
     const PtxIndex::Entry* origin = ptx.origin_of(instruction);
     if (origin == nullptr || instruction.is_predicated) continue;
-    const Op& op = ptx.op(*origin);
-    if (performs(instruction, op) && instruction.opcode() != "LDC" &&
-        instruction.opcode() != "ULDC") {
+    if (is_fixed({origin, &instruction}, ptx)) {
       fixed.push_back({origin, &instruction});
     } else if (origin->loop_depth <= block.loop_depth) {
       movable.push_back({origin, &instruction});
@@ -62,17 +92,18 @@ Evidence evidence_of(const BasicBlock& block, const PtxIndex& ptx) {
   Evidence evidence{
       std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first};
 
-  std::map<std::pair<std::uint32_t, std::string_view>, unsigned> repeats;
-  for (const auto& [origin, instruction] : witnesses) {
-    if (origin->segment != evidence.segment) continue;
-    evidence.ops.insert(origin->pc);
-    if (is_one_instruction(ptx.op(*origin))) ++repeats[{origin->pc, instruction->mnemonic}];
+  std::vector<Witness> of_segment;
+  for (const Witness& witness : witnesses) {
+    if (witness.origin->segment != evidence.segment) continue;
+    evidence.ops.insert(witness.origin->pc);
+    of_segment.push_back(witness);
   }
-  // The median instruction's, since an unrolled loop keeps only one copy of its counter.
-  std::vector<unsigned> copies;
-  for (const auto& [what, count] : repeats) copies.insert(copies.end(), count, count);
-  std::ranges::sort(copies);
-  if (!copies.empty()) evidence.copies = copies[copies.size() / 2];
+  // A predicated access does not show how often its block runs, but it does show the unrolling, and
+  // more surely than arithmetic, whose lines ptxas mixes up.
+  const bool has_only_arithmetic = !is_fixed(witnesses.front(), ptx);
+  const std::vector<Witness> accesses =
+      has_only_arithmetic ? fixed_witnesses_of(block, ptx) : std::vector<Witness>();
+  evidence.copies = median_copies(accesses.empty() ? of_segment : accesses, ptx);
   return evidence;
 }
 

@@ -20,6 +20,12 @@ double flop_of(const Op& op) {
   return opcode == Opcode::add || opcode == Opcode::sub || opcode == Opcode::mul ? 1 : 0;
 }
 
+bool uses_doubles(const Op& op) {
+  const auto is_double = [](const Type& type) { return type.is_float() && type.is_wide(); };
+  return op.kind == Kind::compute && !op.is_auxiliary && op.instruction.opcode != Opcode::mov &&
+         (is_double(op.instruction.type) || is_double(op.instruction.source_type));
+}
+
 }  // namespace
 
 void Profiler::Totals::add(Totals& other) {
@@ -52,6 +58,7 @@ void Profiler::gather_lines(LaunchProfile& profile, const Totals& totals, double
       Counters counters = totals.accesses[pc - code_.first_pc()];
       counters.ptx_instructions = op.is_auxiliary ? 0 : count;
       counters.flop = active * flop_of(op);
+      counters.double_instructions = uses_doubles(op) ? count : 0;
       counters.printf_calls = op.prints ? active : 0;
       counters.tensor_multiplications = count * op.product.multiplications();
       counters.texture_requests = op.kind == Kind::texture ? count : 0;

@@ -35,5 +35,28 @@ TEST(Explanation, WordsTheModelsBottleneckAndPrefersTheExercisesAdvice) {
   EXPECT_EQ(explain_gap(exercise, profiles, "", sim::default_card()).next, "sort the items first.");
 }
 
+TEST(Explanation, SaysSoWhenTheInstructionsDoNotExplainTheGap) {
+  Comparison profiles{.yours = call_with(200, 0), .reference = call_with(100, 0)};
+  const auto text = [&] {
+    return explain_gap(made_up_exercise(), profiles, "", sim::default_card()).text;
+  };
+  EXPECT_TRUE(has_text(text(), "found no other cause"));
+  profiles.yours.launches[0].counters.instructions *= 2;
+  EXPECT_TRUE(has_text(text(), "Loop overhead"));
+}
+
+TEST(Explanation, NamesSpillsAndDoublesWhenTheyKeepTheirUnitBusy) {
+  const auto cause_with = [](double sim::Counters::*counter, sim::Unit unit, double share) {
+    Comparison profiles{.yours = call_with(200, 0), .reference = call_with(100, 0)};
+    sim::LaunchProfile& launch = profiles.yours.launches[0];
+    launch.counters.*counter = launch.counters.load_store_instructions = 500;
+    launch.busy.shares[unit] = share;
+    return explain_gap(made_up_exercise(), profiles, "", sim::default_card()).cause;
+  };
+  EXPECT_EQ(cause_with(&sim::Counters::spill_requests, sim::l2_stores, 0.9), "spills");
+  EXPECT_EQ(cause_with(&sim::Counters::double_instructions, sim::fp64_pipe, 0.9), "doubles");
+  EXPECT_EQ(cause_with(&sim::Counters::double_instructions, sim::fp64_pipe, 0.05), "instructions");
+}
+
 }  // namespace
 }  // namespace warplab

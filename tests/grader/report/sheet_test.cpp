@@ -50,13 +50,22 @@ TEST(Sheet, InBriefShowsOnlyTheNextExerciseInFull) {
   report.options = {"--card t4"};
   const std::string sheet = render_sheet(report, false);
   for (const char* part :
-       {"1.00x the reference's time; 2.00x passes", "one thread took 900 us", "Add a barrier.",
+       {"1.00x the reference's time; pass mark 2.00x", "one thread took 900 us", "Add a barrier.",
         "./grade run scan --size n=33,k=2 --seed 42 --card t4\n", "hang: it spins.\n"})
     EXPECT_TRUE(has_text(sheet, part));
   EXPECT_LE(split_lines(sheet).size(), 16U) << sheet;
   EXPECT_TRUE(has_text(render_sheet(report, false, Detail::full), "Look for a loop."));
   EXPECT_TRUE(has_text(render_problems(report),
                        "/labs/07_scans/scan.cu:3: error: hang: it spins. Look for a loop.\n"));
+}
+
+TEST(Sheet, InBriefNamesEachLessonWithWhatItGainedInThisRun) {
+  Result result = timed_result({exactly(1.5)});
+  result.exercise.takeaway = {"trees", "Add in pairs."};
+  EXPECT_TRUE(
+      has_text(render_sheet(report_of({result, result}), false),
+               "Lesson: trees. Add in pairs. Yours is 6.0x as fast as the naive solution.\n"));
+  EXPECT_TRUE(has_text(plain_sheet({result}), "Lesson: trees. With n = 64, one thread took"));
 }
 
 TEST(Sheet, SaysWhenATimingIsInconclusive) {

@@ -18,6 +18,12 @@ TEST(Grading, TheReferencesScoreFullMarks) {
   }
   EXPECT_EQ(course_points, 100);
   EXPECT_EQ(graded.report.at("basis"), "modelled");
+  for (const std::string name :
+       {"loop overhead", "tail warps", "block scheduling", "constant memory"})
+    EXPECT_NE(graded.completed.output.find("Lesson: " + name + ". "), std::string::npos) << name;
+  // A verdict and two lines of lesson for each exercise, a heading and an ending.
+  EXPECT_LE(split_lines(graded.completed.output).size(),
+            3 * graded.report.at("exercises").size() + 6);
 }
 
 TEST(Grading, TheSkeletonsScoreNothing) {

@@ -33,6 +33,17 @@ TEST_F(MachineCode, ShowsPipesAndSpills) {
   EXPECT_GT(launches.at(spilling).at("counters").at("spill_requests"), 0);
 }
 
+TEST_F(MachineCode, CountsEveryRoundOfALoopThatIndexesATableInRegisters) {
+  const json launches = grader_sim({test_file("model/table_in_registers.cu")}).launches;
+  const auto count = [&](std::size_t launch, const char* name) {
+    return launches.at(launch).at("counters").at(name).get<double>();
+  };
+  for (const std::size_t launch : {0, 1}) {
+    EXPECT_EQ(count(launch, "global_load_requests"), 8);
+    EXPECT_GE(count(launch, "load_store_instructions"), 8 + 1) << launch;
+  }
+}
+
 TEST_F(MachineCode, IsThatOfTheChosenCard) {
   const SimOutcome t4 = pipes_on("t4");
   EXPECT_TRUE(has_text(t4.completed.output, "40 SMs of compute capability 7.5"));
