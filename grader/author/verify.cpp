@@ -102,6 +102,7 @@ int verify(const Selection& selection, const fs::path& table) {
   require_solutions(exercises.front(), "`grader verify`");
   Request shared = request_for(selection);
   shared.is_course_file = true;
+  shared.needs_measured_times = true;
   const Machine& machine = shared.machine;
   if (!table.empty() && !machine.card)
     throw UsageError("--table compares the model with a card, so it needs a GPU");

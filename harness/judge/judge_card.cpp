@@ -56,7 +56,8 @@ void Judge::check_on_card() {
 bool Judge::measure_speed() {
   if (!has_card()) return false;
   const auto leave_to_model = [&](const std::string& reason) {
-    if (judgement_.profiles.empty()) throw MachineFault(reason);
+    const bool must_wait = judgement_.request.needs_measured_times && !judgement_.is_over_budget();
+    if (must_wait || judgement_.profiles.empty()) throw MachineFault(reason);
     judgement_.notes.push_back("Its times are modelled, and not measured: " + reason);
     return false;
   };
@@ -78,8 +79,8 @@ bool Judge::measure_speed() {
   } catch (const Rejected& rejected) {
     result_of(exercise_.timed[timings.size()]).gpu = book_mistake(rejected);
     return true;
-  } catch (const LacksRoom& lack) {
-    return leave_to_model(lack.what());
+  } catch (const MachineFault& fault) {
+    return leave_to_model(fault.what());
   }
   judgement_.timings = std::move(timings);
   judgement_.basis = Basis::measured;

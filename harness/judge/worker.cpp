@@ -106,9 +106,7 @@ void Worker::load() {
 DeviceRun Worker::call(const Job& job, const RunOptions& options, Seconds limit) {
   json buffers = json::array();
   for (const Argument& argument : job.arguments()) buffers.push_back(argument.buffer);
-  const json prepared =
-      ask({{"do", "prepare"}, {"buffers", buffers}, {"numbers", job.numbers()}}, kFillLimit);
-  if (prepared.at("fits") != true) report_lack_of_memory();
+  ask({{"do", "prepare"}, {"buffers", buffers}, {"numbers", job.numbers()}}, kFillLimit);
 
   const auto start = std::chrono::steady_clock::now();
   const json reply = ask({{"do", "call"}, {"options", options}}, limit);
@@ -200,6 +198,7 @@ json Worker::ask(const json& request, Seconds limit, std::span<Bytes> attachment
 json Worker::await_reply(Seconds limit, std::span<Bytes> attachments) {
   try {
     json reply = channel_->receive(process_->limit_from_now(limit), attachments);
+    if (reply.contains("lacks_room")) report_lack_of_memory();
     if (reply.contains("fault")) throw MachineFault(reply["fault"].get<std::string>());
     return reply;
   } catch (const ChannelClosed&) {

@@ -41,6 +41,8 @@ class Server {
       json reply;
       try {
         reply = answer(request);
+      } catch (const std::bad_alloc&) {
+        reply = {{"lacks_room", true}};
       } catch (const std::exception& error) {
         reply = {{"fault", error.what()}};
       }
@@ -78,11 +80,7 @@ class Server {
 
   json prepare(const json& request) {
     const std::vector<Buffer> buffers = request.at("buffers");
-    try {
-      addresses_ = device_->prepare(buffers);
-    } catch (const std::bad_alloc&) {
-      return {{"fits", false}};
-    }
+    addresses_ = device_->prepare(buffers);
     arguments_ = {.buffers = {}, .numbers = request.at("numbers")};
     host_inputs_.clear();
     for (std::size_t i = 0; i < buffers.size(); ++i) {
@@ -94,7 +92,7 @@ class Server {
       }
       arguments_.buffers[buffers[i].name] = address;
     }
-    return {{"fits", true}};
+    return json::object();
   }
 
   json call(const RunOptions& options) {

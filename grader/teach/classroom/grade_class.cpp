@@ -159,7 +159,8 @@ int grade_class(Selection selection, const ClassOptions& options) {
                                            {.seed = settings.seed,
                                             .machine = settings.machine,
                                             .sandbox = sandbox,
-                                            .is_patient = true},
+                                            .is_patient = true,
+                                            .needs_measured_times = true},
                                            store);
     const auto left = std::ranges::count_if(
         work, [&](const auto& entry) { return store.stamp(entry.first).empty(); });
