@@ -40,7 +40,8 @@ TEST(Grading, TheSkeletonsScoreNothing) {
 
 // These are the verdicts that an H100 gives.
 TEST(Grading, TheExampleGetsItsMixedSheet) {
-  const Graded graded = run_grader({"--submission", installation().course / "examples/submission"});
+  // The sheet repeats this path, so a whole one would make its length depend on the checkout's.
+  const Graded graded = run_grader({"--submission", "examples/submission"});
   std::string verdicts;
   for (const json& exercise : graded.report.at("exercises")) {
     const std::string cause = exercise.at("explanation").at("cause");

@@ -23,8 +23,10 @@ inline Graded run_grader(std::vector<std::string> arguments, const std::string& 
   const fs::path report = folder.path() / "report.json";
   arguments.insert(arguments.begin(), {installation().programs() / "grader", "--backend", "sim",
                                        "--seed", "7", "--json", report});
-  const Completed completed = run(
-      {.arguments = arguments, .environment = {{"WARPLAB_MEMORY_MB", megabytes}}}, Seconds{600});
+  const Completed completed = run({.arguments = arguments,
+                                   .folder = installation().course,
+                                   .environment = {{"WARPLAB_MEMORY_MB", megabytes}}},
+                                  Seconds{600});
   return {completed, nlohmann::json::parse(read_file(report))};
 }
 
