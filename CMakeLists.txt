@@ -30,4 +30,7 @@ include(cmake/Editors.cmake)
 # The students' copy has no tests of the project's own.
 if(EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
   add_subdirectory(tests)
+  # For benchmarks/corpus/fit.
+  add_executable(warplab_fit benchmarks/corpus/fit.cpp)
+  target_link_libraries(warplab_fit PRIVATE warplab_harness warplab_simulation)
 endif()

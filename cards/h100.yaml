@@ -31,6 +31,8 @@ conversion_lanes: 16
 # From `grader measure-card` with CUDA 13.0: each has a small kernel that only that one thing limits.
 first_launch_ns: 2976
 further_launch_ns: 1700
+host_wait_ns: 7528  # for which the GPU idles when the host waits for it and then gives it more work
+allocation_ns: 64032  # of a cudaMalloc or a cudaFree of a few MiB
 block_start_cycles: 157  # on one SM
 tensor_lanes: 1236  # multiplications of halves that mma.sync gets from an SM in a cycle
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "simulator/model/profiler.hpp"
 #include "simulator/model/tracer.hpp"
 #include "simulator/ptx/link.hpp"
 #include "simulator/ptx/names.hpp"
@@ -52,15 +51,11 @@ void Simulator::add_machine_code(const Module& module, std::string_view listing)
   machine_code_[&module.program] = parse_listing(listing);
 }
 
-const CodeCost& Simulator::cost_of(const Launch& launch) {
-  const auto [entry, is_new] = code_costs_.try_emplace(&launch.kernel);
-  if (!is_new) return entry->second;
-  const auto module = machine_code_.find(&launch.program);
-  const bool is_listed =
-      module != machine_code_.end() && module->second.contains(launch.kernel.name);
-  return entry->second = is_listed ? read_cost(launch.program, launch.kernel,
-                                               module->second[launch.kernel.name], launch.card)
-                                   : guess_cost(launch.program, launch.kernel, launch.card);
+const CodeMap& Simulator::code_of(const Launch& launch) {
+  if (const auto known = code_maps_.find(&launch.kernel); known != code_maps_.end())
+    return known->second;
+  const KernelCode& code = machine_code_[&launch.program][launch.kernel.name];
+  return code_maps_.try_emplace(&launch.kernel, launch.program, launch.kernel, code).first->second;
 }
 
 Schedule Simulator::schedule_for(const Launch& launch) const {
@@ -131,9 +126,9 @@ Outcome Simulator::run(const Launch& launch, const Schedule& schedule, Observer*
   std::optional<Profiler> profiler;
   std::optional<Tracer> tracer;
   if (settings.counts) {
-    if (!l2_) l2_.emplace(settings.card);
-    observers.push_back(&profiler.emplace(launch, schedule, cost_of(launch)));
-    observers.push_back(&tracer.emplace(launch, cost_of(launch)));
+    if (!model_) model_.emplace(settings.card);
+    observers.push_back(&profiler.emplace(launch, schedule, code_of(launch)));
+    observers.push_back(&tracer.emplace(launch, code_of(launch)));
   }
   if (checks != Checks::all) checkers_.assume_global_memory_written();
   if (checks != Checks::none) {
@@ -167,9 +162,11 @@ Outcome Simulator::run(const Launch& launch, const Schedule& schedule, Observer*
     outcome.findings.push_back(*fault);
   }
   if (profiler && (has_ended || checks == Checks::all || settings.estimates)) {
-    Profiler::Result result = profiler->finish(*l2_);
+    LaunchModel::Result result = model_->model(launch, code_of(launch), profiler->finish(), crew,
+                                               std::max(settings.cores, 1U));
+    outcome.workload = std::move(result.workload);
     outcome.profile = std::move(result.profile);
-    outcome.sketch = tracer->finish(result.run);
+    outcome.sketch = tracer->finish(result.run, outcome.profile->savings);
   }
   return outcome;
 }
@@ -177,7 +174,7 @@ Outcome Simulator::run(const Launch& launch, const Schedule& schedule, Observer*
 void Simulator::note_host_write(Region& to, std::uint64_t offset, std::uint64_t bytes, Region* from,
                                 std::uint64_t from_offset) {
   if (settings.checks != Checks::all) checkers_.assume_global_memory_written();
-  if (l2_) l2_->note_transfer(bytes);
+  if (model_) model_->note_transfer(bytes);
   checkers_.note_host_write(to, offset, bytes, from, from_offset);
 }
 

@@ -11,9 +11,7 @@
 #include "simulator/checks/coverage.hpp"
 #include "simulator/engine/grid.hpp"
 #include "simulator/engine/module.hpp"
-#include "simulator/model/code_cost.hpp"
-#include "simulator/model/l2_cache.hpp"
-#include "simulator/model/profile.hpp"
+#include "simulator/model/launch_model.hpp"
 #include "simulator/settings.hpp"
 
 namespace warplab::sim {
@@ -47,6 +45,7 @@ struct Outcome {
   // If the settings ask for counts, and they do not depend on how far other cores had come.
   std::optional<LaunchProfile> profile{};
   Sketch sketch{};
+  std::optional<Workload> workload{};  // from which the profile has its time
 };
 
 class Simulator {
@@ -57,7 +56,7 @@ class Simulator {
   const Module& load(std::string_view ptx) { return load(std::span(&ptx, 1)); }
   const Module& load(std::span<const std::string_view> separately_compiled);
 
-  // Gives the cost model nvdisasm's listing of the module. Without one, it guesses from the PTX.
+  // Gives the cost model nvdisasm's listing of the module. Without one, it gives no times.
   void add_machine_code(const Module& module, std::string_view listing);
   bool has_machine_code(const Module& module) const {
     return machine_code_.contains(&module.program);
@@ -88,13 +87,13 @@ class Simulator {
  private:
   Schedule schedule_for(const Launch& launch) const;
   Outcome run(const Launch& launch, const Schedule& schedule, Observer* also);
-  const CodeCost& cost_of(const Launch& launch);
+  const CodeMap& code_of(const Launch& launch);
 
   std::deque<Module> modules_;
   std::map<const Program*, MachineCode> machine_code_;
-  std::map<const Function*, CodeCost> code_costs_;
+  std::map<const Function*, CodeMap> code_maps_;
   std::map<const Program*, Coverage> coverage_;
-  std::optional<L2Cache> l2_;  // made for the card at the first launch that is counted
+  std::optional<LaunchModel> model_;  // made for the card at the first launch that is counted
   Region& parameters_;
   Region* grid_workspace_ = nullptr;
   Checkers checkers_;

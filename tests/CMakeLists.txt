@@ -34,6 +34,7 @@ set(CMAKE_PREFIX_PATH "@CMAKE_PREFIX_PATH@" CACHE PATH "")
 # No test can run these, so they are at least compiled.
 file(GLOB_RECURSE benchmarks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/benchmarks/*.cu
   ${PROJECT_SOURCE_DIR}/cards/*.cu)
+list(FILTER benchmarks EXCLUDE REGEX "/benchmarks/solutions/")  # the grader builds those
 add_library(warplab_benchmarks OBJECT ${benchmarks})
 target_compile_options(warplab_benchmarks PRIVATE -arch=sm_90)
 

@@ -38,9 +38,24 @@ class Measurer {
   void print_launches() {
     print("first_launch_ns", launch_ns_);
     constexpr int kFurther = 8;
-    print("further_launch_ns", net_ns([] {
-                                 for (int i = 0; i <= kFurther; ++i) nothing<<<1, 32>>>();
-                               }) / kFurther);
+    const double further_ns = net_ns([] {
+      for (int i = 0; i <= kFurther; ++i) nothing<<<1, 32>>>();
+    });
+    print("further_launch_ns", further_ns / kFurther);
+    const double waiting_ns = net_ns([] {
+      nothing<<<1, 32>>>();
+      for (int i = 0; i < kFurther; ++i) {
+        check(cudaDeviceSynchronize());
+        nothing<<<1, 32>>>();
+      }
+    });
+    print("host_wait_ns", (waiting_ns - further_ns) / kFurther);
+    print("allocation_ns", net_ns([] {
+                             check(cudaDeviceSynchronize());
+                             void* memory = nullptr;
+                             check(cudaMalloc(&memory, 4 << 20));
+                             check(cudaFree(memory));
+                           }) / 2);
     constexpr int kBlocksOnSm = 2048;
     print("block_start_cycles", net_ns([&] { nothing<<<kBlocksOnSm * sms_, kThreads>>>(); }) *
                                     cycles_per_ns_ / kBlocksOnSm);

@@ -56,6 +56,8 @@ void add_profile_command(CommandLine& line) {
   command.add_option("-D", options.program.sources.definitions, "Define a macro for a program")
       ->allow_extra_args(false);
   command.add_flag("--full", options.is_full, "Show every kernel, and all the machine code");
+  command.add_flag("--machine-code", options.shows_machine_code,
+                   "First list the machine code in its own order");
 }
 
 void add_sweep_command(CommandLine& line) {

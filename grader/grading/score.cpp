@@ -75,11 +75,13 @@ std::size_t telling_case(const Result& result) {
 
 Explanation explanation_of(const Result& result) {
   if (!result.judgement.is_timed() || result.judgement.profiles.empty()) return {};
-  const Comparison& profiles = result.judgement.profiles[telling_case(result)];
-  const sim::Card& card = result.judgement.request.machine.model;
-  return result.status == Status::passed
-             ? praise(profiles, card)
-             : explain_gap(result.exercise, profiles, result.judgement.source, card);
+  const Judgement& judgement = result.judgement;
+  const std::size_t telling = telling_case(result);
+  const Comparison& profiles = judgement.profiles[telling];
+  const TimedCall yours{profiles.yours, judgement.timings[telling].yours,
+                        judgement.request.machine.model, &result.exercise, judgement.source};
+  return result.status == Status::passed ? praise(yours, profiles)
+                                         : explain_gap(yours, profiles.reference);
 }
 
 double Report::score() const {

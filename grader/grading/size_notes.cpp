@@ -15,9 +15,8 @@ std::string reason_as_sentence_end(const Attempt& attempt) {
 
 std::string describe_overrun(const Judgement& judgement, const SizeResult& first) {
   return fmt::format(
-      "The code is too slow to check at {} of the {} sizes: {} A size "
-      "that "
-      "was not checked earns no points. {}",
+      "The code is too slow to check at {} of the {} sizes: {} "
+      "A size that was not checked earns no points. {}",
       count_of(judgement.sizes, Outcome::over_budget), judgement.sizes.size(),
       reason_as_sentence_end(first.deciding()),
       judgement.request.is_patient

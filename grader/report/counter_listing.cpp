@@ -10,6 +10,7 @@
 #include "grader/report/metric_text.hpp"
 #include "grader/report/model_wording.hpp"
 #include "grader/report/terminal.hpp"
+#include "harness/compile/disassembly.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/user_text.hpp"
@@ -91,11 +92,17 @@ std::string render_counters(const std::vector<sim::LaunchProfile>& launches,
   std::string text;
   std::set<std::string_view> explained;
   for (const auto& [name, kernel] : kernels) {
-    text +=
-        fmt::format("\n{}: launched {}x, {} in all (modelled for the {})\n", printable(name),
-                    kernel.launches, format_duration(kernel.microseconds), describe_model(card));
-    for (const std::string& line : wrap(describe_limits(*kernel.longest), kSheetColumns - 2))
-      text += "  " + line + '\n';
+    const bool has_time = kernel.longest->is_from_machine_code;
+    text += fmt::format(
+        "\n{}: launched {}x{}\n", printable(name), kernel.launches,
+        has_time ? fmt::format(", {} in all (modelled for the {})",
+                               format_duration(kernel.microseconds), describe_model(card))
+                 : "");
+    const std::string limits =
+        has_time ? describe_limits(*kernel.longest)
+                 : "It has no time, and its instructions are those of the PTX, because " +
+                       why_no_machine_code();
+    for (const std::string& line : wrap(limits, kSheetColumns - 2)) text += "  " + line + '\n';
     text += list_totals(kernel.all, explained) + '\n' + list_lines(kernel);
   }
   return text;

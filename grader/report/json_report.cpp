@@ -63,8 +63,15 @@ std::ptrdiff_t count_leading_right(const SizeResults& sizes) {
   return std::ranges::find_if_not(sizes, is_right) - sizes.begin();
 }
 
+json cause_as_json(const CauseText& why) {
+  return {{"cause", why.cause},
+          {"line", why.line},
+          {"text", why.text},
+          {"next", why.next},
+          {"saves_us", why.saves_microseconds}};
+}
+
 json exercise_of(const Result& result) {
-  const Explanation why = explanation_of(result);
   const Judgement& judgement = result.judgement;
   return {{"id", result.exercise.id()},
           {"score", points_as_json(result.score)},
@@ -76,13 +83,19 @@ json exercise_of(const Result& result) {
           {"sizes", sizes_as_json(judgement.sizes)},
           {"sizes_passed", count_leading_right(judgement.sizes)},
           {"timings", timings_of(result)},
-          {"explanation",
-           {{"cause", why.cause}, {"line", why.line}, {"text", why.text}, {"next", why.next}}},
+          {"explanation", explanation_as_json(explanation_of(result))},
           {"notes", judgement.notes},
           {"fault", judgement.fault.empty() ? json() : json(judgement.fault)}};
 }
 
 }  // namespace
+
+json explanation_as_json(const Explanation& why) {
+  json explanation = cause_as_json(why);
+  explanation["others"] = json::array();
+  for (const CauseText& other : why.others) explanation["others"].push_back(cause_as_json(other));
+  return explanation;
+}
 
 json points_as_json(double points) {
   return points == std::floor(points) ? json(std::llround(points)) : json(points);

@@ -21,4 +21,6 @@ std::string render_json(const std::vector<Finding>& findings, const std::vector<
                         const std::vector<sim::LaunchProfile>& launches,
                         std::uint64_t unchecked_launches);
 
+nlohmann::json explanation_as_json(const Explanation& why);
+
 }  // namespace warplab

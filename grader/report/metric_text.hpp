@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "simulator/model/metrics.hpp"
+#include "simulator/model/profile.hpp"
 
 namespace warplab {
 
@@ -18,9 +19,13 @@ inline std::string format_metric(const sim::Metric& metric, const sim::Counters&
   return fmt::format("{:.{}f}", value, metric.form == sim::Metric::Form::tenths ? 1 : 0);
 }
 
-// Only what is worth a look: a line that does nothing wasteful gets no remark.
-inline std::string remarks_on(const sim::Counters& c) {
+// Only what is worth a look: the main stall of a line that takes time, and what a line wastes.
+inline std::string remarks_on(const sim::LineCounters& line, double time_share) {
+  constexpr double kLeastShareWithStall = 0.05;
+  const sim::Counters& c = line.counters;
   std::vector<std::string> remarks;
+  if (time_share >= kLeastShareWithStall)
+    remarks.push_back(fmt::format("mostly {}", line.stalls.main().key));
   for (const sim::Metric& metric : sim::kMetrics) {
     if (!metric.shows_waste(c)) continue;
     const auto [first, second] = metric.heading;

@@ -13,7 +13,7 @@ std::string describe_model(const sim::Card& card) {
 }
 
 std::string describe_limits(const sim::LaunchProfile& launch) {
-  if (launch.bound.empty()) return "";  // stored by an earlier release
+  if (launch.bound.empty()) return "";
   constexpr double kLeastShown = 0.1;
   std::vector<std::string> units;
   for (std::size_t unit = 0; unit < sim::kUnits; ++unit) {
@@ -27,11 +27,7 @@ std::string describe_limits(const sim::LaunchProfile& launch) {
     text += fmt::format(" L1 serves {:.0f}% of the loaded sectors, and L2 {:.0f}% of the rest.",
                         100 * launch.l1_hit_rate, 100 * launch.l2_hit_rate);
   }
-  return text +
-         fmt::format(" The error bar is {:.0f}%{}.", 100 * launch.error,
-                     launch.is_from_machine_code
-                         ? ""
-                         : ", since the machine code was guessed: nvdisasm is missing or failed");
+  return text + fmt::format(" The error bar is {:.0f}%.", 100 * launch.error);
 }
 
 }  // namespace warplab

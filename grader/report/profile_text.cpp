@@ -11,6 +11,7 @@
 #include "grader/report/roofline.hpp"
 #include "grader/report/terminal.hpp"
 #include "harness/support/text.hpp"
+#include "simulator/ptx/names.hpp"
 
 namespace warplab {
 namespace {
@@ -25,17 +26,17 @@ std::string wrapped(const std::string& paragraph) {
   return text;
 }
 
-std::string figure_table(const ProfileView& view, std::span<const ProfiledKernel* const> kernels) {
+std::string figure_table(const ProfileView& view, std::span<const ProfiledKernel> kernels) {
   const auto row = [&](std::string_view label, const auto& cell) {
     std::string line = fmt::format("{:<33}", label);
-    for (const ProfiledKernel* kernel : kernels) line += fmt::format(" {:>15.15}", cell(*kernel));
+    for (const ProfiledKernel& kernel : kernels) line += fmt::format(" {:>15.15}", cell(kernel));
     return line + '\n';
   };
   std::string text = "\n";
   if (view.reference_microseconds > 0)
     text += row("", [](const auto& kernel) { return kernel.is_reference ? "reference" : "yours"; });
   text += row("", [](const auto& kernel) { return kernel.longest.kernel; });
-  if (std::ranges::any_of(kernels, [](const auto* kernel) { return kernel->launches > 1; }))
+  if (std::ranges::any_of(kernels, [](const auto& kernel) { return kernel.launches > 1; }))
     text += row("Launches", [](const auto& kernel) { return std::to_string(kernel.launches); });
   std::string_view section;
   for (const ProfileFigure& figure : profile_figures()) {
@@ -44,16 +45,22 @@ std::string figure_table(const ProfileView& view, std::span<const ProfiledKernel
     text += row(fmt::format("  {}", figure.name),
                 [&](const auto& kernel) { return figure.text(kernel, view.card); });
   }
+  text += "Warp State Statistics, in cycles for each issued instruction\n";
+  for (const std::size_t reason : stalls_to_show(kernels)) {
+    text += row(fmt::format("  {}", sim::kStallNames[reason].key), [&](const auto& kernel) {
+      return fmt::format("{:.1f}", for_each_instruction(kernel.longest.stalls).cycles[reason]);
+    });
+  }
   return text;
 }
 
 std::string figure_tables(const ProfileView& view, Detail detail) {
-  std::vector<const ProfiledKernel*> shown;
+  std::vector<ProfiledKernel> shown;
   for (const ProfiledKernel& kernel : view.kernels) {
     const auto of_side =
         std::ranges::count(shown, kernel.is_reference, &ProfiledKernel::is_reference);
     if (detail == Detail::full || static_cast<std::size_t>(of_side) < kKernelsSideBySide)
-      shown.push_back(&kernel);
+      shown.push_back(kernel);
   }
   std::string text;
   for (std::size_t first = 0; first < shown.size(); first += kKernelsSideBySide) {
@@ -101,22 +108,21 @@ std::string roofline_plot(const Roofline& roofline) {
 }
 
 std::string source_with_code(const ProfiledFile& file, Detail detail) {
-  std::string text =
-      fmt::format("\n{}, with each line's share of the executed instructions{}\n", file.name,
-                  detail == Detail::full ? "" : " (--full: all its machine code)");
+  std::string text = fmt::format("\n{}, with each line's share of the time{}\n", file.name,
+                                 detail == Detail::full ? "" : " (--full: all its machine code)");
   int number = 0;
   for (const ProfiledLine& line : file.lines) {
     ++number;
     if (line.share == 0 && (line.code.empty() || detail != Detail::full)) continue;
     const std::string_view source = std::string_view(line.text).substr(
         std::min(line.text.find_first_not_of(' '), line.text.size()));
-    text += fmt::format("{:>5.0f}% {:>4}  {:.84}{}\n", 100 * line.share, number, source,
+    text += fmt::format("{:>5.0f}% {:>4}  {:.84}{}\n", 100 * line.time_share, number, source,
                         source.size() > 84 ? "..." : "");
-    if (const std::string remarks = remarks_on(line.counters);
-        !remarks.empty() && line.share >= 0.015)
+    if (const std::string remarks = remarks_on(line.cost, line.time_share);
+        !remarks.empty() && line.time_share >= 0.015)
       text += fmt::format("{:13}^ {}\n", "", remarks);
     const auto costlier = std::ranges::count_if(
-        file.lines, [&](const ProfiledLine& other) { return other.share > line.share; });
+        file.lines, [&](const ProfiledLine& other) { return other.time_share > line.time_share; });
     const std::size_t shown = detail == Detail::full ? line.code.size()
                               : static_cast<std::size_t>(costlier) < kLinesWithCode
                                   ? std::min(line.code.size(), kInstructionsOfLine)
@@ -128,7 +134,35 @@ std::string source_with_code(const ProfiledFile& file, Detail detail) {
   return text;
 }
 
+nlohmann::json stalls_as_json(const sim::Stalls& stalls) {
+  const sim::Stalls each = for_each_instruction(stalls);
+  nlohmann::json reasons;
+  for (std::size_t i = 0; i < sim::kStallNames.size(); ++i)
+    reasons[std::string(sim::kStallNames[i].key)] = each.cycles[i];
+  return reasons;
+}
+
 }  // namespace
+
+std::string render_machine_code(const ProfileView& view) {
+  std::string text;
+  std::string_view kernel;
+  for (const ListedInstruction& instruction : view.instructions) {
+    if (std::exchange(kernel, instruction.kernel) != instruction.kernel)
+      text +=
+          fmt::format("\n{}, in the order of the code, with the source line of each instruction\n",
+                      sim::plain_name(instruction.kernel));
+    const auto own = std::ranges::find_if(instruction.places, [&](const auto& place) {
+      return std::ranges::count(view.files, std::filesystem::path(place.first).filename().string(),
+                                &ProfiledFile::name) > 0;
+    });
+    if (!instruction.label.empty()) text += instruction.label + '\n';
+    text += fmt::format("{:>6}  {}\n",
+                        own == instruction.places.end() ? "" : std::to_string(own->second),
+                        instruction.text);
+  }
+  return printable(text);
+}
 
 std::string render_profile(const ProfileView& view, Detail detail) {
   std::string text =
@@ -150,7 +184,8 @@ std::string render_profile_json(const ProfileView& view) {
                        {"is_reference", kernel.is_reference},
                        {"launches", kernel.launches},
                        {"bound", kernel.longest.bound},
-                       {"figures", figures}});
+                       {"figures", figures},
+                       {"stalls", stalls_as_json(kernel.longest.stalls)}});
   }
   json lines = json::array();
   for (const ProfiledFile& file : view.files) {
@@ -160,6 +195,8 @@ std::string render_profile_json(const ProfileView& view) {
       lines.push_back({{"file", file.name},
                        {"line", i + 1},
                        {"share", line.share},
+                       {"time_share", line.time_share},
+                       {"stalls", stalls_as_json(line.cost.stalls)},
                        {"machine_code", line.code}});
     }
   }
@@ -175,6 +212,7 @@ std::string render_profile_json(const ProfileView& view) {
                    {{"operations", roofline.operations},
                     {"per_byte", roofline.points.front().intensity},
                     {"billions_per_second", roofline.points.front().rate}}},
+                  {"explanation", explanation_as_json(view.explanation)},
                   {"lines", lines}});
 }
 

@@ -11,4 +11,6 @@ std::string render_profile(const ProfileView& view, Detail detail);
 // docs/students/workbench.md documents the fields.
 std::string render_profile_json(const ProfileView& view);
 
+std::string render_machine_code(const ProfileView& view);
+
 }  // namespace warplab

@@ -95,6 +95,8 @@ constexpr auto kFigures = std::to_array<ProfileFigure>({
      "How many times the grid fills the GPU. Below 1, slots stay empty."},
     {kOccupancy, "Theoretical Occupancy", "%", 1, occupancy_of,
      "The share of an SM's warp slots that such blocks can fill. The lowest limit below sets it."},
+    {kOccupancy, "Achieved Occupancy", "%", 1, [](Kernel k, Model) { return 100 * k.longest.achieved_occupancy; },
+     "The share that they do fill, on average while the SM has any warp."},
     {kOccupancy, "Block Limit SM", "", 0,
      [](Kernel k, Model card) -> double { return limits_of(k, card).slots; },
      "The blocks for which an SM has block slots."},
@@ -153,6 +155,27 @@ std::string describe_occupancy(Kernel kernel, Model card) {
 
 std::span<const ProfileFigure> profile_figures() { return kFigures; }
 
+sim::Stalls for_each_instruction(const sim::Stalls& stalls) {
+  sim::Stalls each;
+  each.add(stalls, 1 / std::max(stalls[sim::Stall::selected], 1.0));
+  return each;
+}
+
+std::vector<std::size_t> stalls_to_show(std::span<const ProfiledKernel> kernels) {
+  constexpr double kLeastShare = 0.05;
+  std::vector<std::size_t> reasons;
+  for (std::size_t reason = 0; reason < sim::kStallNames.size(); ++reason) {
+    const auto matters = [&](Kernel kernel) {
+      return kernel.longest.stalls.cycles[reason] >= kLeastShare * kernel.longest.stalls.total();
+    };
+    if (std::ranges::any_of(kernels, matters)) reasons.push_back(reason);
+  }
+  std::ranges::stable_sort(reasons, std::greater(), [&](std::size_t reason) {
+    return kernels.front().longest.stalls.cycles[reason];
+  });
+  return reasons;
+}
+
 std::string ProfileFigure::text(const ProfiledKernel& kernel, const sim::Card& card) const {
   return fmt::format("{:.{}f}{}{}", value(kernel, card), decimals,
                      unit.empty() || unit == "%" ? "" : " ", unit);
@@ -187,9 +210,18 @@ void ProfileView::add_kernels(const sim::Profile& call, bool is_reference) {
   add_kernels(launches, is_reference);
 }
 
+void ProfileView::add_instructions(std::vector<ListedInstruction> listed) {
+  instructions = std::move(listed);
+  std::erase_if(instructions, [&](const ListedInstruction& instruction) {
+    return std::ranges::none_of(kernels,
+                                [name = sim::plain_name(instruction.kernel)](Kernel kernel) {
+                                  return !kernel.is_reference && kernel.longest.kernel == name;
+                                });
+  });
+}
+
 void ProfileView::add_file(const std::string& name, const std::string& source,
-                           const std::vector<sim::LaunchProfile>& launches,
-                           const std::vector<ListedInstruction>& instructions) {
+                           const std::vector<sim::LaunchProfile>& launches) {
   ProfiledFile& file = files.emplace_back(ProfiledFile{name, {}});
   for (const std::string& text : split_lines(replace_all(source, "\t", "    ")))
     file.lines.push_back({text});
@@ -200,19 +232,19 @@ void ProfileView::add_file(const std::string& name, const std::string& source,
                : nullptr;
   };
   double all = 0;
+  double all_microseconds = 0;
   for (const sim::LaunchProfile& launch : launches) {
     all += launch.counters.instructions;
+    all_microseconds += launch.microseconds;
     for (const sim::LineCounters& counted : launch.lines) {
-      if (ProfiledLine* line = line_at(counted.file, counted.line))
-        line->counters.add(counted.counters);
+      if (ProfiledLine* line = line_at(counted.file, counted.line)) line->cost.add(counted);
     }
   }
-  for (ProfiledLine& line : file.lines)
-    line.share = line.counters.instructions / std::max(all, 1.0);
+  for (ProfiledLine& line : file.lines) {
+    line.share = line.cost.counters.instructions / std::max(all, 1.0);
+    line.time_share = all_microseconds > 0 ? line.cost.microseconds / all_microseconds : 0;
+  }
   for (const ListedInstruction& instruction : instructions) {
-    if (std::ranges::count(launches, sim::plain_name(instruction.kernel),
-                           &sim::LaunchProfile::kernel) == 0)
-      continue;
     for (const auto& [path, number] : instruction.places) {
       ProfiledLine* line = line_at(path, number);
       if (line == nullptr) continue;
@@ -236,6 +268,16 @@ std::vector<std::string> ProfileView::paragraphs() const {
   text.push_back(fmt::format("{} is bound by {}. {}", kernel.longest.kernel,
                              sim::describe_bound(kernel.longest.bound),
                              describe_occupancy(kernel, card)));
+  const sim::StallName& stall = kernel.longest.stalls.main();
+  text.push_back(fmt::format("Its main stall is {}: a warp {}.", stall.key, stall.meaning));
+  if (!explanation.cause.empty()) {
+    text.push_back(fmt::format("The main cause is {}{}: {} Try: {}", explanation.cause,
+                               on_line_of(explanation), explanation.text, explanation.next));
+  } else if (explanation.others.empty()) {
+    text.emplace_back(
+        "No cause that the model tried saves much time. The listing shows where the time goes.");
+  }
+  if (!explanation.others.empty()) text.push_back(describe_others(explanation));
   text.insert(text.end(), remarks.begin(), remarks.end());
   return text;
 }

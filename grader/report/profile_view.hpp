@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "grader/grading/explanation.hpp"
 #include "harness/compile/disassembly.hpp"
 #include "harness/judge/judgement.hpp"
 
@@ -18,8 +19,9 @@ struct ProfiledKernel {
 
 struct ProfiledLine {
   std::string text;
-  sim::Counters counters{};
-  double share = 0;                 // of all the instructions that were run
+  sim::LineCounters cost{};
+  double share = 0;  // of all the instructions that were run
+  double time_share = 0;
   std::vector<std::string> code{};  // its machine instructions
 };
 
@@ -30,6 +32,7 @@ struct ProfiledFile {
 
 struct ProfileView {
   std::string title{};
+  std::string size{};  // of an exercise
   sim::Card card{};
   Basis basis = Basis::modelled;  // of these two times
   double microseconds = 0;
@@ -37,6 +40,8 @@ struct ProfileView {
   std::vector<std::string> remarks{};
   std::vector<ProfiledKernel> kernels{};  // the user's first, and each side's longest first
   std::vector<ProfiledFile> files{};
+  Explanation explanation{};
+  std::vector<ListedInstruction> instructions{};  // of the user's kernels, in the order of the code
 
   void add_kernels(const std::vector<sim::LaunchProfile>& launches, bool is_reference);
 
@@ -45,10 +50,13 @@ struct ProfileView {
 
   // Counters and instructions belong to it by the last part of its name.
   void add_file(const std::string& name, const std::string& source,
-                const std::vector<sim::LaunchProfile>& launches,
-                const std::vector<ListedInstruction>& instructions);
+                const std::vector<sim::LaunchProfile>& launches);
 
-  // The time, what bounds the longest kernel, what limits its occupancy, and the remarks.
+  // Keeps those of the user's kernels. Call it after add_kernels, and before add_file.
+  void add_instructions(std::vector<ListedInstruction> listed);
+
+  // The time, what bounds the longest kernel, what limits its occupancy, the causes, and the
+  // remarks.
   std::vector<std::string> paragraphs() const;
 };
 
@@ -65,5 +73,11 @@ struct ProfileFigure {
 };
 
 std::span<const ProfileFigure> profile_figures();
+
+// The cycles that a warp spends on each reason, for each instruction that it issues.
+sim::Stalls for_each_instruction(const sim::Stalls& stalls);
+
+// The reasons that matter in any of the kernels, as places in sim::kStallNames, the largest first.
+std::vector<std::size_t> stalls_to_show(std::span<const ProfiledKernel> kernels);
 
 }  // namespace warplab

@@ -49,11 +49,9 @@ std::string Roofline::describe() const {
   constexpr double kNearRoof = 0.6;
   const bool is_memory_bound = own.intensity < ridge;
   return fmt::format(
-      "It does {:.3g} {} for each byte of device memory, which is its Arithmetic Intensity. That "
-      "is "
-      "{} than the {:.0f} that this GPU can do while it moves a byte, so at best it is limited by "
-      "{}. "
-      "It runs at {} of that best speed{}.",
+      "It does {:.3g} {} for each byte of device memory, which is its Arithmetic Intensity. "
+      "That is {} than the {:.0f} that this GPU can do while it moves a byte, "
+      "so at best it is limited by {}. It runs at {} of that best speed{}.",
       own.intensity, operations, is_memory_bound ? "less" : "more", ridge,
       is_memory_bound ? "memory" : "arithmetic",
       share < 0.01 ? "under 1%" : fmt::format("{:.0f}%", 100 * share),

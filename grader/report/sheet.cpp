@@ -152,9 +152,11 @@ class Sheet {
                           judgement.timings[telling].ratio.median, pass_mark(result, telling),
                           judgement.timings[telling].is_estimate ? " (estimated)" : ""));
       const Explanation why = explanation_of(result);
-      paragraph(why.cause.empty()
-                    ? takeaway_of(result)
-                    : cause_line(result.exercise.file_name(), why, first_sentence(why.text)));
+      paragraph(
+          why.cause.empty()
+              ? takeaway_of(result)
+              : cause_line(result.exercise.file_name(), why,
+                           why.fact + (why.gain.empty() ? "" : " It costs " + why.gain + '.')));
       if (!judgement.timings[telling].is_estimate) {
         for (const std::string& doubt : doubts_about(result, telling)) paragraph(doubt);
       }
@@ -213,6 +215,7 @@ class Sheet {
     } else {
       paragraph(why.text);
     }
+    paragraph(describe_others(why));
     paragraph(lesson_of(result));
     if (result.status == Status::passed) paragraph(distance_to_fastest(result));
   }

@@ -9,7 +9,6 @@
 #include "grader/report/next_exercise.hpp"
 #include "harness/course/workspace.hpp"
 #include "harness/support/text.hpp"
-#include "simulator/model/cause.hpp"
 
 namespace warplab {
 namespace {
@@ -19,6 +18,9 @@ constexpr double kLevelWithFastest = 1.02;
 bool is_working_copy(const Result& result) {
   return find_work_root() && result.judgement.request.source == working_file(result.exercise);
 }
+
+// The advice on such a cause fits the student's code, and a hint may say what is done already.
+bool has_tried_cause(const Result& result) { return explanation_of(result).saves_microseconds > 0; }
 
 std::string next_step_for(const Result& result) {
   const Exercise& exercise = result.exercise;
@@ -45,10 +47,7 @@ std::string next_step_for(const Result& result) {
       return is_in_labs
                  ? fmt::format("speed up {}. For a hint: ./grade hint {}", file, exercise.name)
                  : fmt::format("speed up {}. {}{}", file,
-                               explanation_of(result).cause == name_of(sim::Cause::printing)
-                                   ? ""
-                                   : exercise.hints.back() + ' ',
-                               then);
+                               has_tried_cause(result) ? "" : exercise.hints.back() + ' ', then);
     default:
       return fmt::format("{} is not fully graded: see the reason above, and run this again.",
                          exercise.id());
@@ -100,9 +99,13 @@ std::vector<std::string> doubts_about(const Result& result, std::size_t timed_ca
 std::string lesson_of(const Result& result) {
   const Timing& telling = result.judgement.timings[telling_case(result)];
   const std::optional<Takeaway>& takeaway = result.exercise.takeaway;
-  return fmt::format("Lesson: {}{}", takeaway ? takeaway->name + ". " : "",
-                     fill_lesson(result.exercise.lesson, telling.yours, telling.reference,
-                                 telling.naive, telling.size));
+  const std::string& lesson = result.exercise.lesson;
+  const bool has_only_course_times =
+      lesson.find("{naive") != std::string::npos && lesson.find("{yours") == std::string::npos;
+  return fmt::format(
+      "Lesson: {}{}{}", takeaway ? takeaway->name + ". " : "",
+      fill_lesson(lesson, telling.yours, telling.reference, telling.naive, telling.size),
+      has_only_course_times ? " (Those figures are for the course's own solutions.)" : "");
 }
 
 std::string takeaway_of(const Result& result) {

@@ -46,7 +46,8 @@ Diagnosis diagnose_compiler(const MachineFacts& facts) {
 Diagnosis diagnose_disassembler(const MachineFacts& facts) {
   if (!facts.nvdisasm.empty()) return {"nvdisasm", Health::good, facts.nvdisasm};
   return {"nvdisasm", Health::limited,
-          "There is none, so the cost model guesses the machine code, and is less exact. Put the "
+          "There is none, so no time is modelled or explained, and speed is graded only on a GPU. "
+          "Put the "
           "toolkit's on PATH or, in a checkout, delete .tools/nvdisasm and run ./grade."};
 }
 

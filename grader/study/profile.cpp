@@ -10,6 +10,7 @@
 #include "grader/report/output_file.hpp"
 #include "grader/report/profile_text.hpp"
 #include "grader/report/terminal.hpp"
+#include "grader/study/last_profile.hpp"
 #include "grader/study/simulate.hpp"
 #include "grader/study/size_choice.hpp"
 #include "harness/support/errors.hpp"
@@ -18,9 +19,13 @@
 namespace warplab {
 namespace {
 
-int publish(const ProfileView& view, const ExperimentOptions& options) {
+int publish(ProfileView view, const fs::path& file, const ExperimentOptions& options) {
   if (view.kernels.empty() || view.kernels.front().is_reference)
     throw UsageError("it launched no kernel, so there is nothing to profile.");
+  if (const std::string change = compare_with_last_profile(view, file, options.program.arguments);
+      !change.empty())
+    view.remarks.push_back(change);
+  if (options.shows_machine_code) fmt::print("{}\n", render_machine_code(view));
   fmt::print("{}", render_profile(view, options.is_full ? Detail::full : Detail::brief));
   if (!options.json.empty()) write_file(options.json, render_profile_json(view));
   if (!options.html.empty()) write_file(options.html, render_profile_page(view));
@@ -35,7 +40,9 @@ int profile_program(const Selection& selection, const ExperimentOptions& options
   run.print_findings();
   if (!run.findings.empty()) return run.exit_status();
   if (run.status != 0) view.remarks.push_back(fmt::format("It exited with status {}.", run.status));
+  run.require_times();
   view.add_kernels(run.launches, false);
+  view.add_instructions(list_instructions(run.program));
   std::set<fs::path> files;
   for (const sim::LaunchProfile& launch : run.launches) {
     view.microseconds += launch.microseconds;
@@ -43,10 +50,12 @@ int profile_program(const Selection& selection, const ExperimentOptions& options
       if (fs::is_regular_file(line.file)) files.insert(fs::canonical(line.file));
     }
   }
-  const std::vector<ListedInstruction> instructions = list_instructions(run.program);
+  const std::string source = read_user_text(options.subject.name);
+  const sim::Profile whole{.launches = run.launches, .microseconds = view.microseconds};
+  view.explanation = explain_time({whole, view.microseconds, view.card, nullptr, source});
   for (const fs::path& file : files)
-    view.add_file(file.filename(), clean_text(read_file(file)), run.launches, instructions);
-  return publish(view, options);
+    view.add_file(file.filename(), clean_text(read_file(file)), run.launches);
+  return publish(std::move(view), options.subject.name, options);
 }
 
 int profile_exercise(const Selection& selection, const ExperimentOptions& options) {
@@ -69,25 +78,27 @@ int profile_exercise(const Selection& selection, const ExperimentOptions& option
   if (const SizeResult* failure = first_simulator_failure(judgement.sizes))
     throw MachineFault("there is no profile: " + reason_of(failure->simulator));
 
+  if (judgement.profiles.empty())
+    throw MachineFault("there is no profile: " + why_no_machine_code());
+
   const std::size_t telling = telling_case(result);
   const Timing& timing = judgement.timings[telling];
   const Comparison& profiles = judgement.profiles[telling];
   ProfileView view{.title = fmt::format("Profile of {} with {}", exercise.id(), timing.size),
+                   .size = timing.size,
                    .card = request.machine.model,
                    .basis = judgement.basis,
                    .microseconds = timing.yours,
                    .reference_microseconds = timing.reference,
-                   .remarks = judgement.notes};
-  if (const Explanation why = explanation_of(result); !why.cause.empty()) {
-    view.remarks.push_back(fmt::format("The main cause is {}{}: {} Try: {}", why.cause,
-                                       why.line > 0 ? fmt::format(", on line {}", why.line) : "",
-                                       why.text, why.next));
-  }
+                   .remarks = judgement.notes,
+                   .explanation = explanation_of(result)};
   view.add_kernels(profiles.yours, false);
   view.add_kernels(profiles.reference, true);
-  view.add_file(exercise.file_name(), judgement.source, profiles.yours.launches,
-                list_instructions(judgement.library, request.sandbox));
-  return publish(view, options);
+  view.add_instructions(list_instructions(judgement.library, request.sandbox));
+  view.add_file(exercise.file_name(), judgement.source, profiles.yours.launches);
+  const fs::path& submission = options.subject.submission;
+  return publish(std::move(view), submission.empty() ? own.file : submission / exercise.file_name(),
+                 options);
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ struct ExperimentOptions {
   fs::path json;
   fs::path html;
   bool is_full = false;
+  bool shows_machine_code = false;
 
   // Throws UsageError if a report could not be written, or an option does not suit the subject.
   void check(const Selection& selection) const;

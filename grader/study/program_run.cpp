@@ -9,6 +9,7 @@
 #include "harness/compile/host_lines.hpp"
 #include "harness/compile/nvcc.hpp"
 #include "harness/finding/wording.hpp"
+#include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/process.hpp"
@@ -80,6 +81,11 @@ void ProgramRun::print_findings() const {
     fmt::print(stderr, "{}\n", printable(headline(warning, "warning")));
   for (const Finding& finding : findings)
     fmt::print(stderr, "{}", printable(headline(finding) + "\n" + finding.detail));
+}
+
+void ProgramRun::require_times() const {
+  if (!std::ranges::all_of(launches, &sim::LaunchProfile::is_from_machine_code))
+    throw MachineFault("no time can be modelled, because " + why_no_machine_code());
 }
 
 ProgramRun run_program(ProgramOptions options, sim::Card card, const fs::path& folder) {

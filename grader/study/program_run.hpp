@@ -31,6 +31,9 @@ struct ProgramRun {
   int exit_status() const;
 
   void print_findings() const;
+
+  // Throws MachineFault if the launches have only counters.
+  void require_times() const;
 };
 
 // Writes only into `folder`.

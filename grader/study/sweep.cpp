@@ -123,6 +123,7 @@ void enter(SweepRow& row, const ProgramRun& run) {
   } else if (run.launches.empty()) {
     row.remark = "It launched no kernel.";
   } else {
+    run.require_times();
     for (const sim::LaunchProfile& launch : run.launches)
       row.microseconds = row.microseconds.value_or(0) + launch.microseconds;
   }

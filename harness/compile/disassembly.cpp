@@ -51,6 +51,14 @@ void list_machine_code(const fs::path& binary, const Sandbox& sandbox) {
   }
 }
 
+std::string why_no_machine_code() {
+  return installation().nvdisasm.empty()
+             ? "nvdisasm, which lists the machine code for the model, is missing. Run `./grade "
+               "doctor` to see how to get it."
+             : "nvdisasm could not list the machine code for the model. It may be older than nvcc: "
+               "run `./grade doctor`.";
+}
+
 std::vector<ListedInstruction> list_instructions(const fs::path& binary, const Sandbox& sandbox) {
   std::vector<ListedInstruction> instructions;
   for (const fs::path& cubin : sorted_entries(sim::machine_code_folder(binary))) {
@@ -64,10 +72,13 @@ std::vector<ListedInstruction> list_instructions(const fs::path& binary, const S
         if (!was_place) next.places.clear();
         next.places.emplace_back(file, std::stoi(text_between(line, "\", line ", " ")));
       } else if (line.find(".section") != std::string::npos) {
-        next = {.kernel = text_between(line, ".text.", ","), .text = "", .places = {}};
+        next = {.kernel = text_between(line, ".text.", ","), .text = "", .places = {}, .label = ""};
+      } else if (line.starts_with(".L_")) {
+        next.label = line;
       } else if (!text.empty() && !text.starts_with("NOP")) {
         next.text = text.substr(0, text.find_last_not_of(' ') + 1);
         instructions.push_back(next);
+        next.label.clear();
       }
       was_place = !file.empty();
     }

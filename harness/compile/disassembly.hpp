@@ -12,14 +12,18 @@ namespace warplab {
 // Takes the cubins that nvcc left in `folder` as those of the library or program.
 void keep_machine_code(const std::filesystem::path& folder, const std::filesystem::path& binary);
 
-// Lists those that have no listing yet. The model guesses where that fails, and its result says so.
+// Lists those that have no listing yet. Where that fails, the model gives no time.
 void list_machine_code(const std::filesystem::path& binary, const Sandbox& sandbox = {});
+
+// The end of a sentence, with the remedy.
+std::string why_no_machine_code();
 
 struct ListedInstruction {
   std::string kernel;  // as in the PTX
   std::string text;
   // Files and lines: where it was written, and then the calls through which that was inlined.
   std::vector<std::pair<std::string, int>> places;
+  std::string label;  // by which branches name it, if any do
 };
 
 // For people to read. Empty without nvdisasm.

@@ -91,8 +91,15 @@ int launch_line(std::string_view source, std::string_view kernel) {
   return launches.size() == 1 ? launches[0] : 0;
 }
 
+int first_mention(std::string_view source, std::string_view name) {
+  const std::vector<std::string_view> tokens = tokens_of(source);
+  const auto token = std::ranges::find(tokens, name);
+  if (token == tokens.end()) return 0;
+  return 1 + static_cast<int>(std::count(source.data(), token->data(), '\n'));
+}
+
 bool mentions(std::string_view source, std::string_view name) {
-  return std::ranges::count(tokens_of(source), name) > 0;
+  return first_mention(source, name) > 0;
 }
 
 std::vector<std::string> functions_defined_in(std::string_view source) {

@@ -15,6 +15,9 @@ int launch_line(std::string_view source, std::string_view kernel);
 // Whether the name stands in the code, outside its comments.
 bool mentions(std::string_view source, std::string_view name);
 
+// The first line on which the name stands in the code, or 0.
+int first_mention(std::string_view source, std::string_view name);
+
 // The functions that the source defines outside all braces, such as a kernel or main. Each
 // has the number of commas among its parameters, as in "add/3".
 std::vector<std::string> functions_defined_in(std::string_view source);

@@ -4,8 +4,6 @@
 #include <algorithm>
 
 #include "harness/compile/disassembly.hpp"
-#include "harness/compile/source_code.hpp"
-#include "harness/course/installation.hpp"
 #include "harness/finding/wording.hpp"
 #include "harness/judge/judge.hpp"
 #include "harness/judge/size_calls.hpp"
@@ -24,12 +22,6 @@ constexpr double kBudgetMargin = 1.5;
 constexpr std::uint64_t kPatience = 10;
 
 constexpr std::size_t kPrintedLinesKept = 5;  // of correct code
-
-bool has_guessed_code(const Comparison& profiles) {
-  return !std::ranges::all_of(profiles.yours.launches, &sim::LaunchProfile::is_from_machine_code) ||
-         !std::ranges::all_of(profiles.reference.launches,
-                              &sim::LaunchProfile::is_from_machine_code);
-}
 
 template <class Run>
 auto run_course_code(const Run& run) {
@@ -194,12 +186,19 @@ void Judge::compare_profiles() {
           std::max(profiles.yours.microseconds, timed.zero * profiles.reference.microseconds);
     }
     profiles.naive = estimate_naive(timed.size);
+    if (!profiles.yours.is_modelled() || !profiles.reference.is_modelled()) {
+      if (has_card())
+        judgement_.notes.push_back("The time is not explained: " + why_no_machine_code());
+      return;
+    }
     profiles.reference.sketch = profiles.naive.sketch = {};  // only yours is drawn
   }
   judgement_.profiles = std::move(all);
 }
 
 void Judge::model_speed() {
+  if (judgement_.profiles.empty())
+    throw MachineFault("its speed is not graded, because " + why_no_machine_code());
   judgement_.basis = Basis::modelled;
   for (std::size_t i = 0; i < exercise_.timed.size(); ++i) {
     const TimedCase& timed = exercise_.timed[i];
@@ -214,17 +213,6 @@ void Judge::model_speed() {
          .naive = profiles.naive.microseconds,
          .ratio = {ratio, ratio / factor, ratio * factor},
          .is_estimate = result_of(timed).simulator.outcome != Outcome::right});
-  }
-  if (std::ranges::any_of(judgement_.profiles, has_guessed_code)) {
-    judgement_.notes.push_back(installation().nvdisasm.empty()
-                                   ? "nvdisasm is missing, so the model guessed the machine code, "
-                                     "and is less exact. `grader doctor` says how to get it."
-                                   : "nvdisasm could not list the machine code, so the model "
-                                     "guessed it, and is less exact.");
-  }
-  if (mentions(judgement_.source, "cudaMalloc")) {
-    judgement_.notes.emplace_back(
-        "The model leaves out the time of cudaMalloc. A GPU counts it, and may find this slow.");
   }
   time_fastest([&](const Size& size) {
     return model_course_file(exercise_.fastest(), size).profile.microseconds;

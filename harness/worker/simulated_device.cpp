@@ -25,6 +25,9 @@ constexpr std::int64_t kPrintsPerCall = 1 << 20;
 
 constexpr std::uint64_t kBytesFilledAtOnce = 2 << 20;
 
+// The runtime serves smaller allocations from memory that it has already, in about no time.
+constexpr std::uint64_t kLeastBytesFromDriver = 1 << 20;
+
 constexpr std::uint64_t kBufferAlignment = 256;
 
 class SimulatedDevice final : public Device {
@@ -39,7 +42,14 @@ class SimulatedDevice final : public Device {
     runtime_.on_launch = [this](sim::Outcome& outcome) { note_launch(outcome); };
     runtime_.on_transfer = [this](std::uint64_t bytes) {
       if (settings_.counts) run_.profile.add_transfer(settings_.card, bytes);
+      is_gpu_idle_ = false;
       spend(kInstructionsPerCall + bytes / kBytesPerInstruction);
+    };
+    runtime_.on_wait = [this] {
+      if (!std::exchange(is_gpu_idle_, true)) note_host_call(settings_.card.host_wait_ns);
+    };
+    runtime_.on_allocation = [this](std::uint64_t bytes) {
+      note_host_call(bytes >= kLeastBytesFromDriver ? settings_.card.allocation_ns : 0);
     };
   }
 
@@ -82,7 +92,10 @@ class SimulatedDevice final : public Device {
     settings_.records_coverage = options.records_coverage;
     memory_.prints_left = kPrintsPerCall;
     runtime_.simulator.watcher = options.trace.is_on ? &follower_.emplace(options.trace) : nullptr;
+    is_gpu_idle_ = false;
+    is_in_call_ = true;
     call();
+    is_in_call_ = false;
     cudaDeviceSynchronize();  // an error is a finding already
     cudaGetLastError();
 
@@ -146,7 +159,12 @@ class SimulatedDevice final : public Device {
     if (found.kind == sim::FindingKind::crash && give_up_) stop(Stop::none);
   }
 
+  void note_host_call(double nanoseconds) {
+    if (settings_.counts && is_in_call_) run_.profile.add_host_call(nanoseconds);
+  }
+
   void note_launch(sim::Outcome& outcome) {
+    is_gpu_idle_ = false;
     if (follower_) follower_->end_launch();
     if (outcome.profile)
       run_.profile.add_launch(settings_.card, *outcome.profile, std::move(outcome.sketch));
@@ -187,6 +205,8 @@ class SimulatedDevice final : public Device {
   RunOptions options_;
   GiveUp give_up_;
   DeviceRun run_;
+  bool is_in_call_ = false;
+  bool is_gpu_idle_ = false;  // so a wait for it costs nothing
   std::optional<Follower> follower_;
 };
 

@@ -27,6 +27,8 @@ OPTIONAL(double, tensor_lanes, 1, 1e5)
 
 OPTIONAL(double, first_launch_ns,   1, 1e6)
 OPTIONAL(double, further_launch_ns, 1, 1e6)
+OPTIONAL(double, host_wait_ns,      1, 1e7)
+OPTIONAL(double, allocation_ns,     1, 1e8)
 OPTIONAL(double, block_start_cycles, 1, 1e5)
 
 OPTIONAL(double, shared_latency_cycles,  1, 1e4)

@@ -7,7 +7,7 @@
 
 namespace warplab::sim {
 
-// What the cost model assumes of an instruction that computes, if it cannot read the machine code.
+// What kind of machine code an instruction that computes becomes.
 enum class Work : std::uint8_t {
   none,      // ptxas folds it away
   logic,     // on the integer unit, and three inputs at a time

@@ -1,6 +1,7 @@
 #include "simulator/model/basic_blocks.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace warplab::sim {
@@ -17,11 +18,16 @@ bool can_leave(const MachineInstruction& instruction) {
          instruction.opcode() == "BPT";
 }
 
+// One that ptxas supplies, such as for the division of 64-bit integers.
+bool calls_routine(const MachineInstruction& instruction) {
+  return instruction.callee.starts_with("$__internal") || instruction.callee.starts_with("__cuda_");
+}
+
 // ptxas keeps subnormal numbers, infinities and the like out of a division's or a root's usual
 // path.
 bool calls_slow_path(const MachineInstruction& instruction) {
   const std::string& name = instruction.callee;
-  return name.starts_with("$__internal") &&
+  return calls_routine(instruction) &&
          (name.find("path") != std::string::npos || name.ends_with("_full"));
 }
 
@@ -55,19 +61,30 @@ class FlowGraph {
   bool ends_block(Place place) const {
     const bool may_end_thread =
         code_[place].is_predicated && can_leave(code_[place]) && !is_jump(code_[place]);
-    return next_[place].size() != 1 || may_end_thread || code_[place].opcode() == "BAR";
+    const bool calls_function = code_[place].opcode() == "CALL" && !calls_routine(code_[place]);
+    return next_[place].size() != 1 || may_end_thread || calls_function ||
+           code_[place].opcode() == "BAR";
   }
 
   const std::vector<Place>& next(Place place) const { return next_[place]; }
 
-  bool starts_loop(Place place) const { return !loop_at(place).empty(); }
-
-  std::vector<unsigned> loop_depths() const {
-    std::vector<unsigned> depths(code_.size());
-    for (Place head = 0; head < code_.size(); ++head) {
-      for (const Place place : loop_at(head)) ++depths[place];
+  // All that can come back to `head`, and cannot be reached but through it.
+  std::set<Place> loop_at(Place head) const {
+    std::set<Place> loop;
+    for (const Place latch : previous_[head]) {
+      if (latch < head) continue;
+      std::set<Place> body{head};
+      bool has_other_entry = false;
+      for (std::vector<Place> left{latch}; !left.empty() && !has_other_entry;) {
+        const Place place = left.back();
+        left.pop_back();
+        if (!body.insert(place).second) continue;
+        has_other_entry = code_[place].starts_function;
+        left.insert(left.end(), previous_[place].begin(), previous_[place].end());
+      }
+      if (!has_other_entry) loop.merge(body);
     }
-    return depths;
+    return loop;
   }
 
  private:
@@ -98,25 +115,6 @@ class FlowGraph {
     return places;
   }
 
-  // All that can come back to `head`, and cannot be reached but through it.
-  std::set<Place> loop_at(Place head) const {
-    std::set<Place> loop;
-    for (const Place latch : previous_[head]) {
-      if (latch < head) continue;
-      std::set<Place> body{head};
-      bool has_other_entry = false;
-      for (std::vector<Place> left{latch}; !left.empty() && !has_other_entry;) {
-        const Place place = left.back();
-        left.pop_back();
-        if (!body.insert(place).second) continue;
-        has_other_entry = code_[place].starts_function;
-        left.insert(left.end(), previous_[place].begin(), previous_[place].end());
-      }
-      if (!has_other_entry) loop.merge(body);
-    }
-    return loop;
-  }
-
   const KernelCode& code_;
   std::vector<std::vector<Place>> next_;
   std::vector<std::vector<Place>> previous_;
@@ -125,8 +123,7 @@ class FlowGraph {
 
 void append(BasicBlock& block, const KernelCode& code, Place place) {
   const MachineInstruction& call = block.instructions.emplace_back(code[place]);
-  if (!call.callee.starts_with("$__internal") || calls_slow_path(call) || call.targets.empty())
-    return;
+  if (!calls_routine(call) || calls_slow_path(call) || call.targets.empty()) return;
   for (Place at = code[place].targets[0]; at < code.size(); ++at) {
     block.instructions.emplace_back(code[at]).ptx_line = code[place].ptx_line;
     if (code[at].opcode() == "RET" && !code[at].is_predicated) return;
@@ -137,18 +134,29 @@ void append(BasicBlock& block, const KernelCode& code, Place place) {
 
 std::vector<BasicBlock> basic_blocks_of(const KernelCode& code) {
   const FlowGraph flow(code);
-  const std::vector<unsigned> depths = flow.loop_depths();
   std::vector<BasicBlock> blocks;
+  std::map<Place, std::uint32_t> block_at;
+  std::vector<Place> lasts;
   for (Place first = 0; first < code.size(); ++first) {
     if (!flow.starts_block(first)) continue;
-    BasicBlock& block = blocks.emplace_back(
-        BasicBlock{.loop_depth = depths[first], .starts_loop = flow.starts_loop(first)});
+    block_at[first] = static_cast<std::uint32_t>(blocks.size());
+    BasicBlock& block = blocks.emplace_back();
     Place place = first;
     for (append(block, code, place);
          !flow.ends_block(place) && !flow.starts_block(flow.next(place)[0]);)
       append(block, code, place = flow.next(place)[0]);
-    block.loops_back = block.loop_depth > 0 &&
-                       std::ranges::any_of(flow.next(place), [&](Place to) { return to <= first; });
+    lasts.push_back(place);
+  }
+  // An inner loop starts after the loops around it.
+  for (const auto& [first, index] : block_at) {
+    for (const Place next : flow.next(lasts[index]))
+      blocks[index].successors.push_back(block_at.at(next));
+    for (const Place place : flow.loop_at(first)) {
+      const auto inside = block_at.find(place);
+      if (inside == block_at.end()) continue;
+      ++blocks[inside->second].loop_depth;
+      blocks[inside->second].loop = index;
+    }
   }
   return blocks;
 }

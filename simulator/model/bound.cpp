@@ -19,12 +19,13 @@ constexpr double kBoundingShare = 0.7;
 // The usual error of a time. The rate of a full unit is known better than the waits around it.
 constexpr double kErrorOfRates = 0.05;
 constexpr double kErrorOfWaits = 0.10;
-constexpr double kErrorOfGuess = 0.05;  // more, without the machine code or without measurements
+constexpr double kErrorOfUnmeasuredCard = 0.05;  // more
 
-const Names& bound_of(const LaunchProfile& profile, const Card& card) {
+const Names& bound_of(const LaunchProfile& profile, const Card& card,
+                      double printing_microseconds) {
   if (card.further_launch_ns / 1e3 > profile.microseconds / 2) return kLaunch;
-  if (printing_microseconds(profile) >= kBoundingShare * profile.microseconds) return kPrinting;
-  if (is_bound_by_atomics(profile)) return kAtomics;
+  if (printing_microseconds >= kBoundingShare * profile.microseconds) return kPrinting;
+  if (profile.atomic_microseconds >= kBoundingShare * profile.microseconds) return kAtomics;
   const Needs& shares = profile.busy.shares;
   const auto* busiest = std::ranges::max_element(shares);
   // A full pipe fills the issue slots too, and says more.
@@ -46,20 +47,10 @@ double share_set_by_rates(const LaunchProfile& profile) {
 
 }  // namespace
 
-bool is_bound_by_atomics(const LaunchProfile& profile) {
-  return profile.atomic_microseconds >= kBoundingShare * profile.microseconds;
-}
-
-double printing_microseconds(const LaunchProfile& profile) {
-  constexpr double kCallMicroseconds = 0.29;
-  return profile.counters.printf_calls * kCallMicroseconds;
-}
-
-void name_bound(LaunchProfile& profile, const Card& card) {
-  profile.bound = bound_of(profile, card)[0];
+void name_bound(LaunchProfile& profile, const Card& card, double printing_microseconds) {
+  profile.bound = bound_of(profile, card, printing_microseconds)[0];
   profile.error = std::lerp(kErrorOfWaits, kErrorOfRates, share_set_by_rates(profile)) +
-                  (profile.is_from_machine_code ? 0 : kErrorOfGuess) +
-                  (card.is_measured ? 0 : kErrorOfGuess);
+                  (card.is_measured ? 0 : kErrorOfUnmeasuredCard);
 }
 
 std::string_view describe_bound(std::string_view bound) {

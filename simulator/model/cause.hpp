@@ -1,4 +1,4 @@
-// Why one kernel is slower than another. docs/students/model.md explains each cause.
+// Why a kernel is slow. causes.cpp has a row for each, and docs/students/model.md explains them.
 #pragma once
 
 #include <array>
@@ -7,35 +7,46 @@
 
 namespace warplab::sim {
 
+// If two save about as much, the earlier is named: a fault comes before a new way to do the work.
 enum class Cause : std::uint8_t {
   printing,
-  repeated_work,
   spills,
   doubles,
   constant_replays,
   atomic_contention,
+  global_sum,
   tail_warps,
   uncoalesced,
+  bank_conflicts,
   small_grid,
+  imbalance,
+  last_wave,
   small_blocks,
   divergence,
   slow_warp,
-  imbalance,
-  bank_conflicts,
+  division,
   global_table,
+  low_occupancy,
+  host_calls,
+  repeated_work,
   extra_passes,
-  reloads,
-  thread_overhead,
   narrow_access,
+  thread_overhead,
+  serial_loads,
+  loop_overhead,
+  reloads,
+  barriers,
   instructions,
 };
 
 inline constexpr std::array<std::string_view, static_cast<std::size_t>(Cause::instructions) + 1>
-    kCauseNames{"printf",           "repeated-work",     "spills",        "doubles",
-                "constant-replays", "atomic-contention", "tail-warps",    "uncoalesced",
-                "small-grid",       "small-blocks",      "divergence",    "slow-warp",
-                "imbalance",        "bank-conflicts",    "global-table",  "extra-passes",
-                "reloads",          "thread-overhead",   "narrow-access", "instructions"};
+    kCauseNames{
+        "printf",       "spills",        "doubles",         "constant-replays", "atomic-contention",
+        "global-sum",   "tail-warps",    "uncoalesced",     "bank-conflicts",   "small-grid",
+        "imbalance",    "last-wave",     "small-blocks",    "divergence",       "slow-warp",
+        "division",     "global-table",  "occupancy",       "host-calls",       "repeated-work",
+        "extra-passes", "narrow-access", "thread-overhead", "serial-loads",     "loop-overhead",
+        "reloads",      "barriers",      "instructions"};
 static_assert(!kCauseNames.back().empty(), "each cause needs a name");
 
 inline std::string_view name_of(Cause cause) {

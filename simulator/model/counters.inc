@@ -41,12 +41,16 @@ COUNTER(constant_replays, "addresses",
         "The different addresses of such a read, beyond its first.")
 COUNTER(spill_requests, "requests",
         "Loads and stores of values that did not fit in a thread's registers.")
+COUNTER(local_requests, "requests",
+        "Those, and the loads and stores of a thread's own arrays that are not in registers.")
 COUNTER(load_store_instructions, "warp instructions",
         "Those that go through the load/store unit, even if their predicate is false in every lane.")
 COUNTER(flop, "operations",
         "Additions and multiplications of floats and doubles, for each lane. An FMA is two.")
 COUNTER(double_instructions, "warp instructions",
         "PTX instructions that compute in double, or convert to or from it.")
+COUNTER(division_instructions, "warp instructions",
+        "Machine instructions that are part of a division or a remainder.")
 COUNTER(tensor_multiplications, "multiplications",
         "The multiplications and additions, in pairs, of the tensor cores' matrix products.")
 COUNTER(async_copy_bytes, "bytes",

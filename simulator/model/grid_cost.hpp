@@ -1,48 +1,62 @@
-// The costs of all of a launch's blocks, in bounded memory, and the time that follows from them.
+// How the blocks of a launch compare with each other, in bounded memory.
 #pragma once
 
-#include "simulator/model/memory_cost.hpp"
+#include <array>
+#include <cstdint>
+#include <vector>
 
 namespace warplab::sim {
 
-// A grid of up to 65,536 blocks is played block by block. A larger one is cut into a stretch for
-// each played wave, and each stretch keeps its blocks' sum and its slowest block.
-class GridCost {
+// Rough figures, in no unit. The sampled SM shows how much time they stand for.
+struct BlockCost {
+  std::uint64_t index = 0;
+  double work = 0;    // that its warps give an SM, together
+  double length = 0;  // until its last warp would end, with an SM to itself
+  double mean_warp_end = 0;
+};
+
+struct GridCost {
+  std::uint64_t blocks = 0;
+  std::vector<BlockCost> costs{};    // of each block that ran or, in a large grid, of mean blocks
+  std::vector<BlockCost> longest{};  // in a large grid: the longest block of each stretch
+  BlockCost mean{};
+  double longest_length = 0;
+
+  bool has_unequal_blocks() const { return longest_length > 1.5 * mean.length; }
+};
+
+// Enough waves of resident blocks for the time to grow in proportion from there on.
+inline constexpr std::uint64_t kPlayedWaves = 16;
+
+// A grid of up to 65,536 blocks is kept block by block. A larger one is cut into a stretch for
+// each played wave, and each stretch keeps its blocks' sum and its longest block.
+class GridTally {
  public:
   // Only `running` of the grid's blocks will be added, and they stand for the rest.
-  GridCost(std::uint64_t blocks, std::uint64_t running);
+  GridTally(std::uint64_t blocks, std::uint64_t running);
 
   void add(const BlockCost& cost);
 
   // The result does not depend on how the blocks were divided between the two.
-  void add(const GridCost& other);
+  void add(const GridTally& other);
 
   std::uint64_t count() const { return count_; }
-  BlockCost sum() const;
 
-  struct Timing {
-    CardRun run;
-    double idle_warp_share = 0;
-    double longest_block = 0;  // as a multiple of the mean
-  };
-
-  Timing play(const Card& card, const Slots& slots, const MemoryCost& memory);
+  // `wave` is the number of blocks that the GPU holds at once.
+  GridCost finish(std::uint64_t wave);
 
  private:
   struct Stretch {
     BlockCost sum{};
     std::uint64_t count = 0;
-    BlockCost slowest{};
-    double slowest_alone = 0;
+    BlockCost longest{};
 
-    void offer(const BlockCost& cost, double alone);
+    void add(const BlockCost& more, std::uint64_t blocks, const BlockCost& their_longest);
+    BlockCost mean() const;
   };
-
-  CardRun play_stretches(const Card& card, const Slots& slots, const MemoryCost& memory) const;
 
   std::uint64_t blocks_;
   std::uint64_t count_ = 0;
-
   bool keeps_each_;
   std::vector<BlockCost> each_;
   std::array<Stretch, kPlayedWaves> stretches_{};

@@ -19,12 +19,13 @@ Mask whole_halves(Mask sectors) {
   return ((sectors & 3) != 0 ? 3 : 0) | ((sectors & 12) != 0 ? 12 : 0);
 }
 
-void move(unsigned sectors, bool is_scattered, double& total, MemoryTraffic& traffic) {
+void move(unsigned sectors, bool is_scattered, double& total, double& scattered) {
   const unsigned bytes = (sectors + 1) / 2 * 2 * kSectorBytes;
   total += bytes;
-  if (is_scattered && bytes < kLineBytes) traffic.scattered_bytes += bytes;
+  if (is_scattered && bytes < kLineBytes) scattered += bytes;
 }
 
+// What L1 serves never comes to L2, and that is first of all what a block has used before.
 void drop_l1_hits(std::vector<LineRequest>& requests, double hit_rate) {
   double loaded = 0;
   double repeated = 0;
@@ -78,8 +79,8 @@ void L2Cache::write_back(const Line& line, MemoryTraffic& traffic) {
       in_part |= lane_bit(sector);
   }
   // The rest of a sector that was written only in part has to be read first.
-  move(lane_count(in_part), true, traffic.read_bytes, traffic);
-  move(lane_count(written), line.is_scattered, traffic.written_bytes, traffic);
+  move(lane_count(in_part), true, traffic.read_bytes, traffic.scattered_bytes);
+  move(lane_count(written), line.is_scattered, traffic.written_bytes, traffic.scattered_bytes);
 }
 
 void L2Cache::serve(const LineRequest& request, std::uint16_t round, MemoryTraffic& traffic) {
@@ -88,15 +89,16 @@ void L2Cache::serve(const LineRequest& request, std::uint16_t round, MemoryTraff
   const Mask missing = request.reads ? request.sectors & ~line.valid : 0;
   if (request.reads) {
     MemoryTraffic::Load& load = traffic.loads[request.pc];
-    ++load.asked;
-    load.missed += missing != 0 ? 1 : 0;
-    load.joined += missing == 0 && line.last_miss == round ? 1 : 0;
-  }
-  if (missing != 0) {
-    traffic.missed_sectors += lane_count(missing);
-    move(lane_count(whole_halves(missing)), request.is_scattered, traffic.read_bytes, traffic);
-    line.valid |= whole_halves(missing);
-    line.last_miss = round;
+    load.joined += missing == 0 && line.last_miss == round && !request.is_repeat ? 1 : 0;
+    if (missing != 0) {
+      const unsigned sectors = lane_count(whole_halves(missing));
+      ++load.missed;
+      move(sectors, request.is_scattered, load.bytes, load.scattered_bytes);
+      move(sectors, request.is_scattered, traffic.read_bytes, traffic.scattered_bytes);
+      traffic.missed_sectors += lane_count(missing);
+      line.valid |= whole_halves(missing);
+      line.last_miss = round;
+    }
   }
   for (const unsigned sector : BitsOf{request.written_bytes > 0 ? Mask{request.sectors} : 0}) {
     std::uint8_t& bytes = line.written_bytes[sector];
@@ -123,8 +125,10 @@ MemoryTraffic L2Cache::replay(L2Sample sample, std::uint64_t resident, double l1
   std::ranges::stable_sort(sample.requests_, {}, [&](const LineRequest& request) {
     return std::tuple(request.block / resident, request.step, request.block);
   });
-  drop_l1_hits(sample.requests_, l1_hit_rate);
   MemoryTraffic traffic;
+  for (const LineRequest& request : sample.requests_)
+    traffic.loads[request.pc].asked += request.reads ? 1 : 0;
+  drop_l1_hits(sample.requests_, l1_hit_rate);
   std::pair<std::uint64_t, std::uint32_t> now;
   for (const LineRequest& request : sample.requests_) {
     if (const std::pair when(request.block / resident, request.step);
@@ -134,8 +138,13 @@ MemoryTraffic L2Cache::replay(L2Sample sample, std::uint64_t resident, double l1
   }
   if (!is_whole_grid)
     cache_.drop(0, largest_hash(halvings), [&](const Line& line) { write_back(line, traffic); });
-  for (double* figure : {&traffic.read_bytes, &traffic.written_bytes, &traffic.scattered_bytes,
-                         &traffic.missed_sectors})
+  for (const auto& [op, load] : traffic.loads) {
+    traffic.loaded_bytes += load.bytes;
+    traffic.scattered_loaded_bytes += load.scattered_bytes;
+  }
+  for (double* figure :
+       {&traffic.loaded_bytes, &traffic.scattered_loaded_bytes, &traffic.read_bytes,
+        &traffic.written_bytes, &traffic.scattered_bytes, &traffic.missed_sectors})
     *figure = std::ldexp(*figure, static_cast<int>(halvings));
   return traffic;
 }

@@ -58,15 +58,18 @@ class L2Sample {
 struct MemoryTraffic {
   double read_bytes = 0;
   double written_bytes = 0;
-  double scattered_bytes =
-      0;                      // those of both that move half a line at a time, each to another page
-  double missed_sectors = 0;  // that loads asked for
+  double scattered_bytes = 0;  // of both: they move half a line at a time, each to another page
+  double missed_sectors = 0;   // that loads asked for
+  double loaded_bytes = 0;     // that they brought
+  double scattered_loaded_bytes = 0;
 
-  // In lines of the sample. One that another load has just missed arrives late too.
+  // In lines of the sample.
   struct Load {
-    double asked = 0;
+    double asked = 0;  // of L1
     double missed = 0;
-    double joined = 0;
+    double joined = 0;  // another block has just missed them, so they arrive late too
+    double bytes = 0;   // that the misses bring
+    double scattered_bytes = 0;
   };
   std::map<std::uint32_t, Load> loads{};  // by operation
 };
@@ -78,7 +81,6 @@ class L2Cache {
 
   // Takes the requests in the order in which a card makes them: a wave of `resident` blocks at a
   // time, whose warps advance together. If the sample is of only some blocks, nothing is kept.
-  // What L1 serves never comes here, and that is first of all what a block has used before.
   MemoryTraffic replay(L2Sample sample, std::uint64_t resident, double l1_hit_rate,
                        bool is_whole_grid);
 

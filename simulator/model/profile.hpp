@@ -1,12 +1,14 @@
 // What a launch, or a whole call, cost.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
 #include "simulator/card/card.hpp"
 #include "simulator/model/counters.hpp"
 #include "simulator/model/sketch.hpp"
+#include "simulator/model/stalls.hpp"
 #include "simulator/model/units.hpp"
 
 namespace warplab::sim {
@@ -15,6 +17,22 @@ struct LineCounters {
   std::string file{};
   int line = 0;
   Counters counters{};
+  double microseconds = 0;  // its share of the launch's time
+  Stalls stalls{};          // before its instructions
+
+  void add(const LineCounters& other) {
+    counters.add(other.counters);
+    microseconds += other.microseconds;
+    stalls.add(other.stalls);
+  }
+};
+
+// What a launch would gain without one cause of slowness.
+struct Saving {
+  std::string cause{};
+  std::string file{};
+  int line = 0;  // where the cause is worst; 0 if the launch's shape is to blame
+  double microseconds = 0;
 };
 
 // In modelled microseconds from the launch's start.
@@ -49,20 +67,34 @@ struct LaunchProfile {
   double longest_block = 0;        // as a multiple of the mean
   bool is_cut_short = false;       // so the figures are lower bounds
 
-  bool is_from_machine_code = false;  // or else its instructions are guessed from the PTX
+  bool is_from_machine_code = false;  // or else it has only counters, and no time
   BusyShares busy{};
   std::string bound{};     // the busiest unit, or what else sets its time; see bound.hpp
   double error = 0;        // the usual one of its time, as a share
   double l1_hit_rate = 0;  // of the sectors that it loads
   double l2_hit_rate = 0;  // of those that miss L1
   double dram_bytes = 0;
+  double achieved_occupancy = 0;  // as a share
+  double waits_for_loads = 0;     // of a warp, on average
+  Stalls stalls{};
+  std::vector<Saving> savings{};  // the one to name first, and then the others, largest first
+
+  // Adds the other's time, counters, lines, stalls and savings.
+  void add(const LaunchProfile& other);
 };
 
 // Of all the launches and copies of one call.
 struct Profile {
   std::vector<LaunchProfile> launches{};
   double microseconds = 0;
-  Sketch sketch{};  // of the longest launch
+  Sketch sketch{};               // of the longest launch
+  double host_calls = 0;         // that wait for the GPU, allocate or free
+  double host_microseconds = 0;  // of the time, for which the GPU idles during those
+
+  bool is_modelled() const {
+    return std::all_of(launches.begin(), launches.end(),
+                       [](const auto& launch) { return launch.is_from_machine_code; });
+  }
 
   // Of the whole time, as a share.
   double error() const {
@@ -75,6 +107,8 @@ struct Profile {
 
   // A memset or a copy, which takes its turn on the card like a launch.
   void add_transfer(const Card& card, std::uint64_t bytes);
+
+  void add_host_call(double nanoseconds);
 };
 
 }  // namespace warplab::sim

@@ -34,14 +34,25 @@ inline void from_json(const nlohmann::json& json, BusyShares& busy) {
     busy.shares[unit] = json.value(std::string(kUnitNames[unit][0]), 0.0);
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounters, file, line, counters)
+inline void to_json(nlohmann::json& json, const Stalls& stalls) {
+  for (std::size_t i = 0; i < kStallNames.size(); ++i)
+    json[std::string(kStallNames[i].key)] = std::llround(stalls.cycles[i]);
+}
+
+inline void from_json(const nlohmann::json& json, Stalls& stalls) {
+  for (std::size_t i = 0; i < kStallNames.size(); ++i)
+    stalls.cycles[i] = json.value(std::string(kStallNames[i].key), 0.0);
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(LineCounters, file, line, counters, microseconds,
+                                                stalls)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Saving, cause, file, line, microseconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BlockTimes, index, start, warp_ends, idle)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchProfile, kernel, blocks, block_threads, resident_blocks,
-                                   counters, lines, first_blocks, microseconds, start_microseconds,
-                                   atomic_microseconds, idle_warp_share, idle_card_share,
-                                   longest_block, is_cut_short, is_from_machine_code, busy, bound,
-                                   error, l1_hit_rate, l2_hit_rate, dram_bytes, registers,
-                                   shared_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(
+    LaunchProfile, kernel, blocks, block_threads, resident_blocks, counters, lines, first_blocks,
+    microseconds, start_microseconds, atomic_microseconds, idle_warp_share, idle_card_share,
+    longest_block, is_cut_short, is_from_machine_code, busy, bound, error, l1_hit_rate, l2_hit_rate,
+    dram_bytes, registers, shared_bytes, achieved_occupancy, waits_for_loads, stalls, savings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaneRun, working, instructions, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarpTrace, warp, lanes, runs, is_cut_short)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessSample, array, line, is_load, bytes, wavefronts, lanes,
@@ -49,6 +60,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessSample, array, line, is_load, bytes, wa
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SmTimeline, number, blocks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sketch, kernel, warps, global, shared, timelines, block_slots,
                                    sms, timelines_are_whole)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, launches, microseconds, sketch)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Profile, launches, microseconds, sketch, host_calls,
+                                                host_microseconds)
 
 }  // namespace warplab::sim

@@ -1,15 +1,15 @@
 #include "simulator/model/tracer.hpp"
 
 #include <algorithm>
-#include <limits>
 
+#include "simulator/model/cause.hpp"
 #include "simulator/model/traffic.hpp"
 
 namespace warplab::sim {
 namespace {
 
 constexpr std::size_t kFirstWarpsTraced = 3;  // and the last
-constexpr unsigned kMostAccessesSeen = 1024;
+constexpr unsigned kMostLooksAtOperation = 16;
 constexpr std::size_t kMostLaneRuns = 160;
 constexpr std::size_t kMostBlocksDrawn = 600;  // for each SM
 
@@ -53,11 +53,11 @@ void add_timelines(Sketch& sketch, const CardRun& run, unsigned sms) {
 
 }  // namespace
 
-Tracer::Tracer(const Launch& launch, const CodeCost& code)
+Tracer::Tracer(const Launch& launch, const CodeMap& code)
     : launch_(launch),
       code_(code),
       sketch_{.kernel = launch.name, .block_slots = launch.blocks_per_sm},
-      worst_global_(std::numeric_limits<int>::min(), 0) {}
+      times_seen_(code.ptx.size()) {}
 
 bool Tracer::on_block_start(Block& block) {
   if (block.index != 0) return false;
@@ -69,7 +69,7 @@ bool Tracer::on_block_start(Block& block) {
 }
 
 void Tracer::on_segment(const BatchStep& step) {
-  const double instructions = code_.segment(step.pc()).instructions;
+  const double instructions = code_.segment_at(step.pc()).instructions;
   for (WarpTrace& trace : sketch_.warps) {
     const unsigned warp = trace.warp - step.batch->first_warp;
     if (warp >= kBatchWarps || step.masks[warp] == 0 || instructions == 0) continue;
@@ -83,33 +83,42 @@ void Tracer::on_segment(const BatchStep& step) {
 }
 
 void Tracer::on_access(const BatchAccess& access) {
-  if (access.step.op->kind == Kind::atomic || accesses_seen_ == kMostAccessesSeen) return;
-  ++accesses_seen_;
+  std::uint8_t& seen = times_seen_[access.step.pc() - code_.ptx.first_pc()];
+  if (access.step.op->kind == Kind::atomic || seen == kMostLooksAtOperation) return;
+  ++seen;
   for (const unsigned warp : BitsOf{access.step.warps}) look_at({access, warp});
 }
 
 void Tracer::look_at(const Access& access) {
   const unsigned warp = access.step.warp->in_batch();
   const unsigned lanes = lane_count(access.mask);
+  const auto offer = [&](WorstByLine& lines, unsigned wasted, unsigned size, unsigned wavefronts) {
+    Worst& worst = lines[access.step.op->source.line];
+    if (std::pair(wasted, size) > worst.badness)
+      worst = {{wasted, size}, sample_of(access, wavefronts)};
+  };
   if (access.region.space == Space::global) {
     const unsigned sectors = lines_of(access.whole, warp).sectors();
     // A shifted start or a lone lane wastes part of one sector, which is no lesson.
-    const int wasted = static_cast<int>((sectors - 1) * kSectorBytes) -
-                       static_cast<int>(lanes * access.step.op->access_bytes());
-    const std::pair badness(std::max(wasted, 0), sectors);
-    if (badness <= worst_global_) return;
-    worst_global_ = badness;
-    sketch_.global = sample_of(access, 0);
+    const unsigned moved = (sectors - 1) * kSectorBytes;
+    offer(global_, moved - std::min(moved, lanes * access.step.op->access_bytes()), sectors, 0);
   } else if (access.region.space == Space::shared) {
-    const Wavefronts wavefronts = shared_wavefronts(access.whole, warp, access.whole.pattern.bytes);
-    const std::pair badness(wavefronts.taken - wavefronts.fewest, lanes);
-    if (badness <= worst_shared_) return;
-    worst_shared_ = badness;
-    sketch_.shared = sample_of(access, wavefronts.taken);
+    const auto [taken, fewest] = shared_wavefronts(access.whole, warp, access.whole.pattern.bytes);
+    offer(shared_, taken - fewest, lanes, taken);
   }
 }
 
-Sketch Tracer::finish(const CardRun& run) {
+Sketch Tracer::finish(const CardRun& run, const std::vector<Saving>& savings) {
+  const auto sample_for = [&](const WorstByLine& lines, Cause cause) {
+    const auto saving = std::ranges::find(savings, name_of(cause), &Saving::cause);
+    const auto worst = std::ranges::max_element(lines, {}, [&](const auto& line) {
+      const bool is_blamed = saving != savings.end() && saving->line == line.second.sample.line;
+      return std::pair(is_blamed, line.second.badness);
+    });
+    return worst == lines.end() ? AccessSample() : worst->second.sample;
+  };
+  sketch_.global = sample_for(global_, Cause::uncoalesced);
+  sketch_.shared = sample_for(shared_, Cause::bank_conflicts);
   sketch_.timelines_are_whole = run.spans.size() == launch_.grid.count();
   add_timelines(sketch_, run, launch_.card.sms);
   return std::move(sketch_);

@@ -44,7 +44,7 @@ inline constexpr std::array<std::array<std::string_view, 2>, kUnits> kUnitNames{
     {"dram", "device memory"},
 }};
 
-// The nanoseconds for which something keeps each unit busy.
+// How busy each unit is.
 using Needs = std::array<double, kUnits>;
 
 }  // namespace warplab::sim

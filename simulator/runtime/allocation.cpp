@@ -49,6 +49,7 @@ cudaError_t allocate(
     check();
     forbid_during_capture();
     allocate_now(call, pointer, bytes, kind);
+    if (runtime().on_allocation) runtime().on_allocation(bytes);
   });
 }
 
@@ -82,6 +83,7 @@ Region& device_allocation(const void* pointer) {
 
 void release(Region& region) {
   wait_for_device();
+  if (runtime().on_allocation) runtime().on_allocation(region.bytes);
   runtime().simulator.memory.release(region);
 }
 

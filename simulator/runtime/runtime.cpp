@@ -5,6 +5,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "simulator/model/workload_file.hpp"
 #include "simulator/runtime/call_stack.hpp"
 #include "simulator/runtime/listing_files.hpp"
 #include "simulator/runtime/process_events.hpp"
@@ -23,8 +24,7 @@ RegisteredFile& Runtime::add_file(const void* fat_binary) {
   anchor_ = fat_binary;
   RegisteredFile& file = files_.emplace_back(RegisteredFile{read_fat_binary(fat_binary)});
   Dl_info holder{};
-  // The machine code of linked files does not say which of them a line of PTX is in.
-  if (file.binary.ptx.size() == 1 && !file.binary.cubin.empty() && dladdr(fat_binary, &holder) != 0)
+  if (!file.binary.cubin.empty() && dladdr(fat_binary, &holder) != 0)
     file.listing = listing_of(kept_cubin(holder.dli_fname, file.binary.cubin));
   return file;
 }
@@ -58,6 +58,8 @@ std::optional<FindingKind> Runtime::launch(const RegisteredKernel& kernel, const
   Outcome outcome = simulator.launch(loaded, shape, arguments, footprint);
   std::tie(settings.checks, settings.counts) = chosen;
   repeats_.count(outcome);
+  if (const char* file = std::getenv(kWorkloadsVariable); file != nullptr && outcome.workload)
+    append_workload(file, *outcome.workload);
 
   if (on_launch) on_launch(outcome);
   for (const Finding& finding : outcome.findings) report(finding);

@@ -65,6 +65,8 @@ class Runtime {
   std::function<void(const Finding&)> on_finding;  // and warning
   std::function<void(Outcome&)> on_launch;         // before its findings are reported
   std::function<void(std::uint64_t bytes_moved)> on_transfer;
+  std::function<void()> on_wait;                           // of the host, for the GPU
+  std::function<void(std::uint64_t bytes)> on_allocation;  // or a release, outside any stream
   std::function<void()> on_repeat;  // if set, repeated launches are neither checked nor counted
 
  private:

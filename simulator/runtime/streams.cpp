@@ -133,7 +133,10 @@ void submit(cudaStream_t stream, const Graph& graph) {
 
 bool is_capturing(cudaStream_t stream) { return stream_of(stream).frontier.is_captured(); }
 
-void wait_for(cudaStream_t stream) { runtime().queues.wait(work_to_wait_for(stream)); }
+void wait_for(cudaStream_t stream) {
+  runtime().queues.wait(work_to_wait_for(stream));
+  if (runtime().on_wait) runtime().on_wait();
+}
 
 void hurry(cudaStream_t stream) { runtime().queues.run(work_to_wait_for(stream)); }
 
@@ -150,6 +153,7 @@ void wait_for_device() {
   require(!runtime().queues.is_working(), "a stream's callback may not call CUDA.",
           cudaErrorNotPermitted);
   runtime().queues.wait(runtime().queues.everything());
+  if (runtime().on_wait) runtime().on_wait();
 }
 
 void destroy_streams() { streams().clear(); }

@@ -7,7 +7,6 @@
 #include <string>
 
 #include "harness/compile/nvcc.hpp"
-#include "harness/course/installation.hpp"
 #include "harness/support/files.hpp"
 
 namespace warplab {
@@ -22,9 +21,6 @@ inline void expect_golden(const std::string& name, const std::string& text) {
   EXPECT_EQ(fs::exists(file) ? read_file(file) : "(no such file)", text)
       << "If " << file << " should change, run tests/golden/renew and read the diff.";
 }
-
-// The pinned times are those of the machine code, not of a guess at it.
-inline bool guesses_machine_code() { return installation().nvdisasm.empty(); }
 
 // The first line of a text that follows the PTX, which each version of nvcc writes differently.
 inline std::string toolkit_line() { return "nvcc " + toolkit_version() + '\n'; }

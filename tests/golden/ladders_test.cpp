@@ -85,7 +85,7 @@ void expect_like_card(const Result& result, const Benchmark& benchmark) {
 class Ladders : public testing::TestWithParam<std::string> {};
 
 TEST_P(Ladders, AreModelledAsBeforeAndLikeTheCard) {
-  if (guesses_machine_code()) GTEST_SKIP() << "there is no nvdisasm";
+  if (installation().nvdisasm.empty()) GTEST_SKIP() << "there is no nvdisasm";
   const Lab lab = lab_named(GetParam());
   const BenchRun card = read_bench_json(published_bench_file(installation().course));
   const std::string name = "ladders/" + GetParam() + ".txt";

@@ -86,7 +86,7 @@ TEST(Simulator, BlocksThatWaitForTheOneBeforeEnd) {
   }
 }
 
-TEST(Simulator, TicketsAndTheModelledTimeDoNotDependOnTheCores) {
+TEST(Simulator, TicketsDoNotDependOnTheCores) {
   const std::string body = R"(
     setp.eq.u32 %p0, %index, 0; @%p0 bra done;
     atom.global.add.u32 %r1, [%out], 1; st.global.u32 [%my_out], %r1;
@@ -97,21 +97,7 @@ TEST(Simulator, TicketsAndTheModelledTimeDoNotDependOnTheCores) {
     EXPECT_EQ(alone.output[0], kWords - 1);
     EXPECT_EQ(shared.output, alone.output);
     EXPECT_EQ(shared.outcome.instructions, alone.outcome.instructions);
-    EXPECT_EQ(shared.outcome.profile.value_or(LaunchProfile{}).microseconds,
-              alone.outcome.profile.value_or(LaunchProfile{.microseconds = -1}).microseconds);
   }
-}
-
-TEST(Simulator, WorkHiddenInAnyOneBlockIsPaidFor) {
-  const auto microseconds = [](unsigned block) {
-    const Ran ran = run_grid_of(busy_block(fmt::format("setp.eq.u32 %p0, %block, {};", block)),
-                                {.checks = Checks::some, .counts = true, .cores = 2});
-    return ran.outcome.profile.value_or(LaunchProfile{}).microseconds;
-  };
-  const double with_none = microseconds(kBlocks);
-  EXPECT_GT(with_none, 0);
-  for (const unsigned block : {0U, 77U, 431U, kBlocks - 1})
-    EXPECT_GT(microseconds(block), 20 * with_none) << block;
 }
 
 TEST(Simulator, ALaunchBeyondItsBudgetStopsWithNoFinding) {

@@ -30,6 +30,20 @@ Markup draw_figures(const ProfileView& view) {
     rows += Markup::of("figure_row",
                        {{"name", figure.name}, {"cells", cells}, {"meaning", figure.meaning}});
   }
+  rows += Markup::of("figure_section",
+                     {{"name", "Warp State Statistics, in cycles for each issued instruction"},
+                      {"span", view.kernels.size() + 2}});
+  for (const std::size_t reason : stalls_to_show(view.kernels)) {
+    Markup cells;
+    for (const ProfiledKernel& kernel : view.kernels) {
+      const double cycles = for_each_instruction(kernel.longest.stalls).cycles[reason];
+      cells += Markup::of("figure_cell", {{"text", fmt::format("{:.1f}", cycles)}});
+    }
+    const auto [key, meaning] = sim::kStallNames[reason];
+    rows += Markup::of(
+        "figure_row",
+        {{"name", key}, {"cells", cells}, {"meaning", fmt::format("The warp {}.", meaning)}});
+  }
   return Markup::of("figures", {{"columns", columns}, {"rows", rows}});
 }
 
@@ -70,14 +84,14 @@ Markup draw_source_with_code(const ProfiledFile& file) {
   Markup rows;
   int number = 0;
   for (const ProfiledLine& line : file.lines) {
-    const double percent = 100 * line.share;
+    const double percent = 100 * line.time_share;
     rows += Markup::of(
         "profiled_line",
         {{"percent", percent},
          {"share", percent >= 0.5 ? fmt::format("{:.0f}%", percent) : ""},
          {"number", ++number},
          {"code", line.text},
-         {"remarks", remarks_on(line.counters)},
+         {"remarks", remarks_on(line.cost, line.time_share)},
          {"machine", line.code.empty()
                          ? Markup()
                          : Markup::of("machine_code",
@@ -86,7 +100,7 @@ Markup draw_source_with_code(const ProfiledFile& file) {
   }
   return Markup::of("listing", {{"file", file.name},
                                 {"caption",
-                                 "with each line's share of the executed instructions. Open a line "
+                                 "with each line's share of the time. Open a line "
                                  "to see its machine code."},
                                 {"rows", rows}});
 }

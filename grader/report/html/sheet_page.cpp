@@ -10,7 +10,7 @@
 #include "grader/report/sheet_wording.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/finding/wording.hpp"
-#include "simulator/model/bottleneck.hpp"
+#include "simulator/model/call_totals.hpp"
 
 namespace warplab {
 namespace {
@@ -42,6 +42,7 @@ Markup draw_speed(const Result& result, const BenchRun& published) {
       why.cause.empty()
           ? text_as("paragraph", why.text)
           : Markup::of("cause", {{"cause", why.cause}, {"text", why.text}, {"next", why.next}});
+  body += text_as("paragraph", describe_others(why));
   body += text_as("paragraph", lesson_of(result));
   for (std::size_t i = 0; i < result.judgement.timings.size(); ++i) {
     for (const std::string& doubt : doubts_about(result, i)) body += text_as("paragraph", doubt);
@@ -59,13 +60,10 @@ Markup draw_exercise(const Result& result, const Report& report, const BenchRun&
   if (result.status != Status::not_started) body += draw_source_listing(result);
   if (is_timed && !result.judgement.profiles.empty()) {
     const sim::Profile& profile = result.judgement.profiles[telling_case(result)].yours;
-    const sim::Sketch& sketch = profile.sketch;
     body += text_as("paragraph", describe_limits(sim::CallTotals(profile).longest));
-    for (const Markup& picture :
-         {draw_lane_map(sketch), draw_timeline(sketch, result.judgement.request.machine.model),
-          draw_sectors(sketch.global), draw_banks(sketch.shared), draw_counters(profile)}) {
-      body += picture;
-    }
+    body +=
+        draw_causes(explanation_of(result), profile.sketch, result.judgement.request.machine.model);
+    body += draw_counters(profile);
   }
   return Markup::of("exercise", {{"id", result.exercise.id()},
                                  {"status", name_of(result.status)},

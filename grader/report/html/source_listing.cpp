@@ -8,21 +8,19 @@
 #include "grader/report/metric_text.hpp"
 #include "harness/finding/wording.hpp"
 #include "harness/support/text.hpp"
-#include "simulator/model/bottleneck.hpp"
+#include "simulator/model/call_totals.hpp"
 
 namespace warplab {
 namespace {
 
-std::map<int, sim::Counters> counters_by_line(const Result& result) {
-  std::map<int, sim::Counters> lines;
+// Line 0 has what belongs to other files.
+std::map<int, sim::LineCounters> costs_by_line(const Result& result) {
+  std::map<int, sim::LineCounters> lines;
   if (!result.judgement.is_timed() || result.judgement.profiles.empty()) return lines;
-  for (const sim::LaunchProfile& launch :
-       result.judgement.profiles[telling_case(result)].yours.launches) {
-    for (const sim::LineCounters& line : launch.lines) {
-      const bool is_own =
-          std::filesystem::path(line.file).filename() == result.exercise.file_name();
-      lines[is_own ? line.line : 0].add(line.counters);
-    }
+  const sim::CallTotals call(result.judgement.profiles[telling_case(result)].yours);
+  for (const sim::LineCounters& line : call.lines) {
+    const bool is_own = std::filesystem::path(line.file).filename() == result.exercise.file_name();
+    lines[is_own ? line.line : 0].add(line);
   }
   return lines;
 }
@@ -55,33 +53,31 @@ Markup draw_counters(const sim::Profile& profile) {
 }
 
 Markup draw_source_listing(const Result& result) {
-  std::map<int, sim::Counters> counters = counters_by_line(result);
-  double instructions = 0;
-  for (const auto& [line, of_line] : counters) instructions += of_line.instructions;
+  std::map<int, sim::LineCounters> costs = costs_by_line(result);
+  double microseconds = 0;
+  for (const auto& [line, cost] : costs) microseconds += cost.microseconds;
   const Explanation why = explanation_of(result);
 
   Markup rows;
   int number = 0;
   for (const std::string& code : split_lines(replace_all(result.judgement.source, "\t", "    "))) {
-    const sim::Counters& cost = counters[++number];
-    const double percent = 100 * cost.instructions / std::max(instructions, 1.0);
+    const sim::LineCounters& cost = costs[++number];
+    const double share = microseconds > 0 ? cost.microseconds / microseconds : 0;
+    const double percent = 100 * share;
     const Markup problems = problems_at(number, result, why);
     rows += Markup::of("line", {{"kind", problems.empty() ? "plain" : "blamed"},
                                 {"percent", percent},
                                 {"share", percent >= 0.5 ? fmt::format("{:.0f}%", percent) : ""},
                                 {"number", number},
                                 {"code", code},
-                                {"remarks", remarks_on(cost)}});
+                                {"remarks", remarks_on(cost, share)}});
     rows += problems;
   }
   if (rows.empty()) return {};
   return Markup::of(
       "listing",
       {{"file", result.exercise.file_name()},
-       {"caption",
-        instructions > 0
-            ? "with each line's share of the instructions, as the simulator counted them."
-            : ""},
+       {"caption", microseconds > 0 ? "with each line's share of the modelled time." : ""},
        {"rows", rows}});
 }
 

@@ -1,5 +1,5 @@
 // expect: slow
-// cause: thread-overhead
+// cause: narrow-access
 // A thread is started, works out its index and ends, all to move one byte.
 #include <cstddef>
 #include <cstdint>

@@ -1,5 +1,5 @@
 // expect: slow
-// cause: instructions
+// cause: division
 // Neighbours pair up, so the active threads are spread thinly over all the warps. Every warp runs
 // every level, and pays for a % by a run-time value each time.
 #include <cstddef>

@@ -1,5 +1,5 @@
 // expect: slow
-// cause: instructions
+// cause: loop-overhead
 // The usual advice, and no gain: in a run-time loop, a constant is still fetched by an instruction.
 #include <cstdint>
 

@@ -8,54 +8,78 @@
 namespace warplab {
 namespace {
 
-// One launch that fills the card, with all its work on line 7.
-sim::Profile call_with(double microseconds, double divergent_lanes) {
-  const sim::Counters counters{.instructions = 1000, .divergent_lanes = divergent_lanes};
+// One launch that fills the GPU, with all its work on line 7.
+sim::Profile call_with(double microseconds, std::vector<sim::Saving> savings = {}) {
+  const sim::Counters counters{.instructions = 1000, .divergent_lanes = 16000};
+  sim::Stalls stalls;
+  stalls[sim::Stall::barrier] = 5000;
   return {.launches = {{.kernel = "scan_kernel",
                         .blocks = 4000,
                         .block_threads = 256,
                         .resident_blocks = 1000,
                         .counters = counters,
-                        .lines = {{"scan.cu", 7, counters}},
-                        .microseconds = microseconds}},
+                        .lines = {{"scan.cu", 7, counters, microseconds, stalls}},
+                        .microseconds = microseconds,
+                        .stalls = stalls,
+                        .savings = std::move(savings)}},
           .microseconds = microseconds};
 }
 
-TEST(Explanation, WordsTheModelsBottleneckAndPrefersTheExercisesAdvice) {
-  const Comparison profiles{.yours = call_with(200, 16000), .reference = call_with(100, 0)};
+sim::Saving saving(const std::string& cause, double microseconds) {
+  return {cause, "scan.cu", 7, microseconds};
+}
+
+Explanation gap_of(const sim::Profile& yours, const sim::Profile& reference = call_with(100),
+                   const Exercise& exercise = made_up_exercise()) {
+  return explain_gap({yours, yours.microseconds, sim::default_card(), &exercise}, reference);
+}
+
+TEST(Explanation, NamesTheCauseThatSavesMostAndPrefersTheExercisesAdvice) {
+  const sim::Profile yours =
+      call_with(200, {saving("division", 20), saving("barriers", 40), saving("divergence", 90)});
   Exercise exercise = made_up_exercise();
-  exercise.advice["uncoalesced"] = "transpose.";
-  const Explanation general = explain_gap(exercise, profiles, "", sim::default_card());
+  const Explanation general = gap_of(yours);
   EXPECT_EQ(general.cause, "divergence");
   EXPECT_EQ(general.line, 7);
   EXPECT_TRUE(has_text(general.text, "50% of the lanes wait"));
+  EXPECT_TRUE(has_text(general.text, "about 90.0 us of your 200 us"));
   EXPECT_TRUE(has_text(general.next, "take the same path"));
+  EXPECT_TRUE(has_text(describe_others(general), "barriers on line 7 (about 40.0 us), division"));
 
   exercise.advice["divergence"] = "sort the items first.";
-  EXPECT_EQ(explain_gap(exercise, profiles, "", sim::default_card()).next, "sort the items first.");
+  EXPECT_EQ(gap_of(yours, call_with(100), exercise).next, "sort the items first.");
 }
 
-TEST(Explanation, SaysSoWhenTheInstructionsDoNotExplainTheGap) {
-  Comparison profiles{.yours = call_with(200, 0), .reference = call_with(100, 0)};
-  const auto text = [&] {
-    return explain_gap(made_up_exercise(), profiles, "", sim::default_card()).text;
-  };
-  EXPECT_TRUE(has_text(text(), "found no other cause"));
-  profiles.yours.launches[0].counters.instructions *= 2;
-  EXPECT_TRUE(has_text(text(), "Loop overhead"));
+TEST(Explanation, ScalesTheGainToAMeasuredTime) {
+  const sim::Profile yours = call_with(200, {saving("divergence", 90)});
+  EXPECT_DOUBLE_EQ(
+      explain_gap({yours, 300, sim::default_card()}, call_with(100)).saves_microseconds, 135);
 }
 
-TEST(Explanation, NamesSpillsAndDoublesWhenTheyKeepTheirUnitBusy) {
-  const auto cause_with = [](double sim::Counters::*counter, sim::Unit unit, double share) {
-    Comparison profiles{.yours = call_with(200, 0), .reference = call_with(100, 0)};
-    sim::LaunchProfile& launch = profiles.yours.launches[0];
-    launch.counters.*counter = launch.counters.load_store_instructions = 500;
-    launch.busy.shares[unit] = share;
-    return explain_gap(made_up_exercise(), profiles, "", sim::default_card()).cause;
-  };
-  EXPECT_EQ(cause_with(&sim::Counters::spill_requests, sim::l2_stores, 0.9), "spills");
-  EXPECT_EQ(cause_with(&sim::Counters::double_instructions, sim::fp64_pipe, 0.9), "doubles");
-  EXPECT_EQ(cause_with(&sim::Counters::double_instructions, sim::fp64_pipe, 0.05), "instructions");
+TEST(Explanation, PassesOverWhatHoldsTheReferenceBackToo) {
+  const Explanation why = gap_of(call_with(200, {saving("reloads", 70), saving("division", 50)}),
+                                 call_with(100, {saving("reloads", 68)}));
+  EXPECT_EQ(why.cause, "division");
+  EXPECT_TRUE(why.others.empty());
+}
+
+TEST(Explanation, SaysSoAndShowsTheLinesWhenNothingExplainsTheGap) {
+  const Explanation why = gap_of(call_with(200, {saving("division", 10)}));
+  EXPECT_EQ(why.cause, "instructions");
+  EXPECT_EQ(why.saves_microseconds, 0);
+  EXPECT_TRUE(has_text(why.text, "No cause that the model tried explains"));
+  EXPECT_TRUE(has_text(why.text, "line 7 (100%, mostly barrier)"));
+  EXPECT_EQ(why.others.at(0).cause, "division");
+}
+
+TEST(Explanation, GivesAStudentWhoHasPassedTheNextIdea) {
+  const Comparison profiles{call_with(100, {saving("reloads", 40), saving("division", 5)}),
+                            call_with(100), call_with(300)};
+  const Explanation why = praise({profiles.yours, 100, sim::default_card()}, profiles);
+  EXPECT_EQ(why.cause, "");
+  EXPECT_EQ(why.others.size(), 1U);
+  EXPECT_TRUE(
+      has_text(describe_others(why), "To go further: reloads on line 7 costs about 40.0 us"));
 }
 
 }  // namespace

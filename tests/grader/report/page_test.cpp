@@ -54,8 +54,9 @@ TEST(Page, TheTimelineShowsWarpsWaitingForASlowOne) {
 }
 
 TEST(Page, TheAddressesShowWastedSectorsAndBankConflicts) {
-  EXPECT_TRUE(has_text(page_of(graded_rung("lab01/add", "2_chunk_per_thread.cu")),
-                       "That takes 32 sectors of 32 bytes, 12% used"));
+  const std::string page = page_of(graded_rung("lab01/add", "2_chunk_per_thread.cu"));
+  EXPECT_TRUE(has_text(page, "That takes 32 sectors of 32 bytes, 12% used"));
+  EXPECT_FALSE(has_text(page, "Lanes over time"));
   EXPECT_TRUE(
       has_text(page_of(graded_rung("lab03/tree", "2_strided_index.cu")), "in 8 wavefronts"));
 }

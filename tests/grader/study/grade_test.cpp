@@ -48,9 +48,9 @@ TEST(Grading, TheExampleGetsItsMixedSheet) {
     verdicts += exercise.at("status").get<std::string>() + (cause.empty() ? "" : ":" + cause) + " ";
   }
   EXPECT_EQ(verdicts,
-            "passed passed slow:thread-overhead passed slow:tail-warps passed passed passed wrong "
+            "passed passed slow:narrow-access passed slow:tail-warps passed passed passed wrong "
             "slow:thread-overhead wrong compile-error not-started ");
-  EXPECT_LE(split_lines(graded.completed.output).size(), 48U);
+  EXPECT_LE(split_lines(graded.completed.output).size(), 50U);
   for (const std::string& line : split_lines(graded.completed.output))
     EXPECT_LE(line.size(), 100U) << line;
 }

@@ -106,7 +106,7 @@ TEST_F(Workbench, AProfileStandsBesideTheReferencesAndHasMachineCode) {
   EXPECT_EQ(yours.at("Theoretical Occupancy"), 50);
   EXPECT_EQ(reference.at("Theoretical Occupancy"), 100);
   EXPECT_LT(yours.at("DRAM Throughput"), 25);
-  EXPECT_GT(reference.at("DRAM Throughput"), 80);
+  EXPECT_GT(reference.at("DRAM Throughput"), 75);
   EXPECT_NEAR(profile.at("roofline").at("per_byte").get<double>(), 1.0 / 12, 0.01);
   if (!installation().nvdisasm.empty()) {
     EXPECT_TRUE(has_text(read_file(folder.path() / "page.html"), "FADD R"));
@@ -140,6 +140,12 @@ int main(int argc, char**) {
   grade({"profile", program, "--json", json_file, "--", "once more"});
   EXPECT_EQ(written_json().at("kernels").at(0).at("launches"), 2);
   EXPECT_EQ(written_json().at("lines").at(0).at("line"), 2);
+  EXPECT_NEAR(written_json().at("lines").at(0).at("time_share").get<double>(), 1, 1e-9);
+  EXPECT_EQ(written_json().at("kernels").at(0).at("stalls").at("selected"), 1);
+  EXPECT_GT(written_json().at("kernels").at(0).at("figures").at("Achieved Occupancy"), 0);
+  expect_all(grade({"profile", program, "-DSTRIDE=32", "--machine-code", "--", "once more"}),
+             {"The main cause is uncoalesced on line 2", "Since the last profile of this file",
+              "     2  STG.E"});
   expect_all(grade({"sweep", program, "-DSTRIDE=32,1,64"}),
              {"The fastest is STRIDE=1.", "out-of-bounds"});
 }

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "simulator/model/profile_json.hpp"
-#include "tests/simulator/ptx_kernel.hpp"
+#include "tests/simulator/model/stored_kernels.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -22,72 +22,58 @@ Settings small_card(unsigned cores = 1) {
   return settings;
 }
 
-// Each thread uses the word whose index `choose` leaves in %r0, of a buffer of 4 MiB.
-LaunchProfile profile_of(const std::string& choose, bool stores, std::uint32_t threads) {
-  const Words words(std::size_t{4} * kWordsPerMebibyte);
-  const std::string access = stores ? "add.s64 %rd1, %out, %rd1; st.global.u32 [%rd1], %index;"
-                                    : "add.s64 %rd1, %in, %rd1; ld.global.u32 %r1, [%rd1];"
-                                      "setp.ne.u32 %p0, %r1, 0; @%p0 st.global.u32 [%out], %r1;";
-  return run_ptx(choose + "mul.wide.u32 %rd1, %r0, 4;" + access,
-                 blocks_of(threads / kBlockThreads, kBlockThreads), small_card(), words,
-                 words.size())
-      .outcome.profile.value();
+// Each thread uses one word of a buffer of 4 MiB.
+LaunchProfile profile_of(const std::string& kernel, std::uint32_t n, std::uint32_t threads) {
+  return StoredLaunch{.kernel = kernel,
+                      .blocks = threads / kBlockThreads,
+                      .threads = kBlockThreads,
+                      .n = static_cast<int>(n),
+                      .settings = small_card()}
+      .profile();
 }
-
-LaunchProfile loading(const std::string& choose, std::uint32_t threads) {
-  return profile_of(choose, false, threads);
-}
-
-std::string strided(unsigned words) { return fmt::format("mul.lo.u32 %r0, %index, {};", words); }
-
-std::string wrapping(std::uint32_t words) { return fmt::format("rem.u32 %r0, %index, {};", words); }
 
 TEST(Caches, DataThatIsReadOnceComesFromMemoryOnce) {
-  const LaunchProfile profile = loading(strided(1), 4 * kWordsPerMebibyte);
+  const LaunchProfile profile = profile_of("load_strided", 1, 4 * kWordsPerMebibyte);
   EXPECT_NEAR(profile.l1_hit_rate, 0, 0.01);
   EXPECT_NEAR(profile.l2_hit_rate, 0, 0.03);
   EXPECT_NEAR(profile.dram_bytes / kMebibyte, 4, 0.1);
 }
 
 TEST(Caches, L1ServesASmallTable) {
-  const LaunchProfile profile = loading(wrapping(kBlockThreads), kWordsPerMebibyte);
+  const LaunchProfile profile = profile_of("load_wrapping", kBlockThreads, kWordsPerMebibyte);
   EXPECT_GT(profile.l1_hit_rate, 0.9);
   EXPECT_EQ(profile.dram_bytes, 4 * kBlockThreads);
 }
 
 TEST(Caches, L2ServesASecondPassOnlyIfTheDataFits) {
-  EXPECT_NEAR(
-      loading(wrapping(kWordsPerMebibyte / 4), 4 * kWordsPerMebibyte).dram_bytes / kMebibyte, 0.25,
-      0.02);
-  EXPECT_NEAR(
-      loading(wrapping(4 * kWordsPerMebibyte), 8 * kWordsPerMebibyte).dram_bytes / kMebibyte, 8,
-      0.2);
+  EXPECT_NEAR(profile_of("load_wrapping", kWordsPerMebibyte / 4, 4 * kWordsPerMebibyte).dram_bytes /
+                  kMebibyte,
+              0.25, 0.02);
+  EXPECT_NEAR(profile_of("load_wrapping", 4 * kWordsPerMebibyte, 8 * kWordsPerMebibyte).dram_bytes /
+                  kMebibyte,
+              8, 0.2);
 }
 
 TEST(Caches, MemoryMovesHalfALineForOneWord) {
   constexpr std::uint32_t kLines = 4 * kMebibyte / 128;
-  EXPECT_EQ(loading(strided(32), kLines).dram_bytes, 64 * kLines);
+  EXPECT_EQ(profile_of("load_strided", 32, kLines).dram_bytes, 64 * kLines);
 }
 
 TEST(Caches, ASectorThatIsWrittenInPartIsAlsoRead) {
-  const double whole = profile_of(strided(1), true, 4 * kWordsPerMebibyte).dram_bytes;
-  const double in_part = profile_of(strided(2), true, 2 * kWordsPerMebibyte).dram_bytes;
+  const double whole = profile_of("store_strided", 1, 4 * kWordsPerMebibyte).dram_bytes;
+  const double in_part = profile_of("store_strided", 2, 2 * kWordsPerMebibyte).dram_bytes;
   EXPECT_NEAR(whole / kMebibyte, 3, 0.2);  // the last mebibyte stays in L2
   EXPECT_NEAR(in_part / whole, 2, 0.05);
 }
 
 TEST(Caches, GiveTheSameProfileOnAnyNumberOfCores) {
-  const std::string gather =
-      "ld.global.u32 %r0, [%my_in]; mul.wide.u32 %rd1, %r0, 4; add.s64 %rd1, %in, %rd1;"
-      "ld.global.u32 %r1, [%rd1]; st.global.u32 [%my_out], %r1;";
   std::mt19937 random(5);
   for (const std::uint32_t blocks : {3, 100, 2000}) {
-    Words indices(std::size_t{blocks} * kBlockThreads);
-    for (std::uint32_t& index : indices) index = random() % indices.size();
+    std::vector<int> indices(std::size_t{blocks} * kBlockThreads);
+    for (int& index : indices) index = static_cast<int>(random() % indices.size());
     const auto profile_on = [&](unsigned cores) {
-      return nlohmann::json(run_ptx(gather, blocks_of(blocks, kBlockThreads), small_card(cores),
-                                    indices, indices.size())
-                                .outcome.profile.value());
+      return nlohmann::json(
+          StoredLaunch{"gather", blocks, kBlockThreads, 0, indices, small_card(cores)}.profile());
     };
     EXPECT_EQ(profile_on(1), profile_on(3)) << blocks;
   }

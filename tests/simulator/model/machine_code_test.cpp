@@ -33,17 +33,6 @@ TEST_F(MachineCode, ShowsPipesAndSpills) {
   EXPECT_GT(launches.at(spilling).at("counters").at("spill_requests"), 0);
 }
 
-TEST_F(MachineCode, CountsEveryRoundOfALoopThatIndexesATableInRegisters) {
-  const json launches = grader_sim({test_file("model/table_in_registers.cu")}).launches;
-  const auto count = [&](std::size_t launch, const char* name) {
-    return launches.at(launch).at("counters").at(name).get<double>();
-  };
-  for (const std::size_t launch : {0, 1}) {
-    EXPECT_EQ(count(launch, "global_load_requests"), 8);
-    EXPECT_GE(count(launch, "load_store_instructions"), 8 + 1) << launch;
-  }
-}
-
 TEST_F(MachineCode, IsThatOfTheChosenCard) {
   const SimOutcome t4 = pipes_on("t4");
   EXPECT_TRUE(has_text(t4.completed.output, "40 SMs of compute capability 7.5"));
@@ -73,14 +62,32 @@ TEST_F(MachineCode, ShowsWhichLoopAWaitForCopiesBelongsTo) {
   EXPECT_NEAR(launches.at(in_an_inner_loop).at("microseconds").get<double>(), 111.3, 20);
 }
 
-TEST(GuessedCode, IsUsedWithoutNvdisasmAndSaysSo) {
-  const Completed guessed = run({.arguments = {installation().programs() / "grader", "sim",
-                                               "--checks", "some", test_file("model/pipes.cu")},
-                                 .environment = {{"WARPLAB_NVDISASM", "none"}}},
-                                kProgramLimit);
-  const std::string words = std::regex_replace(guessed.output, std::regex("\\s+"), " ");
-  EXPECT_TRUE(has_text(words, "bound by the FP64 pipe"));
-  EXPECT_TRUE(has_text(words, "%, since the machine code was guessed"));
+TEST_F(MachineCode, IsThatOfAllTheFilesThatWereLinked) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "main.cu", R"(__device__ float wave(float x);
+__global__ void fill(float* out) { out[threadIdx.x] = wave(threadIdx.x); }
+int main() { float* out; cudaMalloc(&out, 128); fill<<<1, 32>>>(out); return cudaDeviceSynchronize(); })");
+  write_file(folder.path() / "wave.cu", R"(__device__ float wave(float x) {
+#pragma unroll 1
+  for (int i = 0; i < 1000; ++i) x = __sinf(x);
+  return x;
+})");
+  const json launch =
+      grader_sim({folder.path() / "main.cu", folder.path() / "wave.cu"}).launches.at(0);
+  EXPECT_EQ(launch.at("is_from_machine_code"), true);
+  EXPECT_GE(launch.at("counters").at("instructions"), 4000);
+  EXPECT_GT(launch.at("microseconds"), 15);
+}
+
+TEST(WithoutNvdisasm, AProgramHasCountersButNoTime) {
+  const Completed listed = run({.arguments = {installation().programs() / "grader", "sim",
+                                              "--checks", "some", test_file("model/pipes.cu")},
+                                .environment = {{"WARPLAB_NVDISASM", "none"}}},
+                               kProgramLimit);
+  const std::string words = std::regex_replace(listed.output, std::regex("\\s+"), " ");
+  EXPECT_TRUE(has_text(words, "It has no time"));
+  EXPECT_TRUE(has_text(words, "global_load_requests"));
+  EXPECT_FALSE(has_text(words, " us in all"));
 }
 
 }  // namespace

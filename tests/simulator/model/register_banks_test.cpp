@@ -23,6 +23,7 @@ TEST(RegisterBanks, DeliverOneOperandEachInACycle) {
   EXPECT_EQ(delay_of("FFMA R1, R2, R4, R7", 2), 0);
   EXPECT_EQ(delay_of("FFMA R2, R2, c[0x0][0x210], R7"), 0);
   EXPECT_EQ(delay_of("FFMA R2, R2, RZ, R7"), 0);
+  EXPECT_EQ(delay_of("FFMA R2, R2, R2, 0.5"), 0);
 }
 
 TEST(RegisterBanks, AreSparedAnOperandThatIsReused) {

@@ -1,0 +1,29 @@
+#include "simulator/model/call_totals.hpp"
+
+#include <algorithm>
+
+namespace warplab::sim {
+
+CallTotals::CallTotals(const Profile& profile)
+    : microseconds(profile.microseconds),
+      host_microseconds(profile.host_microseconds),
+      host_calls(profile.host_calls) {
+  std::vector<const LaunchProfile*> launches;
+  for (const LaunchProfile& launch : profile.launches) launches.push_back(&launch);
+  std::ranges::stable_sort(launches, std::greater(), &LaunchProfile::microseconds);
+  LaunchProfile sum;
+  for (const LaunchProfile* launch : launches) {
+    sum.add(*launch);
+    dram_bytes += launch->dram_bytes;
+    threads += launch->blocks * launch->block_threads;
+  }
+  if (!launches.empty()) longest = *launches.front();
+  all = sum.counters;
+  savings = std::move(sum.savings);
+  lines = std::move(sum.lines);
+  std::ranges::stable_sort(lines, std::greater(), [](const LineCounters& line) {
+    return std::pair(line.microseconds, line.counters.instructions);
+  });
+}
+
+}  // namespace warplab::sim

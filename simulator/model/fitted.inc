@@ -1,0 +1,36 @@
+// Every value of the model that was fitted to measured times, and not measured by itself:
+// FITTED(name, value, least, most, meaning). All cards share them. benchmarks/corpus/fit fits them
+// again, and rewrites the values here.
+
+FITTED(cold_start_trips,     3.39,   0.5,   12,   "Trips to device memory before a kernel that has not run lately starts.")
+FITTED(cold_code_ns,         0.878,  0.05,  20,   "What each of that kernel's instructions adds, for being fetched.")
+FITTED(block_turn_cycles,    284,    1,     1500, "From the end of a block to the start of the one that takes its place.")
+FITTED(warp_start_cycles,    1.97,   0.1,   30,   "Between the starts of a block's warps.")
+FITTED(branch_cycles,        5.56,   0.1,   30,   "What a branch that is taken adds to its stall.")
+FITTED(fall_through_cycles,  1.9,    0.1,   30,   "The same for one that is not taken.")
+FITTED(divergence_cycles,    3.1,    0.1,   100,  "What it takes to go on with other lanes than before.")
+FITTED(barrier_share,        0.4,    0.2,   1.5,  "The share of the card's latency of a barrier that follows its last arrival.")
+FITTED(no_access_cycles,     5.06,   2,     40,   "The latency of a load whose predicate is false in every lane.")
+FITTED(integer_issue_cycles, 0.0991, 0.005, 0.5,  "What an integer instruction holds its scheduler up beyond a cycle, on average.")
+FITTED(index_cycles,         16.4,   5,     120,  "The latency of reading threadIdx and the like.")
+FITTED(constant_cycles,      45.9,   5,     120,  "The latency of a load from the constant cache.")
+FITTED(argument_cycles,      1.81,   0.05,  4,    "How long the load of a kernel's argument keeps the constant cache busy.")
+FITTED(special_cycles,       10.3,   2,     60,   "The latency of a special function, beyond its time in the pipe.")
+FITTED(conflict_cycles,      2.81,   0.05,  4,    "What each further wavefront adds to a latency, beyond its own time.")
+FITTED(lookup_wavefronts,    0.123,  0.01,  1,    "What looking its lines up adds to a global or local request in L1.")
+FITTED(fill_wavefronts,      0.0586, 0.01,  1,    "What a sector that arrives from L2 costs L1.")
+FITTED(far_l2_cycles,        31.5,   1,     400,  "What a line adds to L2's latency, on average, for being in the other half of L2.")
+FITTED(translation_cycles,   25.8,   1,     400,  "What translating its address adds to the latency of a line from device memory.")
+FITTED(latency_spread,       0.295,  0.02,  0.9,  "How far L2's latency varies either way, as a share.")
+FITTED(memory_spread_cycles, 54.3,   1,     400,  "The same for a line from device memory, in cycles.")
+FITTED(link_to_l2,           1.65,   1,     4,    "What an SM's link carries, as a multiple of its share of L2's rate.")
+FITTED(burst_cycles,         264,    10,    3000, "How far an SM may run ahead of its share of L2 and device memory.")
+FITTED(l2_queue_cycles,      39.3,   1,     600,  "The usual wait in L2's queues, for each unit of load.")
+FITTED(memory_queue_cycles,  62.9,   1,     1500, "The same for device memory.")
+FITTED(turnaround_cycles,    378,    1,     3000, "What that grows by, times the share of the bytes that are written.")
+FITTED(queue_steepness,      0.784,  0.05,  0.95, "The wait is in proportion to load / (1 - steepness * load).")
+FITTED(joined_share,         0.66,   0.05,  1,    "The share of a miss's wait that a load of the same line by another SM has too.")
+FITTED(store_factor,         1.13,   0.8,   1.6,  "What stores cost L2 among other traffic, as a multiple of the card's figures.")
+FITTED(store_buffer_cycles,  330,    20,    5000, "How far stores may fall behind before L1 takes no more requests.")
+
+#undef FITTED
