@@ -70,7 +70,7 @@ exercises:
       card:
         - n: 300007
     timed:
-      - {size: {n: 4194304}, pass: 1.4, zero: 2.0}
+      - {size: {n: 4194304}, pass: 1.5, zero: 2.0}
     naive: 1_block_per_page.cu
     record: 4_both_units.cu
     takeaway:
