@@ -99,7 +99,7 @@ class Sm {
       free_warps_.pop_back();
       WarpScheduler& scheduler = next_scheduler();
       warp = {.next_step = path.steps.data(),
-              .last_step = path.steps.data() + path.steps.size(),
+              .steps_end = path.steps.data() + path.steps.size(),
               .request = path.requests.data(),
               .lines = path.lines.data(),
               .long_waits = static_cast<unsigned>(block.number),
@@ -265,7 +265,7 @@ class Sm {
   bool find_next(ResidentWarp& warp, unsigned& waits_for, double& branching) {
     for (;; ++warp.next, ++run_.instructions) {
       while (warp.next == warp.block_end) {
-        if (warp.next_step == warp.last_step) return false;
+        if (warp.next_step == warp.steps_end) return false;
         const PathStep& step = *warp.next_step++;
         const TimedInstruction* first = &work_.code[work_.block_starts[step.block]];
         if (warp.next != nullptr && warp.next[-1].action != Action::barrier &&

@@ -19,7 +19,8 @@ inline constexpr unsigned kSharedQueue = tensor_pipe + 1;
 inline constexpr unsigned kGlobalQueue = kSharedQueue + 1;
 inline constexpr unsigned kGates = kGlobalQueue + 1;
 
-// The instructions that a scheduler's queues hold.
+// The instructions that a scheduler's queues hold. NVIDIA does not publish these depths. They
+// hardly change a time, and with them the main stalls agree best with Nsight Compute's.
 inline constexpr unsigned kSharedQueueDepth = 16;
 inline constexpr unsigned kGlobalQueueDepth = 32;
 inline constexpr unsigned kSpecialQueueDepth = 2;
@@ -31,7 +32,7 @@ struct ResidentWarp {
   const TimedInstruction* next = nullptr;
   const TimedInstruction* block_end = nullptr;
   const PathStep* next_step = nullptr;
-  const PathStep* last_step = nullptr;  // one past it
+  const PathStep* steps_end = nullptr;
   const Request* request = nullptr;
   const LineUse* lines = nullptr;
   float turn = 0;  // an instruction of this basic block runs if its share is above this
@@ -73,8 +74,8 @@ struct WarpScheduler {
   std::array<double, kGates> open_at{};
   std::array<double, kGates> closed{};  // the cycles for which each gate has been closed
   double special_pipe_free_at = 0;
-  std::array<std::array<double, kGlobalQueueDepth>, 2>
-      queues{};  // rings of the times at which they leave
+  // For each queue, a ring of the times at which its instructions leave it.
+  std::array<std::array<double, kGlobalQueueDepth>, 2> queues{};
   std::array<unsigned, 2> queued{};
 
   unsigned chosen = 0;

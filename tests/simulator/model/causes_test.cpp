@@ -8,8 +8,6 @@
 namespace warplab::sim {
 namespace {
 
-constexpr std::uint32_t kWave = 132 * 8;  // of blocks of 256 threads
-
 void expect_cause(const StoredLaunch& launch, const std::string& cause, bool has_line = true) {
   SCOPED_TRACE(launch.kernel);
   const LaunchProfile profile = launch.profile();

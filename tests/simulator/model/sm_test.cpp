@@ -7,8 +7,6 @@
 namespace warplab::sim {
 namespace {
 
-constexpr std::uint32_t kWave = 132 * 8;  // of blocks of 256 threads
-
 Counters counters_of(const std::string& kernel, int n) {
   return StoredLaunch{.kernel = kernel, .n = n, .input = std::vector<int>(4096)}.profile().counters;
 }

@@ -8,6 +8,8 @@
 
 namespace warplab::sim {
 
+inline constexpr std::uint32_t kWave = 132 * 8;  // of blocks of 256 threads, on an H100
+
 inline fs::path stored_file(const std::string& name) {
   return fs::path(WARPLAB_TESTS) / "model/stored" / name;
 }
