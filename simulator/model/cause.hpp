@@ -10,6 +10,7 @@ namespace warplab::sim {
 // If two save about as much, the earlier is named: a fault comes before a new way to do the work.
 enum class Cause : std::uint8_t {
   printing,
+  repeated_work,
   spills,
   doubles,
   constant_replays,
@@ -28,7 +29,6 @@ enum class Cause : std::uint8_t {
   global_table,
   low_occupancy,
   host_calls,
-  repeated_work,
   extra_passes,
   narrow_access,
   thread_overhead,
@@ -40,13 +40,13 @@ enum class Cause : std::uint8_t {
 };
 
 inline constexpr std::array<std::string_view, static_cast<std::size_t>(Cause::instructions) + 1>
-    kCauseNames{
-        "printf",       "spills",        "doubles",         "constant-replays", "atomic-contention",
-        "global-sum",   "tail-warps",    "uncoalesced",     "bank-conflicts",   "small-grid",
-        "imbalance",    "last-wave",     "small-blocks",    "divergence",       "slow-warp",
-        "division",     "global-table",  "occupancy",       "host-calls",       "repeated-work",
-        "extra-passes", "narrow-access", "thread-overhead", "serial-loads",     "loop-overhead",
-        "reloads",      "barriers",      "instructions"};
+    kCauseNames{"printf",           "repeated-work",     "spills",          "doubles",
+                "constant-replays", "atomic-contention", "global-sum",      "tail-warps",
+                "uncoalesced",      "bank-conflicts",    "small-grid",      "imbalance",
+                "last-wave",        "small-blocks",      "divergence",      "slow-warp",
+                "division",         "global-table",      "occupancy",       "host-calls",
+                "extra-passes",     "narrow-access",     "thread-overhead", "serial-loads",
+                "loop-overhead",    "reloads",           "barriers",        "instructions"};
 static_assert(!kCauseNames.back().empty(), "each cause needs a name");
 
 inline std::string_view name_of(Cause cause) {

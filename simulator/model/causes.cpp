@@ -62,6 +62,12 @@ constexpr auto kRows = std::to_array<CauseRow>({
      },
      "All threads share one buffer for what they print.",
      "remove the printf now that the output is right, or let only one thread call it."},
+    {Cause::repeated_work, nullptr,
+     [](Call call, Gpu) {
+       return fmt::format("threads store {} bytes", count(call.all.global_store_bytes));
+     },
+     "The output is no larger, so its elements are written again and again.",
+     "check each loop's start and step, so that only one thread takes each element."},
     {Cause::spills, take_away_spills,
      [](Call call, Gpu) {
        return fmt::format(
@@ -188,12 +194,6 @@ constexpr auto kRows = std::to_array<CauseRow>({
      },
      "The GPU idles until the host gives it the next launch.",
      "allocate nothing here, and do not wait between launches: they run in order anyway."},
-    {Cause::repeated_work, nullptr,
-     [](Call call, Gpu) {
-       return fmt::format("threads store {} bytes", count(call.all.global_store_bytes));
-     },
-     "The output is no larger, so its elements are written again and again.",
-     "check each loop's start and step, so that only one thread takes each element."},
     {Cause::extra_passes, nullptr,
      [](Call call, Gpu) {
        return fmt::format("{} bytes move to and from device memory", count(call.dram_bytes));

@@ -97,6 +97,7 @@ TimedInstruction timing_of(const MachineInstruction& instruction, const Card& ca
       .is_for_shared = !instruction.is_one_of(
           {"LDG", "LD", "LDL", "STG", "ST", "STL", "LDGSTS", "ATOM", "ATOMG", "RED", "REDG"}),
       .is_local = instruction.is_one_of({"LDL", "STL"}),
+      .is_uniform = instruction.opcode() == "S2UR" || instruction.opcode().starts_with('U'),
       .is_floating =
           instruction.is_one_of({"FFMA", "FMUL", "FADD", "FMNMX", "HMUL2", "HADD2", "MUFU"}) ||
           computes_doubles(instruction) || pipe.unit == tensor_pipe,
@@ -133,7 +134,7 @@ bool takes_request(const MachineInstruction& instruction) {
 
 bool uses_load_store_unit(const TimedInstruction& instruction) {
   return instruction.action >= Action::load && instruction.action <= Action::read_index &&
-         instruction.action != Action::load_constant;
+         instruction.action != Action::load_constant && !instruction.is_uniform;
 }
 
 std::vector<TimedInstruction> time_instructions(const CodeMap& map, const Card& card) {

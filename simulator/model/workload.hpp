@@ -57,6 +57,7 @@ struct TimedInstruction {
   bool is_for_shared = false;  // so it goes through the queue for shared memory
   bool is_local = false;       // a spill, or an access to a thread's own array
   bool is_division = false;    // or a part of one
+  bool is_uniform = false;     // it has one result for the whole warp
   bool is_floating = false;
   bool is_double = false;
   bool is_atomic = false;

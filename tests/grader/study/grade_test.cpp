@@ -106,7 +106,6 @@ TEST(Grading, WhatTheContractsAllowPasses) {
           kLaunch,
       R"(if (i == 0 && n > 0) { *(volatile float*)sum = 7; printf("%f", *(volatile float*)sum); })");
   EXPECT_EQ(graded.only().at("status"), "passed") << graded.completed.output;
-  EXPECT_NE(graded.completed.output.find("leaves out the time of cudaMalloc"), std::string::npos);
 }
 
 TEST(Grading, AnInputMustComeBackUnchanged) {

@@ -143,7 +143,8 @@ int main(int argc, char**) {
   EXPECT_NEAR(written_json().at("lines").at(0).at("time_share").get<double>(), 1, 1e-9);
   EXPECT_EQ(written_json().at("kernels").at(0).at("stalls").at("selected"), 1);
   EXPECT_GT(written_json().at("kernels").at(0).at("figures").at("Achieved Occupancy"), 0);
-  expect_all(grade({"profile", program, "-DSTRIDE=32", "--machine-code", "--", "once more"}),
+  write_file(program, replace_all(read_file(program), "STRIDE 1", "STRIDE 32"));
+  expect_all(grade({"profile", program, "--machine-code", "--", "once more"}),
              {"The main cause is uncoalesced on line 2", "Since the last profile of this file",
               "     2  STG.E"});
   expect_all(grade({"sweep", program, "-DSTRIDE=32,1,64"}),

@@ -22,6 +22,7 @@ Completed run_without_checkout(Command command) {
 }
 
 TEST(Install, TheArchiveWorksWhereverItIsUnpacked) {
+  if (installation().nvdisasm.empty()) GTEST_SKIP() << "there is no nvdisasm";
   const TemporaryFolder folder;
   const fs::path& here = folder.path();
   const Completed packed =
@@ -34,6 +35,10 @@ TEST(Install, TheArchiveWorksWhereverItIsUnpacked) {
   fs::remove_all(here / "_CPack_Packages");
   fs::rename(here / "warplab", here / "first place");
   EXPECT_FALSE(fs::exists(here / "first place/lib/warplab/course/labs/01_indexing/add.cu"));
+
+  // An installation takes nvdisasm from the toolkit or from PATH, and this one may be the
+  // checkout's.
+  fs::copy_file(installation().nvdisasm, here / "first place/bin/nvdisasm");
 
   const auto in = [&](const fs::path& where, std::vector<std::string> arguments) {
     return run_without_checkout(
