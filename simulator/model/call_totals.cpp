@@ -9,6 +9,7 @@ CallTotals::CallTotals(const Profile& profile)
       host_microseconds(profile.host_microseconds),
       host_calls(profile.host_calls) {
   std::vector<const LaunchProfile*> launches;
+  launches.reserve(profile.launches.size());
   for (const LaunchProfile& launch : profile.launches) launches.push_back(&launch);
   std::ranges::stable_sort(launches, std::greater(), &LaunchProfile::microseconds);
   LaunchProfile sum;

@@ -109,6 +109,7 @@ void BlockSample::add(BlockSample& other) {
 std::vector<BlockRecord> BlockSample::take(const GridCost& grid) {
   if (!grid.has_unequal_blocks()) trim(kSizeForEqualBlocks);
   std::vector<BlockRecord> records;
+  records.reserve(by_rank_.size());
   for (auto& [rank, record] : by_rank_) records.push_back(std::move(record));
   const auto length = [](const BlockRecord& record) { return record.cost.length; };
   for (auto& [block, record] : at_edges_) {
