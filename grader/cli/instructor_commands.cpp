@@ -27,6 +27,10 @@ void add_class_options(CLI::App& command, ClassOptions& options) {
       .add_option("--overrides", options.overrides,
                   "Grades that you set: student,exercise,score,reason")
       ->check(CLI::ExistingFile);
+  command.add_flag("--change-assignment", options.changes_assignment,
+                   "Make the labs or the exercise that you name this folder's assignment");
+  command.add_option("--export-code", options.code_export,
+                     "Write the students' files to this new folder, for JPlag, MOSS or Dolos");
   command.add_option("--sandbox", options.sandbox, "Which sandbox; auto prefers bubblewrap")
       ->check(CLI::IsMember({"auto", "bubblewrap", "landlock", "user"}));
   const auto drop_sandbox = [&] { options.sandbox = "none"; };
@@ -37,6 +41,9 @@ void add_class_options(CLI::App& command, ClassOptions& options) {
       "Grade only part I/N, such as 2/8");
   command.add_flag("--merge", options.only_merges, "Grade nothing; report what shards have done")
       ->excludes("--shard");
+  command.add_flag("--dry-run", options.is_dry_run, "Say what would change, and write nothing")
+      ->excludes("--shard")
+      ->excludes("--export-code");
 }
 
 // Each shard would do these once more.
@@ -57,7 +64,8 @@ void add_slurm_options(CLI::App& command, SlurmOptions& options) {
   CLI::Option* slurm = command.add_option_function<std::string>(
       "--slurm", [&](const std::string& text) { options.shards = parse_shard_count(text); },
       "Grade on a Slurm cluster, in this many shards or one for ten students");
-  slurm->expected(0, 1)->type_name("[N]")->excludes("--shard")->excludes("--merge");
+  slurm->expected(0, 1)->type_name("[N]")->excludes("--shard")->excludes("--merge")->excludes(
+      "--dry-run");
   command.add_option("--sbatch", options.sbatch, "Pass one option on, as in --sbatch=--gpus=1")
       ->allow_extra_args(false)
       ->needs(slurm);

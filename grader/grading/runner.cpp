@@ -52,7 +52,7 @@ Task make_task(const Exercise& exercise, const fs::path& source, Request shared)
 
 FileLock take_turn_on(const Card& card) {
   // Not under TMPDIR, which differs from run to run.
-  return FileLock(fmt::format("/tmp/warplab-card-{}", card.id));
+  return FileLock(fmt::format("/tmp/warplab-card-{}", card.id), FileLock::Need::optional);
 }
 
 void run_tasks(const std::vector<Task>& tasks, const TaskListener& finish,

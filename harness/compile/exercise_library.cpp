@@ -159,7 +159,7 @@ void keep_library(const fs::path& folder, const fs::path& cached) {
   // Two builds of one source differ, and a run may already have listed the first one's machine
   // code.
   fs::create_directories(cached.parent_path());
-  const FileLock first_come(cached.parent_path() / ".lock");
+  const FileLock first_come(cached.parent_path() / ".lock", FileLock::Need::optional);
   if (fs::exists(cached)) return;
   keep_machine_code(folder, cached);
   write_file(cached, read_file(folder / "library.so"));

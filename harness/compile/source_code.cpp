@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 #include <string>
 #include <tuple>
+#include <utility>
 
 #include "harness/support/text.hpp"
 
@@ -43,10 +45,15 @@ std::vector<std::string_view> tokens_of(std::string_view source) {
   return tokens;
 }
 
-std::string bare_code(std::string_view source) {
-  std::string code;
-  for (const std::string_view token : tokens_of(source)) code += token;
-  return code;
+// Whether an author could have chosen another word for this one.
+bool is_chosen_name(std::string_view token) {
+  static const std::set<std::string_view> fixed{
+      "auto",     "blockDim", "blockIdx", "bool",   "break",     "case",     "char",
+      "continue", "do",       "double",   "else",   "float",     "for",      "gridDim",
+      "if",       "int",      "long",     "return", "short",     "sizeof",   "struct",
+      "switch",   "template", "unsigned", "void",   "threadIdx", "warpSize", "while"};
+  return is_word_part(token[0]) && std::isdigit(static_cast<unsigned char>(token[0])) == 0 &&
+         !token.starts_with("__") && !fixed.contains(token);
 }
 
 // Returns whether the line defines the name.
@@ -75,6 +82,30 @@ bool set_in_line(std::string& line, const Setting& setting) {
 }
 
 }  // namespace
+
+std::string bare_code(std::string_view source) {
+  std::string code;
+  for (const std::string_view token : tokens_of(source)) code += token;
+  return code;
+}
+
+std::vector<std::string> shape_of(std::string_view source) {
+  std::vector<std::string> shape;
+  std::string statement;
+  const std::vector<std::string_view> tokens = tokens_of(source);
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const std::string_view token = tokens[i];
+    if (token == "#" && i + 1 < tokens.size() && tokens[i + 1] == "include") {
+      const char* const line_end = std::find(token.data(), source.data() + source.size(), '\n');
+      while (i + 1 < tokens.size() && tokens[i + 1].data() < line_end) ++i;
+    } else if (token == ";" || token == "{" || token == "}") {
+      if (!statement.empty()) shape.push_back(std::exchange(statement, ""));
+    } else if (token != "const" && token != "__restrict__" && token != "\\") {
+      statement += is_chosen_name(token) ? "@" : token;
+    }
+  }
+  return shape;
+}
 
 bool is_same_code(std::string_view a, std::string_view b) { return bare_code(a) == bare_code(b); }
 

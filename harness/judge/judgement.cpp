@@ -2,7 +2,6 @@
 
 #include <random>
 
-#include "harness/judge/judgement_migration.hpp"
 #include "harness/support/files.hpp"
 #include "harness/worker/messages.hpp"
 
@@ -56,17 +55,18 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judgement, request, progress, source, library
 std::uint64_t fresh_seed() { return std::random_device()() % 1'000'000; }
 
 // CBOR, because a path or a compiler's message need not be valid UTF-8.
-Judgement load_judgement(const fs::path& file) {
-  json stored = Judgement{};  // for the fields that an earlier release did not have
-  stored.merge_patch(json::from_cbor(read_file(file)));
-  migrate_judgement(stored);
-  return stored;
-}
-
-void save_judgement(const fs::path& file, const Judgement& judgement) {
+std::string encode_judgement(const Judgement& judgement) {
   std::string bytes;
   json::to_cbor(judgement, bytes);
-  write_file(file, bytes);
+  return bytes;
+}
+
+Judgement decode_judgement(std::string_view bytes) { return json::from_cbor(bytes); }
+
+Judgement load_judgement(const fs::path& file) { return decode_judgement(read_file(file)); }
+
+void save_judgement(const fs::path& file, const Judgement& judgement) {
+  write_file(file, encode_judgement(judgement));
 }
 
 }  // namespace warplab

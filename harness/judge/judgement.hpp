@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "harness/finding/finding.hpp"
@@ -86,6 +87,9 @@ struct Judgement {
 
 // Short enough to type after --seed.
 std::uint64_t fresh_seed();
+
+std::string encode_judgement(const Judgement& judgement);
+Judgement decode_judgement(std::string_view bytes);
 
 Judgement load_judgement(const std::filesystem::path& file);
 void save_judgement(const std::filesystem::path& file, const Judgement& judgement);

@@ -86,7 +86,8 @@ LargeRun LargeRuns::run(const Size& size, RunMode mode, Budget budget) const {
   const bool is_timed = mode != RunMode::large;
   const SizeCalls calls(recipe_, size, is_timed ? SizeKind::timed : SizeKind::large, seed_);
   std::optional<FileLock> turn;
-  if (calls.first.bytes() > kLargestJobBesideOthers) turn.emplace("/tmp/warplab-memory");
+  if (calls.first.bytes() > kLargestJobBesideOthers)
+    turn.emplace("/tmp/warplab-memory", FileLock::Need::optional);
 
   if (is_timed) list_machine_code(library_, sandbox_);
   Worker worker(simulator_files(card_, calls.first), library_, sandbox_);

@@ -11,8 +11,11 @@ namespace fs = std::filesystem;
 
 std::string read_file(const fs::path& path);
 
+// When written bytes reach the disk. Only a file that was flushed is sure to outlast a power cut.
+enum class Flush { later, now };
+
 // Readers see the old contents or the new, never a part. Creates missing folders.
-void write_file(const fs::path& path, std::string_view contents);
+void write_file(const fs::path& path, std::string_view contents, Flush flush = Flush::later);
 
 // What write_file left in this folder when it was killed. No other process may be writing there.
 void remove_drafts(const fs::path& folder);

@@ -69,7 +69,7 @@ Markup draw_student(const Standing& standing) {
   }
   return Markup::of("student",
                     {{"link", as_link(standing.folder)},
-                     {"name", standing.student.name},
+                     {"name", standing.label},
                      {"score", shown(standing.score)},
                      {"cells", cells},
                      {"concerns", fmt::format("{}", fmt::join(standing.concerns, " "))}});
@@ -81,7 +81,7 @@ Markup draw_causes(const std::vector<Standing>& standings, bool names_students) 
     Markup links;
     for (const Standing* standing : mistake.students)
       links += Markup::of("student_link",
-                          {{"link", as_link(standing->folder)}, {"name", standing->student.name}});
+                          {{"link", as_link(standing->folder)}, {"name", standing->label}});
     const ExerciseStanding& example = *mistake.example;
     groups += Markup::of(
         "cause_group",

@@ -3,46 +3,46 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <set>
-
+#include "grader/grading/exit_status.hpp"
 #include "grader/report/model_wording.hpp"
 #include "grader/teach/classroom/class_page.hpp"
 #include "grader/teach/classroom/class_summary.hpp"
-#include "grader/teach/classroom/feedback.hpp"
+#include "grader/teach/classroom/copies.hpp"
 #include "grader/teach/classroom/student_sheets.hpp"
-#include "harness/support/parallel.hpp"
+#include "grader/teach/classroom/uploads.hpp"
 #include "harness/support/text.hpp"
 
 namespace warplab {
 namespace {
 
-std::string heading_of(const ClassSettings& settings, const std::set<std::string>& sandboxes) {
-  const std::optional<Card>& card = settings.machine.card;
-  return fmt::format(
-      "Seed {}. Times are {}. Sandbox: {}.\n", settings.seed,
-      card ? "measured on the " + card->name
-           : "modelled for the " + describe_model(settings.machine.model),
-      sandboxes.empty() ? "nothing ran" : fmt::format("{}", fmt::join(sandboxes, ", ")));
+std::string heading_of(const ClassRun& run, const std::vector<Standing>& standings) {
+  std::set<std::string> sandboxes;
+  for (const Standing& standing : standings)
+    sandboxes.insert(standing.sandboxes.begin(), standing.sandboxes.end());
+  if (sandboxes.empty()) sandboxes.emplace(name_of(run.settings.sandbox));
+  const Machine& machine = run.settings.machine;
+  std::string heading =
+      fmt::format("Seed {}. Times are {}. Sandbox: {}.\n", run.settings.seed,
+                  machine.card ? "measured on the " + machine.card->name
+                               : "modelled for the " + describe_model(machine.model),
+                  fmt::join(sandboxes, ", "));
+  if (!run.ledger.course_name.empty())
+    heading += fmt::format("Course file: {}, as it was last given.\n", run.ledger.course_name);
+  return heading;
 }
 
-// In order of name.
-std::vector<WrittenSheet> write_sheets(const ClassState& state, const ResultStore& store,
-                                       const fs::path& out) {
-  const StudentSheets sheets(state, out);
-  const std::vector<std::string> folders = folders_of(state.ledger);
-  std::vector<WrittenSheet> written(folders.size());
-  for_each_in_parallel(folders.size(), [&](std::size_t i) {
-    const Marking marking(state, store, state.ledger.students[i]);
-    if (!marking.has_anything()) return;
-    std::optional<WrittenSheet> known = sheets.find(marking, folders[i]);
-    written[i] = known ? std::move(*known) : sheets.write(marking, folders[i]);
-  });
-  std::erase_if(written, [](const WrittenSheet& sheet) { return sheet.standing.folder.empty(); });
-  std::ranges::sort(written, {}, [](const WrittenSheet& sheet) -> const std::string& {
-    return sheet.standing.student.name;
-  });
-  return written;
+std::vector<gradebook::Grade> grades_of(const ClassRun& run,
+                                        const std::vector<Standing>& standings) {
+  std::map<int, std::optional<double>> shares;
+  for (const Standing& last : run.history.last().standings) {
+    if (last.score && last.max_score > 0) shares[last.number] = *last.score / last.max_score;
+  }
+  std::vector<gradebook::Grade> grades;
+  grades.reserve(standings.size());
+  for (const Standing& one : standings)
+    grades.push_back({one.student, one.score, one.max_score, one.brief_sheet, shares[one.number],
+                      run.ledger.student(one.number).attempts.empty()});
+  return grades;
 }
 
 void put_away_stale_sheets(const std::vector<Standing>& standings, const fs::path& out,
@@ -58,55 +58,55 @@ void put_away_stale_sheets(const std::vector<Standing>& standings, const fs::pat
 
 }  // namespace
 
-ClassReport write_class_reports(ClassState& state, const ResultStore& store,
-                                const ClassOptions& options) {
-  std::vector<Standing> standings;
-  std::vector<Grade> grades;
-  std::set<std::string> sandboxes;
-  for (WrittenSheet& sheet : write_sheets(state, store, options.out)) {
-    const Standing& standing = standings.emplace_back(std::move(sheet.standing));
-    const std::string& name = standing.student.name;
-    const Enrolment& enrolment = *state.ledger.find(name);
-    grades.push_back({enrolment.as_on_platform(), standing.score, standing.max_score,
-                      std::move(sheet.brief), state.history.last_share_of(name),
-                      enrolment.attempts.empty()});
-    sandboxes.insert(sheet.sandboxes.begin(), sheet.sandboxes.end());
+int report_class(ClassRun& run, const ClassOptions& options) {
+  const fs::path& out = options.out;
+  Reported next{.cells = run.history.last().cells,
+                .standings = mark_class(run, run.history.last().standings,
+                                        options.is_dry_run ? Sheets::not_written : Sheets::written),
+                .ledger = run.ledger};
+  std::vector<Standing> standings = next.standings;
+  flag_copies(run, standings);
+  std::map<std::string, std::string> files{{kGradesFile, render_grades_csv(standings)}};
+  std::optional<gradebook::Filled> filled;
+  std::string closing;
+  if (run.gradebook) {
+    filled = run.gradebook->fill(grades_of(run, standings), next.cells);
+    files["gradebook.csv"] = filled->bytes;
+    next.cells = filled->histories;
+    closing = fmt::format("\nGradebook\n  {}\n", fmt::join(filled->remarks, "\n  "));
   }
-  std::optional<FilledGradebook> gradebook;
-  if (!options.gradebook.file.empty())
-    gradebook = fill_gradebook(options.gradebook, grades, state.history.cell_histories());
-
-  remove_drafts(options.out);
-  const std::string changes =
-      state.history.publish(state.ledger, render_grades_csv(standings), gradebook);
-  remove_drafts(state.history.latest_folder());
-  put_away_stale_sheets(standings, options.out, state.history.latest_folder() / "students");
-  std::string heading = heading_of(store.settings(), sandboxes);
-  if (!state.course.name.empty())
-    heading += fmt::format("Course file: {}, as it was last given.\n", state.course.name);
-  write_file(options.out / "index.html", render_class_page(standings, heading));
-  write_file(options.out / "lecture.html", render_lecture_page(standings));
+  const bool has_fault = std::ranges::any_of(standings, &Standing::has_fault);
+  const std::string heading = heading_of(run, standings);
   std::string summary =
-      "warplab class summary\n" + heading + render_class_summary(standings) + changes;
-  if (gradebook) {
-    summary += fmt::format("\nGradebook\n  {}\n", fmt::join(gradebook->remarks, "\n  "));
-  } else if (fs::exists(options.out / "gradebook.csv")) {
-    summary +=
-        "\ngradebook.csv is from an earlier run. Pass --gradebook again before you upload it.\n";
+      "warplab class summary\n" + heading + render_class_summary(standings, run.notes);
+  if (options.is_dry_run) {
+    const std::string changes = run.history.describe_changes(standings);
+    fmt::print("{}\nThis was a dry run, and nothing was written. Without --dry-run:\n{}",
+               printable(summary + closing),
+               changes.empty() ? "  No score would change.\n" : printable(changes));
+    return has_fault ? kExitFault : kExitGraded;
   }
-  summary = printable(
-      summary + write_feedback(state.ledger, standings, grades,
-                               gradebook ? gradebook->ids_left_alone : std::set<std::string>(),
-                               options));
-  write_file(options.out / "summary.txt", summary);
 
-  const bool has_fault = std::any_of(standings.begin(), standings.end(),
-                                     [](const Standing& standing) { return standing.has_fault; });
-  summary +=
-      fmt::format("\nThe grades are in {}, and each score sheet is linked from {}.\n",
-                  (options.out / "grades.csv").string(), (options.out / "index.html").string());
+  run.history.publish(std::move(next), files);
+  const fs::path kept = out / "history" / std::to_string(run.history.last().kept_states);
+  for (const fs::path& folder : {out, kept, out / ".store"}) remove_drafts(folder);
+  put_away_stale_sheets(standings, out, kept / "students");
+  write_file(out / "index.html", render_class_page(standings, heading));
+  write_file(out / "lecture.html", render_lecture_page(standings));
+  summary = printable(summary + run.history.last().changes + closing +
+                      write_uploads(run, standings, filled ? &*filled : nullptr));
+  write_file(out / "summary.txt", summary);
+
+  summary += fmt::format("\nThe grades are in {}, and each score sheet is linked from {}.\n",
+                         (out / kGradesFile).string(), (out / "index.html").string());
+  if (!options.code_export.empty()) {
+    write_new_folder(options.code_export, code_for_detectors(run, standings));
+    summary +=
+        fmt::format("The code for JPlag, MOSS or Dolos is in {}.\n", options.code_export.string());
+  }
   if (has_fault) summary += "Run the same command again to retry what is ungraded.\n";
-  return {summary, has_fault};
+  fmt::print("{}", printable(summary));
+  return has_fault ? kExitFault : kExitGraded;
 }
 
 }  // namespace warplab

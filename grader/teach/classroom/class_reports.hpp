@@ -1,18 +1,12 @@
-// Writes all that an instructor reads, from the ledger and the stored judgements alone.
+// Writes all that an instructor reads.
 #pragma once
 
-#include "grader/teach/classroom/class_state.hpp"
-#include "grader/teach/classroom/result_store.hpp"
+#include "grader/teach/classroom/class_run.hpp"
 
 namespace warplab {
 
-struct ClassReport {
-  std::string summary;
-  bool has_fault = false;
-};
-
-// Hold the folder's lock.
-ClassReport write_class_reports(ClassState& state, const ResultStore& store,
-                                const ClassOptions& options);
+// Prints the summary, and returns the exit status. Hold the folder's lock. A dry run writes nothing
+// into the folder.
+int report_class(ClassRun& run, const ClassOptions& options);
 
 }  // namespace warplab

@@ -1,6 +1,7 @@
 #include "grader/teach/classroom/class_summary.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -64,42 +65,53 @@ std::string listed(const char* title, const std::vector<Standing>& standings,
   std::string text;
   for (const Standing& standing : standings) {
     for (const std::string& line : lines_of(standing))
-      text += replace_all(fmt::format("  {}: {}", standing.student.name, line), "\n", " ") + '\n';
+      text += replace_all(fmt::format("  {}: {}", standing.label, line), "\n", " ") + '\n';
   }
   return text.empty() ? "" : fmt::format("\n{}\n{}", title, text);
 }
 
-std::vector<std::string> lateness_of(const Standing& standing) {
+std::vector<std::string> late_lines(const Standing& standing) {
   return standing.lateness.empty() ? std::vector<std::string>() : std::vector{standing.lateness};
 }
 
-std::vector<std::string> overrides_of(const Standing& standing) {
+std::vector<std::string> override_lines(const Standing& standing) {
   std::vector<std::string> lines = standing.adjustments;
   std::erase(lines, standing.lateness + '.');
   return lines;
 }
 
+std::string indented(const std::string& text, std::size_t indent) {
+  std::string lines;
+  for (const std::string& line : wrap(replace_all(text, "\n", " "), kSheetColumns - indent))
+    lines += std::string(indent, ' ') + line + '\n';
+  return lines;
+}
+
+// Students who share a concern are listed together.
 std::string concern_section(const std::vector<Standing>& standings) {
-  std::string text;
+  std::map<std::string, std::vector<std::string>> students;  // by concern
   for (const Standing& standing : standings) {
-    if (standing.concerns.empty()) continue;
-    text += fmt::format("  {}\n", replace_all(standing.student.name, "\n", " "));
-    for (const std::string& concern : standing.concerns) {
-      for (const std::string& line : wrap(replace_all(concern, "\n", " "), kSheetColumns - 4)) {
-        text += fmt::format("    {}\n", line);
-      }
-    }
+    for (const std::string& concern : standing.concerns)
+      students[concern].push_back(standing.label);
   }
+  std::map<std::vector<std::string>, std::string> concerns;  // by students
+  for (const auto& [concern, names] : students) concerns[names] += indented(concern, 4);
+  std::string text;
+  for (const auto& [names, lines] : concerns)
+    text += indented(fmt::format("{}", fmt::join(names, "; ")), 2) + lines;
   return text.empty() ? "\nNo submission needs a look.\n" : "\nThese need a look\n" + text;
 }
 
 }  // namespace
 
-std::string render_class_summary(const std::vector<Standing>& standings) {
-  if (standings.empty()) return "There are no students.\n";
-  return printable(spread_section(standings) + verdict_section(standings) +
-                   mistake_section(standings) + listed("Late", standings, lateness_of) +
-                   listed("Overrides", standings, overrides_of) + concern_section(standings));
+std::string render_class_summary(const std::vector<Standing>& standings,
+                                 const std::vector<std::string>& notes) {
+  std::string text = spread_section(standings) + verdict_section(standings) +
+                     mistake_section(standings) + listed("Late", standings, late_lines) +
+                     listed("Overrides", standings, override_lines) + concern_section(standings) +
+                     (notes.empty() ? "" : "\nNotes\n");
+  for (const std::string& note : notes) text += indented(note, 2);
+  return printable(text);
 }
 
 }  // namespace warplab

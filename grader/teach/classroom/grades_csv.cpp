@@ -4,8 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <span>
 
+#include "grader/teach/gradebook/numbers.hpp"
 #include "grader/teach/gradebook/table.hpp"
+#include "harness/support/errors.hpp"
+#include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/user_text.hpp"
 
@@ -16,6 +20,13 @@ constexpr std::string_view kFormulaStarts = "=+-@";
 
 std::string number_cell(std::optional<double> number) {
   return number ? fmt::to_string(*number) : "";
+}
+
+std::string unescaped(std::string_view text) {
+  std::string cell(text);
+  for (const char start : kFormulaStarts)
+    cell = replace_all(cell, std::string{'\'', start}, std::string{start});
+  return cell;
 }
 
 }  // namespace
@@ -43,10 +54,9 @@ std::string render_grades_csv(const std::vector<Standing>& standings) {
       std::ranges::any_of(standings, [](const Standing& one) { return !one.adjustments.empty(); });
   text += has_adjustments ? ",needs_a_look,adjustments\n" : ",needs_a_look\n";
   for (const Standing& standing : standings) {
-    text += fmt::format("{},{},{},{},{},{}", csv_cell(standing.student.name),
-                        number_cell(standing.score), standing.max_score,
-                        standing.score ? "graded" : "ungraded", csv_cell(standing.student.id),
-                        standing.is_late ? "late" : "");
+    text += fmt::format("{},{},{},{},{},{}", csv_cell(standing.label), number_cell(standing.score),
+                        standing.max_score, standing.score ? "graded" : "ungraded",
+                        csv_cell(standing.student.id), standing.late);
     for (const ExerciseStanding& exercise : standing.exercises) {
       text += ',' + number_cell(exercise.score);
     }
@@ -58,24 +68,45 @@ std::string render_grades_csv(const std::vector<Standing>& standings) {
   return text;
 }
 
-std::map<std::string, GradesRow> parse_grades_csv(const std::string& bytes) {
-  const std::string text = clean_text(bytes);
-  const std::size_t first = text.find_first_of(",;\t");
+std::string as_read_back(std::string_view text) {
+  return unescaped(gradebook::parse_table(csv_cell(text) + ",x", ',').rows[0][0]);
+}
+
+std::vector<GradesRow> read_grades_csv(const fs::path& file) {
   const gradebook::Table table =
-      gradebook::parse_table(text, first == std::string::npos ? ',' : text[first]);
-  std::map<std::string, GradesRow> rows;
-  for (std::size_t i = 1; i < table.rows.size(); ++i) {
-    GradesRow row{table.rows[i].line};
-    for (std::size_t column = 0; column < table.rows[0].cells.size(); ++column) {
-      std::string cell(table.rows[i][column]);
-      for (const char start : kFormulaStarts)
-        cell = replace_all(cell, std::string{'\'', start}, std::string{start});
-      row.cells[std::string(table.rows[0][column])] = cell;
-    }
-    const std::string name = row.cells["student"];
-    if (!name.empty()) rows[name] = std::move(row);
+      gradebook::parse_titled_table(clean_text(read_file(file)), "student", file);
+  std::vector<GradesRow> rows;
+  for (const gradebook::Row& cells : std::span(table.rows).subspan(1)) {
+    GradesRow row{cells.line};
+    for (std::size_t i = 0; i < table.rows[0].cells.size(); ++i)
+      row.cells[std::string(table.rows[0][i])] = unescaped(cells[i]);
+    // A decimal comma with no quotes splits a score, and moves the cells after it.
+    if (cells.cells.size() > table.rows[0].cells.size() && table.separator == ',')
+      throw UsageError(
+          fmt::format("{}:{}: this has more cells than there are headings. Write a score "
+                      "with a point, as in 4.5.",
+                      file.string(), row.line));
+    if (!row.cell("student").empty()) rows.push_back(std::move(row));
   }
   return rows;
+}
+
+std::vector<std::string> edited_headings(const Standing& standing, const GradesRow& row) {
+  std::vector<std::string> headings;
+  const auto change_of = [&](const std::string& heading, std::optional<double> ours) {
+    const std::optional<double> theirs = gradebook::parse_number(row.cell(heading));
+    if (!row.cells.contains(heading) || (ours ? theirs == ours : row.cell(heading).empty()))
+      return 0.0;
+    headings.push_back(heading);
+    return theirs && ours ? *theirs - *ours : std::nan("");
+  };
+  double change = 0;
+  for (const ExerciseStanding& exercise : standing.exercises)
+    change += change_of(exercise.id, exercise.score);
+  if (const double of_total = change_of("score", standing.score);
+      of_total != 0 && std::abs(of_total - change) < 1e-6 && standing.adjustments.empty())
+    headings.pop_back();
+  return headings;
 }
 
 }  // namespace warplab

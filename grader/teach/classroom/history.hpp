@@ -1,63 +1,54 @@
-// What a results folder last reported, what has changed since, and the states that it has had.
+// What a results folder last reported, and the states that it had before.
 #pragma once
 
 #include "grader/teach/classroom/grades_csv.hpp"
 #include "grader/teach/classroom/ledger.hpp"
-#include "grader/teach/gradebook/gradebook.hpp"
 
 namespace warplab {
+
+struct Reported {
+  int kept_states = 0;    // how many folders history/ has
+  std::string changes{};  // the summary's section on the latest changes
+  // For each file, the fingerprints of our own versions. There are two while one replaces the
+  // other.
+  std::map<std::string, std::vector<std::uint64_t>> written{};
+  gradebook::CellHistories cells{};
+  std::vector<Standing> standings{};
+  Ledger ledger{};
+};
+
+// With 0, the latest state; otherwise that folder of history/.
+void save_reported(ResultsFolder& folder, int state, const Reported& reported);
 
 // Use it only while holding the folder's lock.
 class History {
  public:
-  explicit History(std::filesystem::path out);
+  explicit History(ResultsFolder& folder) : folder_(&folder) {}
 
-  // A folder of an earlier release has grades but no ledger. This makes one that keeps them.
-  Ledger ledger_of_earlier_release(StoredFiles& files, const std::filesystem::path& scratch) const;
+  // Reads what was last reported.
+  void read() { last_ = load(0).value_or(Reported{}); }
 
-  // Lets --restore bring back the state of such a folder too.
-  void note_earlier_release(const Ledger& ledger);
+  const ResultsFolder& folder() const { return *folder_; }
+  const Reported& last() const { return last_; }
+  bool was_edited(const std::string& file) const;
 
-  // Makes an override of each score that a person has changed in grades.csv, and withdraws it if
-  // the cell is emptied. Throws UsageError.
-  void adopt_edits(Ledger& ledger) const;
+  // These throw UsageError. A spreadsheet that was open during a run would turn all the old scores
+  // into overrides.
+  void refuse_older_copy(const std::vector<GradesRow>& edited) const;
+  Ledger earlier_ledger(int state) const;
 
-  // Throws UsageError if there is no such state, or an edit would be lost.
-  Ledger earlier_ledger(int number) const;
+  // Lists the scores that differ from the last reported ones. Empty if none does.
+  std::string describe_changes(const std::vector<Standing>& standings) const;
 
-  // Of the maximum, in the last grades.csv.
-  std::optional<double> last_share_of(const std::string& student) const;
-
-  const CellHistories& cell_histories() const { return cells_; }
-
-  // Writes grades.csv, and gradebook.csv if there is one. If a grade changes, or a person has
-  // edited either file, they are first kept under history/. Returns the summary's section on
-  // changes.
-  std::string publish(const Ledger& ledger, const std::string& grades,
-                      const std::optional<FilledGradebook>& gradebook);
-
-  // For what belongs to no student any more.
-  std::filesystem::path latest_folder() const { return folder_of(number_); }
+  // Writes the files, by their names. If a grade changes, or a person has edited one of the files,
+  // the state before is kept under history/.
+  void publish(Reported next, const std::map<std::string, std::string>& files);
 
  private:
-  std::filesystem::path folder_of(int number) const {
-    return out_ / "history" / std::to_string(number);
-  }
-  bool was_edited(const char* file) const;
-  void refuse_older_copy(const std::map<std::string, GradesRow>& edited) const;
-  void keep_state();
-  void save() const;
+  std::optional<Reported> load(int state) const;
 
-  std::filesystem::path out_;
-  int number_ = 0;  // of the latest state that was kept
-  std::optional<Ledger> ledger_;
-  std::map<std::string, GradesRow> rows_;
-  std::string grades_;
-  std::string changes_;
-  CellHistories cells_;
-  // By file, the fingerprints that are no person's edit. There are two while one replaces the
-  // other.
-  std::map<std::string, std::vector<std::uint64_t>> ours_;
+  ResultsFolder* folder_;
+  Reported last_;
 };
 
 }  // namespace warplab

@@ -1,62 +1,41 @@
-// All that a results folder has been given over time. Its reports follow from this and the
-// judgements.
+// All that a results folder has been given. Its grades follow from this and the judgements alone.
 #pragma once
 
-#include <filesystem>
-#include <map>
-#include <nlohmann/json_fwd.hpp>
-#include <optional>
-#include <set>
-#include <string>
-#include <vector>
-
-#include "grader/grading/intake/student.hpp"
+#include "grader/teach/classroom/results_folder.hpp"
+#include "grader/teach/gradebook/column_filler.hpp"
+#include "harness/judge/verdict.hpp"
 
 namespace warplab {
 
+// A score for a file that the folder does not have.
+struct RecordedScore {
+  double score = 0;
+  double max_score = 0;
+  Status status = Status::ungraded;
+};
+
 // What an attempt has for one exercise. An exercise that was not looked for has no entry.
 struct HandedIn {
-  std::string file{};  // in StoredFiles; empty if it has none
+  std::string file{};  // its name in the results folder; empty if there is none
   bool is_edited = false;
-  std::string doubt{};  // why its file could not be told
-
-  // From an earlier release's folder, which kept the grade but not whose file it was for.
-  double kept_score = -1;
-  double kept_max_score = 0;
-  std::string kept_status{};
-
-  bool operator==(const HandedIn&) const = default;
+  std::string doubt{};      // why its file could not be told
+  std::string judged_in{};  // the folder of the judgement that counts
+  std::optional<RecordedScore> recorded{};
 };
 
 struct StudentAttempt {
-  std::string download{};  // its whole path
-  std::string time{};      // Blackboard's
-  long long upload = 0;    // Canvas's
-  bool is_late = false;
-  double hours_late = -1;        // if Moodle's worksheet has said
-  double least_hours_late = -1;  // that any worksheet has said
-  double most_hours_late = -1;
+  std::string download{};                              // its whole path
+  std::string time{};                                  // Blackboard's
+  long long upload = 0;                                // Canvas's
+  bool is_late = false;                                // as Canvas says
+  std::vector<gradebook::WorksheetStatus> statuses{};  // Moodle's, the latest last
   bool is_unreadable = false;
   std::vector<std::string> flags{};
   std::map<std::string, HandedIn> work{};  // by exercise id
-  std::string kept_sheet{};                // in StoredFiles, if it is an earlier release's
-};
-
-struct Enrolment {
-  Student student{};                       // the name never changes, and is the key to it
-  std::vector<StudentAttempt> attempts{};  // the oldest first
-  std::set<std::string> aliases{};         // by which a file of the instructor's has named them
-  std::string group{};  // whose attempts count, for a member with terms of their own
-  int regrades = 0;
-  std::string new_name{};  // if the platform now calls them otherwise
-
-  Student as_on_platform() const {
-    return {new_name.empty() ? student.name : new_name, student.platform, student.id};
-  }
+  std::string recorded_sheet{};            // the file with the sheet for its recorded scores
 };
 
 struct Override {
-  std::string student{};
   std::string exercise{};  // its id; empty for the total
   double score = 0;
   std::string reason{};
@@ -65,46 +44,70 @@ struct Override {
   bool operator==(const Override&) const = default;
 };
 
+// A student, or a group that hands in together.
+struct Enrolment {
+  int number = 0;       // from 1; never given to another
+  std::string label{};  // the name in the reports, which is unique and never changes
+  Student student{};    // as the platform last named them
+  std::vector<std::string> logins{};
+  std::string team{};  // their group's name in Moodle's worksheet
+  int group = 0;       // the number of the group whose attempts count for them, if any
+  double extension_days = 0;
+  std::optional<double> days_late{};
+  std::vector<Override> overrides{};       // a later one wins
+  std::vector<StudentAttempt> attempts{};  // the oldest first
+
+  bool has_own_terms() const { return extension_days > 0 || days_late || !overrides.empty(); }
+
+  // Whether the reports list them. A group's member is listed only with terms of their own.
+  bool has_row() const {
+    return !attempts.empty() || !overrides.empty() || (group != 0 && has_own_terms());
+  }
+};
+
+// An exercise of the assignment, with the points that are in force.
+struct Assigned {
+  std::string id{};
+  double correctness_points = 0;
+  double speed_points = 0;
+  bool has_whole_points = true;
+  bool gives_partial_credit = false;
+};
+
 struct Ledger {
-  std::vector<Enrolment> students{};  // in the order in which they came
-  std::vector<Override> overrides{};  // a later one wins
-  std::string course_text{};
+  std::vector<Assigned> assignment{};
   std::string course_name{};
-  std::vector<std::string> exercises{};  // the ids that were last graded
-  std::set<std::uint64_t> downloads{};   // the fingerprints of their contents
+  std::string course_text{};
+  std::map<std::string, std::string> judging_in{};  // by exercise: the folder for new judgements
+  int regrades = 0;                                 // how many have been asked for
+  int last_number = 0;
+  std::set<std::uint64_t> downloads{};  // the fingerprints of their contents
+  std::vector<Enrolment> students{};    // by rising number
 
-  // Null if there is none of that name.
-  const Enrolment* find(const std::string& name) const;
+  // Throws UsageError if nobody has the number.
+  Enrolment& student(int number);
+  const Enrolment& student(int number) const { return const_cast<Ledger&>(*this).student(number); }
 };
 
-void to_json(nlohmann::json& json, const Ledger& ledger);
-void from_json(const nlohmann::json& json, Ledger& ledger);
-
-// Where a results folder keeps its own state.
-std::filesystem::path state_folder(const std::filesystem::path& out);
-
-// None if there is no such file. Throws UsageError if it is damaged, or from a newer warplab.
-std::optional<nlohmann::json> read_state(const std::filesystem::path& file);
-void write_state(const std::filesystem::path& file, nlohmann::json state);
-
-std::optional<Ledger> load_ledger(const std::filesystem::path& out);
-void save_ledger(const std::filesystem::path& out, const Ledger& ledger);
-
-// Students' files, each text once. New ones wait where they are until save().
-class StoredFiles {
- public:
-  explicit StoredFiles(const std::filesystem::path& out) : folder_(state_folder(out) / "files") {}
-
-  // Returns its name here.
-  std::string add(const std::filesystem::path& file);
-  void save();
-
-  // Empty for an empty name.
-  std::filesystem::path path_of(const std::string& name) const;
-
- private:
-  std::filesystem::path folder_;
-  std::map<std::string, std::filesystem::path> waiting_;
+// What all of a class is graded with. The first run fixes it.
+struct ClassSettings {
+  std::uint64_t seed = 0;
+  Machine machine{};
+  SandboxKind sandbox = SandboxKind::none;  // the first run's
 };
+
+// The settings and the ledger stand in this one file, with the format of the whole folder.
+inline constexpr const char* kClassFile = "class.json";
+inline constexpr int kFolderFormat = 2;
+
+struct ClassFile {
+  int format = kFolderFormat;
+  ClassSettings settings{};
+  Ledger ledger{};
+};
+
+// Throws UsageError if the file is damaged, or from a newer warplab.
+ClassFile load_class_file(const ResultsFolder& folder);
+void save_class_file(ResultsFolder& folder, const ClassSettings& settings, const Ledger& ledger);
 
 }  // namespace warplab

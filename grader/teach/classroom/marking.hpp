@@ -1,55 +1,50 @@
-// From a student's attempts to their sheet: which one counts, the late policy, and the overrides.
+// From a student's attempts to their grade: which attempt counts, the late policy, and the
+// overrides. It reads nothing but the ledger, the assignment and the judgements, and changes
+// nothing.
 #pragma once
 
-#include "grader/teach/classroom/class_state.hpp"
-#include "grader/teach/classroom/result_store.hpp"
+#include "grader/teach/classroom/assignment.hpp"
 #include "grader/teach/classroom/standing.hpp"
 
 namespace warplab {
 
+// What the grades of a class follow from.
+struct GradedClass {
+  ResultsFolder folder;
+  ClassSettings settings{};
+  Ledger ledger{};
+  Assignment assignment{};
+};
+
 struct Marks {
   Report report;
-  Standing standing;
-  std::vector<std::string> flags;
-  std::string kept_sheet;  // an earlier release's, if the report has only its scores
+  Standing standing{};
+  std::vector<std::string> flags{};
+  std::string recorded_sheet{};  // if some of the report's scores are only recorded
 };
 
 class Marking {
  public:
-  Marking(const ClassState& state, const ResultStore& store, const Enrolment& student);
+  // The student must have a row.
+  Marking(const GradedClass& graded, const Enrolment& student);
 
-  // False for one who is known only from the gradebook, and has no grade of their own.
-  bool has_anything() const { return !attempts_.empty(); }
-
-  struct Needed {
-    const Exercise* exercise;
-    std::filesystem::path file;  // empty if there is none
-    std::string key;
-  };
-
-  // The judgements that the marks depend on.
-  const std::vector<Needed>& needed() const { return needed_; }
-
-  // Changes with anything about this student that the marks depend on.
-  std::string describe_inputs() const;
+  // The files whose judgements the marks depend on.
+  std::vector<std::pair<const Exercise*, HandedIn>> needed() const;
 
   Marks mark() const;
 
- private:
-  std::string key_of(const Exercise& exercise, const HandedIn& work) const;
-  Marks mark(std::size_t index) const;
-  Result result_of(const Exercise& exercise, const StudentAttempt& attempt) const;
-  void apply_late_policy(const StudentAttempt& attempt, Marks& marks) const;
+  const Enrolment& author() const { return author_; }
 
-  const ClassState& state_;
-  const ResultStore& store_;
+ private:
+  Marks mark(std::size_t index) const;
+  Result result_of(Exercise exercise, const StudentAttempt& attempt) const;
+  const Override* override_of(const std::string& exercise) const;
+
+  const GradedClass& graded_;
   const Enrolment& student_;
-  const Enrolment& author_;                    // the student, or their group
-  std::vector<StudentAttempt> attempts_;       // each with what it takes over from the one before
-  std::vector<std::size_t> candidates_;        // that may count
-  std::map<std::string, Override> overrides_;  // by exercise
-  LateTerms late_terms_;
-  std::vector<Needed> needed_;
+  const Enrolment& author_;               // the student, or their group
+  std::vector<StudentAttempt> attempts_;  // each with what it takes over from the one before
+  std::vector<std::size_t> candidates_;   // the attempts that may count
 };
 
 }  // namespace warplab

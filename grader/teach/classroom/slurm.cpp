@@ -6,7 +6,8 @@
 #include <charconv>
 #include <limits>
 
-#include "grader/teach/classroom/class_state.hpp"
+#include "grader/teach/classroom/class_run.hpp"
+#include "grader/teach/classroom/class_settings.hpp"
 #include "grader/teach/classroom/grade_class.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/support/errors.hpp"
@@ -26,8 +27,8 @@ std::size_t default_shard_count(std::size_t students) {
 
 // Also finds what every shard would refuse, before the wait in the queue.
 std::size_t count_students(const Selection& selection, const ClassOptions& options) {
-  check_results_folder(options);
-  return ClassState(selection, options).ledger.students.size();
+  const TemporaryFolder scratch;
+  return ClassRun(selection, options, scratch.path()).ledger.students.size();
 }
 
 // A batch job is always a shell script, so every word but the task's number is quoted.
@@ -44,6 +45,7 @@ std::string shard_script(const Selection& selection, const ClassOptions& options
   if (!selection.course_file.empty()) add("--course", fs::absolute(selection.course_file));
   if (!options.overrides.empty()) add("--overrides", fs::absolute(options.overrides));
   if (options.gradebook.replaces_grades) script += " --replace-grades";
+  if (options.changes_assignment) script += " --change-assignment";
   add("--backend", selection.backend);
   if (!selection.card.empty())
     add("--card",

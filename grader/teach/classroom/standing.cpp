@@ -48,7 +48,7 @@ std::vector<std::string> concerns_of(const Result& result) {
 }
 
 std::string cause_of(const Result& result) {
-  if (result.judgement.progress == Progress::requested) return "";  // only its score was kept
+  if (result.judgement.progress == Progress::requested) return "";  // its score is only recorded
   if (result.status == Status::slow) {
     const std::string cause = explanation_of(result).cause;
     return cause.empty() ? "slow" : cause;
@@ -98,19 +98,18 @@ std::string safe_name(const std::string& student) {
 
 }  // namespace
 
-Standing standing_of(const Submission& submission, const Report& report) {
-  Standing standing{.student = submission.student,
-                    .is_late = submission.is_late,
-                    .max_score = report.max_score(),
-                    .concerns = submission.flags};
+Standing standing_of(const std::string& label, const Report& report) {
+  Standing standing{.label = label, .max_score = report.max_score()};
   for (const Result& result : report.results) {
     standing.has_fault = standing.has_fault || !result.judgement.fault.empty();
     standing.exercises.push_back(standing_in(result));
+    if (result.judgement.progress > Progress::not_started)
+      standing.sandboxes.emplace(name_of(result.judgement.request.sandbox.kind));
     for (const std::string& concern : concerns_of(result)) {
       standing.concerns.push_back(result.exercise.id() + ": " + concern);
     }
   }
-  if (report.is_final() && !submission.is_unreadable) standing.score = report.score();
+  if (report.is_final()) standing.score = report.score();
   return standing;
 }
 

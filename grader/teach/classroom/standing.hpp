@@ -1,12 +1,9 @@
 // What the class's reports need to know of one student. It is small, so a large class fits.
 #pragma once
 
-#include <optional>
 #include <set>
-#include <string>
-#include <vector>
 
-#include "grader/grading/intake/submissions.hpp"
+#include "grader/grading/intake/student.hpp"
 #include "grader/grading/score.hpp"
 
 namespace warplab {
@@ -18,12 +15,15 @@ struct ExerciseStanding {
   std::string cause{};            // of the lost points: a finding's kind, or why it is slow
   std::string advice{};           // what the sheet says of that
   std::string sample{};           // the line that is to blame, without its comment
+  std::string file{};             // the student's, if they have edited it
 };
 
 struct Standing {
+  int number = 0;  // in the ledger
+  std::string label{};
   Student student{};
   std::string folder{};  // under students/
-  bool is_late = false;
+  std::string late{};    // as in grades.csv
   bool has_fault = false;
   std::optional<double> score{};  // none unless all of the work was graded
   double max_score = 0;
@@ -31,9 +31,13 @@ struct Standing {
   std::vector<std::string> concerns{};  // why a person should look
   std::string lateness{};
   std::vector<std::string> adjustments{};
+  std::set<std::string> sandboxes{};
+  std::string brief_sheet{};  // for a gradebook's comment
+  std::uint64_t digest = 0;   // of all that the standing and the student's sheets were made from
 };
 
-Standing standing_of(const Submission& submission, const Report& report);
+// Before any late policy or override.
+Standing standing_of(const std::string& label, const Report& report);
 
 // Gives each student a name that is safe on any system, and their own even where case is ignored.
 class FolderNames {

@@ -1,37 +1,15 @@
-// Each student's folder of sheets, which is written again only when something about it has changed.
+// Each student's standing and folder of sheets, which are made again only when something about the
+// student has changed.
 #pragma once
 
-#include "grader/report/bench_figures.hpp"
 #include "grader/teach/classroom/marking.hpp"
 
 namespace warplab {
 
-struct WrittenSheet {
-  Standing standing{};
-  std::string brief{};  // the sheet for a gradebook's comment
-  std::vector<std::string> sandboxes{};
-  bool is_final = false;  // so that no run would grade its files again
-};
+enum class Sheets { written, not_written };
 
-class StudentSheets {
- public:
-  StudentSheets(const ClassState& state, const std::filesystem::path& out);
-
-  // None if anything has changed since it was written.
-  std::optional<WrittenSheet> find(const Marking& marking, const std::string& folder) const;
-
-  WrittenSheet write(const Marking& marking, const std::string& folder) const;
-
- private:
-  std::uint64_t digest_of(const Marking& marking) const;
-
-  const ClassState& state_;
-  std::filesystem::path out_;
-  std::string shared_inputs_;
-  BenchRun published_;
-};
-
-// In the ledger's order, so that a new student never takes an earlier one's.
-std::vector<std::string> folders_of(const Ledger& ledger);
+// In order of name.
+std::vector<Standing> mark_class(const GradedClass& graded, const std::vector<Standing>& last,
+                                 Sheets sheets);
 
 }  // namespace warplab

@@ -116,9 +116,13 @@ void write_new_folder(const fs::path& folder, const FileSet& files) {
 
 void replace_zip(const fs::path& zip, const FileSet& files) {
   if (kCanZip) return write_file(zip, zipped(files));
-  const fs::path folder = fs::path(zip).replace_extension();
-  fs::remove_all(folder);
-  write_new_folder(folder, files);
+  remove_zip(zip);
+  write_new_folder(fs::path(zip).replace_extension(), files);
+}
+
+void remove_zip(const fs::path& zip) {
+  fs::remove(zip);
+  if (!kCanZip) fs::remove_all(fs::path(zip).replace_extension());
 }
 
 void write_new_zip(const fs::path& zip, const FileSet& files) {

@@ -25,5 +25,6 @@ void write_new_zip(const std::filesystem::path& zip, const FileSet& files);
 
 // Without libarchive, it writes a folder of that name instead.
 void replace_zip(const std::filesystem::path& zip, const FileSet& files);
+void remove_zip(const std::filesystem::path& zip);
 
 }  // namespace warplab

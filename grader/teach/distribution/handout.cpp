@@ -78,6 +78,7 @@ int write_handout(const fs::path& folder, const Selection& selection) {
                "how to mark such a part.\n",
                printable(link));
   }
+  files["AGENTS.md"] = {template_text(course, "agents.md.in")};
   files.merge(term_files(selection, labs));
   files.merge(compiled_files(course, exercises));
   write_new_folder(folder, files);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <regex>
 
 #include "grader/teach/gradebook/column_choice.hpp"
 #include "grader/teach/gradebook/names.hpp"
@@ -15,8 +16,17 @@
 namespace warplab::gradebook {
 namespace {
 
-// By which a later run knows the comment for its own.
-constexpr std::string_view kFeedbackMark = "warplab score sheet";
+// Moodle's export strips our tags and line breaks, so only the letters are compared. A comment that
+// goes on after a sheet's last sentence holds a person's words.
+bool is_score_sheet(std::string_view comment) {
+  static const std::regex ending("(score[0-9]+|gradeitagain|runthisagain|solutionsgo|youcanget)$");
+  const std::string letters = squash(replace_all(
+      replace_all(replace_all(std::string(comment), "<br>", ""), "<pre>", ""), "</pre>", ""));
+  constexpr std::size_t kLongestEnding = 20;
+  return letters.starts_with("warplabscoresheet") &&
+         std::regex_search(
+             letters.substr(std::max(letters.size(), kLongestEnding) - kLongestEnding), ending);
+}
 
 std::string describe_scale(const std::optional<double>& maximum, double max_score) {
   if (!maximum) {
@@ -30,7 +40,8 @@ std::string describe_scale(const std::optional<double>& maximum, double max_scor
 }
 
 std::string describe_person(const Person& person) {
-  return fmt::format("{} (line {})", person.name.empty() ? person.id : person.name,
+  return fmt::format("{} (line {})",
+                     person.student.name.empty() ? person.student.id : person.student.name,
                      person.row->line);
 }
 
@@ -51,116 +62,131 @@ std::string as_html(const std::string& text) {
   return ascii;
 }
 
-}  // namespace
-
-ColumnFiller::ColumnFiller(const Layout& layout, Column column, Rules rules,
-                           CellHistories& histories)
-    : layout_(layout),
-      column_(std::move(column)),
-      maximum_(maximum_of(column_)),
-      rules_(rules),
-      histories_(histories) {}
-
-void ColumnFiller::enter(const Grade& grade, const Match& match) {
-  const std::string& name = grade.student.name;
-  if (!match.obstacle.empty()) unmatched_.push_back(fmt::format("{} ({})", name, match.obstacle));
-  std::vector<std::string> members;
-  for (const Person* person : match.people) {
-    if (match.is_group) members.push_back(describe_person(*person));
-    enter_in_row(grade, *person, match.is_group ? members.back() : name);
-  }
-  if (!members.empty()) groups_.push_back(fmt::format("{} is {}", name, fmt::join(members, ", ")));
-}
-
-std::vector<std::string> ColumnFiller::remarks() const {
-  std::vector<std::string> remarks{fmt::format("{}: filled in \"{}\" for {} of {} students.",
-                                               layout_.kind, column_.heading, entered_,
-                                               layout_.people.size())};
-  for (const double max_score : max_scores_) remarks.push_back(describe_scale(maximum_, max_score));
-  std::vector<std::string> absent;
-  for (const Person& person : layout_.people) {
-    if (!matched_.contains(&person)) absent.push_back(describe_person(person));
-  }
-  const auto list = [&](std::string_view title, const std::vector<std::string>& names) {
-    if (!names.empty()) remarks.push_back(fmt::format("{}: {}.", title, fmt::join(names, "; ")));
-  };
-  list("Groups, whose members share a grade", groups_);
-  list("Replaced an existing grade", replaced_);
-  list("Entered by a person, so left alone unless you add --replace-grades", kept_);
-  list("Locked, so left alone", locked_);
-  list("A person's feedback comment was left alone", commented_);
-  list("Ungraded, so left alone", ungraded_);
-  list("Excused, so left alone", excused_);
-  list("Submissions that match no single row, to enter by hand", unmatched_);
-  list("Rows that match no submission, left alone", absent);
-  for (std::string& remark : remarks) remark = printable(replace_all(remark, "\n", " "));
-  return remarks;
-}
-
-double ColumnFiller::scaled(double share, const Grade& grade) const {
-  return std::round(100 * share * maximum_.value_or(grade.max_score)) / 100;
-}
-
 // A person may have put an earlier grade of ours back. So that is lowered only in an export in
 // which we have replaced it before.
-bool ColumnFiller::may_replace(double old, double points, const CellHistory& history) const {
+bool may_replace(double old, double points, const CellHistory& history, const FillingRules& rules) {
   return std::ranges::count(history.ours, old) > 0 &&
          (old == history.ours.back() || old < points ||
-          history.replaced_in == rules_.export_fingerprint);
+          history.replaced_in == rules.export_fingerprint);
 }
 
-void ColumnFiller::enter_in_row(const Grade& grade, const Person& person, const std::string& name) {
-  matched_.insert(&person);
-  const std::string_view cell = (*person.row)[column_.index];
-  if (!grade.score) return ungraded_.push_back(name);
-  const auto leave_alone = [&](std::vector<std::string>& list, const std::string& entry) {
-    list.push_back(entry);
-    ids_left_alone_.insert(person.id);
-  };
-  if (layout_.platform == Platform::canvas && fold(cell) == "ex")
-    return leave_alone(excused_, name);
-  const double points =
-      grade.max_score > 0 ? scaled(*grade.score / grade.max_score, grade) : *grade.score;
-  const std::string number = format_number(points, rules_.decimal_mark);
-  const std::string both =
-      fmt::format("{} ({}; ours is {})", name, is_blank(cell) ? "no grade" : cell, number);
-  if (person.is_locked) return leave_alone(locked_, both);
+// The lists of names in the summary, in their order.
+enum Remark { groups, replaced, kept, locked, commented, ungraded, excused, unmatched, absent };
+constexpr std::array kRemarkTitles{
+    "Groups, whose members share a grade",
+    "Replaced an existing grade",
+    "Entered by a person, so left alone unless you add --replace-grades",
+    "Locked, so left alone",
+    "A person's feedback comment was left alone",
+    "Ungraded, so left alone",
+    "Excused, so left alone",
+    "Submissions that match no single row, to enter by hand",
+    "Rows that match no submission, left alone"};
 
-  CellHistory& history = histories_[fmt::format("{}/{}/{}", column_.heading, person.id,
-                                                person.id.empty() ? person.name : "")];
-  if (history.ours.empty() && grade.earlier_share)
-    history.ours = {scaled(*grade.earlier_share, grade)};
-  const std::optional<double> old = parse_number(cell);
-  const bool is_ours = is_blank(cell) || (old && may_replace(*old, points, history));
-  if (!is_ours) history.persons = cell;
-  if (old == points || rules_.replaces_grades) history.persons.clear();
-  if (!history.persons.empty())
-    return leave_alone(kept_, is_ours ? fmt::format("{} ({} in another export; ours is {})", name,
-                                                    history.persons, number)
-                                      : both);
-  if (!is_blank(cell) && old != points) {
-    replaced_.push_back(fmt::format("{} ({} is now {})", name, cell, number));
-    history.replaced_in = rules_.export_fingerprint;
+struct ColumnFiller {
+  const Layout& layout;
+  const Column& column;
+  const FillingRules& rules;
+  Filled filled;
+  std::map<Remark, std::vector<std::string>> lists{};
+
+  // Returns whether the row now has the grade.
+  bool enter(const Grade& grade, const Person& person, const std::string& name) {
+    const auto leave_alone = [&](Remark why, const std::string& entry) {
+      lists[why].push_back(entry);
+      filled.ids_left_alone.insert(person.student.id);
+      return false;
+    };
+    const std::string_view cell = (*person.row)[column.index];
+    if (!grade.score) return leave_alone(ungraded, name);
+    if (layout.platform == Platform::canvas && fold(cell) == "ex")
+      return leave_alone(excused, name);
+    const auto scaled = [&](double share) {
+      return std::round(100 * share * maximum_of(column).value_or(grade.max_score)) / 100;
+    };
+    const double points =
+        grade.max_score > 0 ? scaled(*grade.score / grade.max_score) : *grade.score;
+    const std::string number = format_number(points, rules.decimal_mark);
+    const auto beside_ours = [&](std::string_view theirs) {
+      return fmt::format("{} ({}; ours is {})", name, is_blank(theirs) ? "no grade" : theirs,
+                         number);
+    };
+    if (person.is_locked) return leave_alone(locked, beside_ours(cell));
+
+    const Student& student = person.student;
+    CellHistory& history = filled.histories[fmt::format("{}/{}/{}", column.heading, student.id,
+                                                        student.id.empty() ? student.name : "")];
+    if (history.ours.empty() && grade.earlier_share) history.ours = {scaled(*grade.earlier_share)};
+    const std::optional<double> old = parse_number(cell);
+    const bool is_ours = is_blank(cell) || (old && may_replace(*old, points, history, rules));
+    if (!is_ours) history.persons = cell;
+    if (old == points || rules.replaces_grades) history.persons.clear();
+    if (!history.persons.empty()) {
+      // This export is older than the person's grade, and uploading its cell would undo that grade.
+      if (is_ours) filled.revision.dropped_rows.insert(person.row);
+      return leave_alone(kept,
+                         beside_ours(history.persons + (is_ours ? " in another export" : "")));
+    }
+    if (!is_blank(cell) && old != points) {
+      lists[replaced].push_back(fmt::format("{} ({} is now {})", name, cell, number));
+      history.replaced_in = rules.export_fingerprint;
+    }
+    // An export that has our latest grade shows that the earlier ones are gone.
+    if (old && (old == points || (!history.ours.empty() && old == history.ours.back())))
+      history.ours = {*old};
+    if (history.ours.empty() || history.ours.back() != points) history.ours.push_back(points);
+    if (old != points) filled.revision.cells[{person.row, column.index}] = number;
+    if (column.feedback && !grade.feedback.empty()) enter_feedback(grade, *person.row, name);
+    return true;
   }
-  // An export that has our latest grade shows that the earlier ones are gone.
-  if (old && (old == points || (!history.ours.empty() && old == history.ours.back())))
-    history.ours = {*old};
-  if (history.ours.empty() || history.ours.back() != points) history.ours.push_back(points);
-  max_scores_.insert(grade.max_score);
-  ++entered_;
-  if (old != points) edits_.push_back({person.row, column_.index, number});
-  enter_feedback(grade, person, name);
-}
 
-void ColumnFiller::enter_feedback(const Grade& grade, const Person& person,
-                                  const std::string& name) {
-  if (!column_.feedback || grade.feedback.empty()) return;
-  const std::string_view comment = (*person.row)[*column_.feedback];
-  if (!comment.empty() && !(comment.starts_with("<pre>") && comment.ends_with("</pre>") &&
-                            comment.find(kFeedbackMark) != std::string_view::npos))
-    return commented_.push_back(name);
-  edits_.push_back({person.row, *column_.feedback, as_html(grade.feedback)});
-  if (column_.feedback_format) edits_.push_back({person.row, *column_.feedback_format, "HTML"});
+  void enter_feedback(const Grade& grade, const Row& row, const std::string& name) {
+    const std::string_view comment = row[*column.feedback];
+    if (!comment.empty() && !is_score_sheet(comment)) return lists[commented].push_back(name);
+    filled.revision.cells[{&row, *column.feedback}] = as_html(grade.feedback);
+    if (column.feedback_format) filled.revision.cells[{&row, *column.feedback_format}] = "HTML";
+  }
+};
+
+}  // namespace
+
+Filled fill_column(const Layout& layout, const Column& column, const std::vector<Grade>& grades,
+                   const FillingRules& rules, CellHistories histories) {
+  ColumnFiller filler{layout, column, rules, {.histories = std::move(histories)}};
+  Filled& filled = filler.filled;
+  for (const auto& [index, owner] : layout.imported) {
+    if (owner != column.index) filled.revision.dropped_columns.insert(index);
+  }
+  const std::vector<Claim> claims = claim_rows(layout, grades);
+  std::set<const Person*> claimed;
+  for (std::size_t i = 0; i < grades.size(); ++i) {
+    const Claim& claim = claims[i];
+    const std::string& name = grades[i].student.name;
+    if (!claim.obstacle.empty())
+      filler.lists[unmatched].push_back(fmt::format("{} ({})", name, claim.obstacle));
+    std::vector<std::string> members;
+    for (const Person* person : claim.people) {
+      claimed.insert(person);
+      if (claim.is_group) members.push_back(describe_person(*person));
+      if (filler.enter(grades[i], *person, claim.is_group ? members.back() : name))
+        filled.entered[person] = i;
+    }
+    if (!members.empty())
+      filler.lists[groups].push_back(fmt::format("{} is {}", name, fmt::join(members, ", ")));
+  }
+  for (const Person& person : layout.people) {
+    if (!claimed.contains(&person)) filler.lists[absent].push_back(describe_person(person));
+  }
+
+  filled.remarks = {fmt::format("{}: filled in \"{}\" for {} of {} students.", layout.kind,
+                                column.heading, filled.entered.size(), layout.people.size())};
+  if (!filled.entered.empty())
+    filled.remarks.push_back(describe_scale(maximum_of(column), grades[0].max_score));
+  for (const auto& [remark, names] : filler.lists)
+    filled.remarks.push_back(
+        fmt::format("{}: {}.", kRemarkTitles.at(remark), fmt::join(names, "; ")));
+  for (std::string& remark : filled.remarks) remark = printable(replace_all(remark, "\n", " "));
+  return std::move(filled);
 }
 
 }  // namespace warplab::gradebook

@@ -1,46 +1,38 @@
 // The changes to one column of an export, and what the instructor should know about them.
 #pragma once
 
-#include <set>
+#include <cstdint>
 
-#include "grader/teach/gradebook/matching.hpp"
+#include "grader/teach/gradebook/row_claims.hpp"
 
 namespace warplab::gradebook {
 
-class ColumnFiller {
- public:
-  struct Rules {
-    char decimal_mark;
-    bool replaces_grades;
-    std::uint64_t export_fingerprint;
-  };
-
-  ColumnFiller(const Layout& layout, Column column, Rules rules, CellHistories& histories);
-
-  void enter(const Grade& grade, const Match& match);
-
-  const std::vector<Edit>& edits() const { return edits_; }
-  std::vector<std::string> remarks() const;
-  const std::set<std::string>& ids_left_alone() const { return ids_left_alone_; }
-
- private:
-  void enter_in_row(const Grade& grade, const Person& person, const std::string& name);
-  void enter_feedback(const Grade& grade, const Person& person, const std::string& name);
-  double scaled(double share, const Grade& grade) const;
-  bool may_replace(double old, double points, const CellHistory& history) const;
-
-  const Layout& layout_;
-  Column column_;
-  std::optional<double> maximum_;
-  Rules rules_;
-  CellHistories& histories_;
-  std::size_t entered_ = 0;
-  std::vector<Edit> edits_;
-  std::set<double> max_scores_;
-  std::set<const Person*> matched_;
-  std::set<std::string> ids_left_alone_;
-  std::vector<std::string> groups_, replaced_, kept_, locked_, commented_, ungraded_, excused_,
-      unmatched_;
+// What earlier runs put into one cell, by which a person's grade is told from ours.
+struct CellHistory {
+  std::vector<double> ours{};     // that the platform may hold now, the latest last
+  std::uint64_t replaced_in = 0;  // the fingerprint of the last export whose value we replaced
+  std::string persons{};  // a person's grade that an export had, even if an older one lacks it
 };
+
+// By the column and the student.
+using CellHistories = std::map<std::string, CellHistory>;
+
+struct Filled {
+  Revision revision{};
+  std::string bytes{};                 // the export with that revision, in its own encoding
+  std::vector<std::string> remarks{};  // for the summary: the column, and who did not match
+  CellHistories histories{};
+  std::map<const Person*, std::size_t> entered{};  // who got which of the grades
+  std::set<std::string> ids_left_alone{};          // of those who keep a grade that is not ours
+};
+
+struct FillingRules {
+  char decimal_mark;
+  bool replaces_grades;
+  std::uint64_t export_fingerprint;
+};
+
+Filled fill_column(const Layout& layout, const Column& column, const std::vector<Grade>& grades,
+                   const FillingRules& rules, CellHistories histories);
 
 }  // namespace warplab::gradebook

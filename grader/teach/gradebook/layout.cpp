@@ -1,7 +1,6 @@
 #include "grader/teach/gradebook/layout.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 #include <span>
 
@@ -79,15 +78,19 @@ std::optional<Layout> read_canvas(const Row& header, Rows rows) {
     if (may_be_points || squash(row[name]) == "pointspossible") {
       points = row;
     } else if (is_student) {
-      Person person{&row, joined_name(row[name], row[first_name]), plain_id(row[id])};
+      Person person{{{joined_name(row[name], row[first_name]), layout.platform, plain_id(row[id])}},
+                    &row};
       for (const std::size_t login : logins) person.logins.emplace_back(row[login]);
+      std::erase(person.logins, "");
       layout.people.push_back(std::move(person));
     }
   }
   for (std::size_t i = 0; i < header.cells.size(); ++i) {
-    const bool names_student = i == name || i == first_name || i == id || i == section;
-    const bool is_read_only = !bracketed_end(points[i]).empty();
-    if (names_student || is_read_only || std::ranges::count(logins, i) > 0) continue;
+    const bool names_student = i == name || i == first_name || i == id || i == section ||
+                               squash(header[i]) == "rootaccount";
+    if (names_student || std::ranges::count(logins, i) > 0) continue;
+    layout.imported[i] = i;
+    if (!bracketed_end(points[i]).empty()) continue;  // "(read only)"
     layout.columns.push_back({i, std::string(header[i]), is_whole_number(bracketed_end(header[i])),
                               std::string(points[i])});
   }
@@ -141,25 +144,30 @@ std::size_t find_group_column(const Row& header) {
   return kNoColumn;
 }
 
-// From a status such as "Submitted for grading - 2 days 3 hours late". None in another language.
-std::optional<double> hours_late_in(std::string_view status) {
-  const std::vector<std::string> words = words_of(status);
-  if (words.empty() || words[0] != "submitted") return std::nullopt;
-  const std::map<std::string, double> hours_of{
-      {"year", 365 * 24}, {"day", 24}, {"hour", 1}, {"min", 1.0 / 60}, {"sec", 1.0 / 3600}};
-  double hours = 0;
-  for (auto end = std::ranges::find(words, "late"); end != words.end() && end - words.begin() >= 2;
-       end -= 2) {
-    const std::string& word = end[-1];
-    const auto unit = hours_of.find(word.ends_with('s') ? word.substr(0, word.size() - 1) : word);
-    if (unit == hours_of.end()) break;
-    hours += parse_number(end[-2]).value_or(0) * unit->second;
+// Under a heading that we do not know, the status is among the cells before the grade.
+std::optional<WorksheetStatus> status_in(const Person& person, const Row& header, std::size_t name,
+                                         std::size_t grade, bool is_english) {
+  const Row& row = *person.row;
+  const std::size_t column = find_heading(header, {"status", "statut", "estado", "stato"});
+  if (is_english && column == kNoColumn) return std::nullopt;
+  WorksheetStatus status{
+      std::string(row[column]),
+      std::string(row[is_english ? find_heading(header, {"lastmodifiedsubmission"}) : grade + 3])};
+  for (std::size_t i = name + 1; column == kNoColumn && i < grade; ++i) {
+    if (row[i].find(' ') != std::string_view::npos && row[i] != person.group)
+      status.text += std::string(row[i]) + " - ";
   }
-  return hours;
+  status.hours_late = hours_late_in(status.text);
+  // With nothing handed in, a span of time says how long the assignment is overdue.
+  const bool has_none = is_english ? !status.text.starts_with("Submitted") &&
+                                         !status.text.starts_with("Draft") &&
+                                         status.text.find(" late") == std::string::npos
+                                   : status.uploaded == "-";
+  return has_none ? std::nullopt : std::optional(status);
 }
 
 // "Grade can be changed" follows the maximum, and the comments come last.
-void read_worksheet_extras(Layout& layout, bool is_english) {
+void read_worksheet_extras(Layout& layout, std::size_t name, bool is_english) {
   const Row& header = *layout.header;
   Column& grade = layout.columns[0];
   const std::size_t changeable =
@@ -170,7 +178,7 @@ void read_worksheet_extras(Layout& layout, bool is_english) {
                                        "ні",  "いいえ", "否",  "아니오"};
   for (Person& person : layout.people) {
     person.is_locked = refusals.contains(squash((*person.row)[changeable]));
-    person.hours_late = hours_late_in((*person.row)[find_heading(header, {"status"})]);
+    person.status = status_in(person, header, name, grade.index, is_english);
   }
   for (std::size_t i = grade.index + 1; i < header.cells.size(); ++i) {
     for (const char* word : {"feedback", "comment", "coment", "kommentar"}) {
@@ -197,11 +205,10 @@ std::optional<Layout> read_worksheet(const Row& header, Rows rows) {
     if (!is_participant(row[id])) continue;
     const std::string_view number = digits_at_end(row[id]);
     layout.people.push_back(
-        {.row = &row,
-         .name = std::string(row[name]),
-         .id = std::string(number),
-         .group = std::string(row[group]),
-         .alias = std::string(row[id].substr(0, row[id].size() - number.size()))});
+        {{.student = {std::string(row[name]), layout.platform, std::string(number)},
+          .group = std::string(row[group]),
+          .alias = std::string(row[id].substr(0, row[id].size() - number.size()))},
+         &row});
   }
   if (is_english) {
     if (find_heading(header, {"scale"}) != kNoColumn) {
@@ -226,10 +233,10 @@ std::optional<Layout> read_worksheet(const Row& header, Rows rows) {
   // it.
   const bool is_anonymous = !is_english && name + 1 == std::min(group, layout.columns[0].index);
   for (Person& person : layout.people) {
-    if (is_anonymous) person.name.clear();
+    if (is_anonymous) person.student.name.clear();
     person.logins = moodle_logins(*person.row, id + 2, layout.columns[0].index);
   }
-  read_worksheet_extras(layout, is_english);
+  read_worksheet_extras(layout, name, is_english);
   return layout;
 }
 
@@ -245,12 +252,16 @@ std::optional<Layout> read_blackboard(const Row& header, Rows rows) {
     const std::size_t at = heading.find(kPoints);
     if (at == std::string_view::npos) {
       if (layout.columns.empty()) continue;
+      if (squash(heading).find("notes") != std::string::npos ||
+          squash(heading).starts_with("feedback"))
+        layout.imported[i] = layout.columns.back().index;
       if (squash(heading) == "feedbacktolearner") layout.columns.back().feedback = i;
       if (squash(heading) == "feedbackformat") layout.columns.back().feedback_format = i;
       continue;
     }
     const std::string_view rest = heading.substr(at + kPoints.size());
     const bool is_calculated = rest.starts_with("up to");
+    layout.imported[i] = i;
     layout.columns.push_back(
         {i, std::string(heading), !is_calculated,
          is_calculated ? "" : std::string(rest.substr(0, rest.find_first_of(" ]")))});
@@ -260,8 +271,9 @@ std::optional<Layout> read_blackboard(const Row& header, Rows rows) {
   const std::size_t last_name = find_heading(header, {"lastname"});
   for (const Row& row : rows) {
     if (!row[user].empty())
-      layout.people.push_back(
-          {&row, joined_name(row[first_name], row[last_name]), "", {std::string(row[user])}});
+      layout.people.push_back({{{joined_name(row[first_name], row[last_name]), layout.platform},
+                                {std::string(row[user])}},
+                               &row});
   }
   return layout;
 }
@@ -290,13 +302,14 @@ std::optional<Layout> read_grade_export(const Row& header, Rows rows) {
     // A row of sums has a label, but only one.
     const bool is_student = !row[first_name].empty() && !row[last_name].empty();
     if (is_student || std::ranges::any_of(row.cells, is_address, &Cell::text))
-      layout.people.push_back({&row, name});
+      layout.people.push_back({{{name, layout.platform}}, &row});
   }
   std::size_t first_item = header.cells.size();
   for (std::size_t i = 0; i < header.cells.size(); ++i) {
     const std::string shown_as = squash(bracketed_end(header[i]));
     if (!shown_as.empty()) first_item = std::min(first_item, i);
     if (i == first_name || i == last_name) continue;
+    if (!shown_as.empty()) layout.imported[i] = i;
     if (shown_as == "feedback" || shown_as == "letter" || shown_as == "percentage") continue;
     if (shown_as != "real" && !holds_points(layout.people, i)) continue;
     const bool is_total =

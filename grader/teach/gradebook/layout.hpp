@@ -5,20 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "grader/grading/intake/student.hpp"
+#include "grader/teach/gradebook/matcher.hpp"
+#include "grader/teach/gradebook/moodle_status.hpp"
 #include "grader/teach/gradebook/table.hpp"
 
 namespace warplab::gradebook {
 
-struct Person {
+struct Person : Identity {
   const Row* row = nullptr;
-  std::string name{};
-  std::string id{};                   // the one in the platform's download, if the file has it
-  std::vector<std::string> logins{};  // also e-mail addresses and student numbers
-  std::string group{};                // in the worksheet of a group assignment
-  std::string alias{};                // "Participant": the name in an anonymous download
   bool is_locked = false;
-  std::optional<double> hours_late{};
+  std::optional<WorksheetStatus> status{};  // none unless a worksheet shows a submission
 };
 
 struct Column {
@@ -37,6 +33,10 @@ struct Layout {
   const Row* header = nullptr;
   std::vector<Person> people{};
   std::vector<Column> columns{};  // those that can take points
+
+  // The columns whose old values an upload would bring back. Each has the index of the column of
+  // points that it belongs to.
+  std::map<std::size_t, std::size_t> imported{};
 };
 
 // None if the table is no export that we know.

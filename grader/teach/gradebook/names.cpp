@@ -7,6 +7,7 @@
 #include <clocale>
 #include <cwctype>
 
+#include "grader/grading/intake/file_names.hpp"
 #include "harness/support/encoding.hpp"
 #include "harness/support/text.hpp"
 
@@ -80,6 +81,8 @@ bool has_spelling_like(std::string_view name, std::string_view other) {
 }  // namespace
 
 std::string fold(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; }))
+    return ascii_lower(std::string(text));
   const Utf8Locale locale;
   const std::string wide =
       recode(decode_unless_utf8(std::string(text)), "UTF-8", "WCHAR_T").value_or("");

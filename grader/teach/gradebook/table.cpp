@@ -1,7 +1,12 @@
 #include "grader/teach/gradebook/table.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <utility>
+
+#include "grader/teach/gradebook/names.hpp"
+#include "harness/support/errors.hpp"
 #include "harness/support/user_text.hpp"
 
 namespace warplab::gradebook {
@@ -86,24 +91,50 @@ Table parse_table(std::string_view source, char separator) {
   return TableParser(source, separator).parse();
 }
 
-std::string apply_edits(std::string_view source, char separator, std::vector<Edit> edits) {
-  std::ranges::sort(edits, {},
-                    [](const Edit& edit) { return std::pair(edit.row->line, edit.column); });
+Table parse_titled_table(const std::string& text, std::string_view heading,
+                         const std::string& name) {
+  for (const char separator : {'\t', ';', ','}) {
+    Table table = parse_table(text, separator);
+    const auto header = std::ranges::find_if(table.rows, [&](const Row& row) {
+      return std::ranges::any_of(row.cells,
+                                 [&](const Cell& cell) { return squash(cell.text) == heading; });
+    });
+    if (header == table.rows.end()) continue;
+    if (table.unclosed_quote != 0)
+      throw UsageError(fmt::format("{}:{}: a quote is never closed.", name, table.unclosed_quote));
+    table.rows.erase(table.rows.begin(), header);
+    return table;
+  }
+  throw UsageError(fmt::format("{}:1: no column has the heading '{}'.", name, heading));
+}
+
+std::string revised(std::string_view source, const Table& table, const Revision& revision) {
   std::string result;
   std::size_t copied = 0;
-  const Edit* last = nullptr;
-  for (const Edit& edit : edits) {
-    const std::vector<Cell>& cells = edit.row->cells;
-    const bool exists = edit.column < cells.size();
-    const Cell cell = exists ? cells[edit.column] : Cell{"", cells.back().end, cells.back().end};
-    result += source.substr(copied, cell.begin - copied);
-    const std::size_t filled = last != nullptr && last->row == edit.row ? last->column + 1 : 0;
-    if (!exists) result.append(edit.column + 1 - std::max(cells.size(), filled), separator);
-    last = &edit;
-    const bool is_quoted = source.substr(cell.begin, cell.end - cell.begin).starts_with('"') ||
-                           edit.text.find(separator) != std::string::npos;
-    result += is_quoted ? '"' + edit.text + '"' : edit.text;
-    copied = cell.end;
+  for (const Row& row : table.rows) {
+    result += source.substr(copied, row.cells.front().begin - copied);
+    copied = row.cells.back().end;
+    if (revision.dropped_rows.contains(&row)) {
+      copied = std::min(source.find_first_not_of("\r\n", copied), source.size());
+      continue;
+    }
+    bool is_first = true;
+    for (std::size_t i = 0;; ++i) {
+      const auto edit = revision.cells.lower_bound({&row, i});
+      const bool has_edit_ahead = edit != revision.cells.end() && edit->first.first == &row;
+      if (i >= row.cells.size() && !has_edit_ahead) break;
+      if (revision.dropped_columns.contains(i)) continue;
+      if (!std::exchange(is_first, false)) result += table.separator;
+      const Cell cell = i < row.cells.size() ? row.cells[i] : Cell{};
+      const std::string_view old = source.substr(cell.begin, cell.end - cell.begin);
+      if (!has_edit_ahead || edit->first.second != i) {
+        result += old;
+      } else if (old.starts_with('"') || edit->second.find(table.separator) != std::string::npos) {
+        result += '"' + edit->second + '"';
+      } else {
+        result += edit->second;
+      }
+    }
   }
   return result.append(source.substr(copied));
 }

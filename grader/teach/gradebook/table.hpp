@@ -1,6 +1,8 @@
 // Separated values that remember where each cell stands, so that one can change and no other byte.
 #pragma once
 
+#include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,15 +31,20 @@ struct Table {
   std::size_t unclosed_quote = 0;  // its line, or 0
 };
 
-struct Edit {
-  const Row* row;
-  std::size_t column;
-  std::string text;  // on one line, and with no quote
-};
-
 Table parse_table(std::string_view source, char separator);
 
-// At most one edit for each cell.
-std::string apply_edits(std::string_view source, char separator, std::vector<Edit> edits);
+// For a table that a person has saved: its rows from the one that has this heading on, with the
+// separator that gives such a row. Throws UsageError, which starts with the name and the line.
+Table parse_titled_table(const std::string& text, std::string_view heading,
+                         const std::string& name);
+
+// Changes to the source of a table. All of its other bytes stay.
+struct Revision {
+  std::map<std::pair<const Row*, std::size_t>, std::string> cells{};  // on one line, with no quote
+  std::set<std::size_t> dropped_columns{};
+  std::set<const Row*> dropped_rows{};
+};
+
+std::string revised(std::string_view source, const Table& table, const Revision& revision);
 
 }  // namespace warplab::gradebook

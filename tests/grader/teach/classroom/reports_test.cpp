@@ -13,7 +13,7 @@ namespace warplab {
 namespace {
 
 Standing standing_with(const std::string& name, const Result& result) {
-  return standing_of({.student = {name}}, report_of({result}));
+  return standing_of(name, report_of({result}));
 }
 
 TEST(GradesCsv, AFaultOfOursLeavesTheScoreEmpty) {

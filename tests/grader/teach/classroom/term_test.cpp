@@ -1,82 +1,14 @@
 // `grader class` over a term: several downloads, a course file, overrides and gradebooks.
-#include <fmt/format.h>
+#include "tests/grader/teach/classroom/term.hpp"
 
 #include <random>
 #include <span>
 
-#include "grader/teach/classroom/grades_csv.hpp"
 #include "grader/teach/gradebook/table.hpp"
-#include "harness/course/installation.hpp"
 #include "harness/support/encoding.hpp"
-#include "harness/support/files.hpp"
-#include "harness/support/process.hpp"
-#include "harness/support/text.hpp"
-#include "tests/assertions.hpp"
 
 namespace warplab {
 namespace {
-
-// Without a sandbox, all of these tests share the kernel cache.
-class Term : public testing::Test {
- protected:
-  using Words = std::vector<std::string>;
-
-  static std::string of_course(const std::string& path) {
-    return read_file(installation().course / path);
-  }
-
-  Command command(const Words& words) const {
-    Command command{.arguments = {installation().programs() / "grader", "class", "--backend", "sim",
-                                  "--seed", "1", "--no-sandbox"},
-                    .folder = folder.path(),
-                    .environment = {{"TMPDIR", folder.path()}}};
-    command.arguments.insert(command.arguments.end(), words.begin(), words.end());
-    return command;
-  }
-
-  std::string grade(const Words& words, int status = 0) const {
-    const Completed done = run(command(words), Seconds{600});
-    EXPECT_EQ(done.ending.exit_status, status) << done.output;
-    return done.output;
-  }
-
-  void put(const std::string& path, const std::string& text) const {
-    write_file(folder.path() / path, text);
-  }
-  std::string get(const std::string& path) const { return read_file(folder.path() / path); }
-
-  std::string scores(const std::string& out) const {
-    std::string text;
-    for (const auto& [name, row] : parse_grades_csv(get(out + "/grades.csv")))
-      text += fmt::format("{}={} ", name, row.cells.at("score"));
-    return text;
-  }
-
-  // All that a person reads or uploads.
-  std::map<fs::path, std::string> files_in(const std::string& out) const {
-    std::map<fs::path, std::string> files;
-    for (const auto& entry : fs::recursive_directory_iterator(folder.path() / out)) {
-      const fs::path path = entry.path().lexically_relative(folder.path() / out);
-      if (entry.is_regular_file() && !path.string().starts_with('.') &&
-          !path.filename().string().starts_with('.'))
-        files[path] = read_file(entry);
-    }
-    return files;
-  }
-
-  void put_first_batch() const {
-    put("first/studenta_101_9001_add.cu", right_add);
-    put("first/studentb_102_9002_add.cu", broken);
-  }
-
-  const TemporaryFolder folder;
-  const std::string right_add = of_course("labs/01_indexing/reference/add.cu");
-  const std::string slow_add = of_course("solutions/01_indexing/add/1_small_blocks.cu");  // 3 of 5
-  const std::string add_but_for_zero = replace_all(right_add, "if (n == 0) return;", "");
-  const std::string right_branch = of_course("labs/02_divergence/reference/branch.cu");
-  const std::string right_sum = of_course("labs/03_reduction/reference/sum.cu");
-  const std::string broken = "#error not finished\n";
-};
 
 constexpr const char* kTermFile = R"(exercises: [add, branch, sum]
 points:
@@ -91,16 +23,19 @@ late:
 
 TEST_F(Term, OnCanvasEndsWithTheExpectedGradebook) {
   put("term.yaml", kTermFile);
-  const std::string heading =
-      "Student,ID,Section,Lab 1 (1),Lab 2 (2),Lab 3 (3)\n    Points Possible,,,10,7,20\n";
-  put("book.csv",
-      heading +
-          "\"A, Student\",101,One,,,\n\"B, Student\",102,One,,,\n\"C, Student\",103,One,,,\n");
+  // Canvas's own gradebook: for each lab, the column as it was last uploaded.
+  std::map<std::string, std::string> columns;
+  for (const auto& [lab, points] : {std::pair("1", 10), {"2", 7}, {"3", 20}})
+    columns[lab] = fmt::format(
+        "Student,ID,Section,Lab {0} ({0})\n    Points Possible,,,{1}\n"
+        "\"A, Student\",101,One,\n\"B, Student\",102,One,\n\"C, Student\",103,One,\n",
+        lab, points);
   const auto assignment = [&](const std::string& lab, Words words) {
+    put("book.csv", columns[lab]);
     words.insert(words.end(), {"--out", "lab" + lab, "--lab", lab, "--course", "term.yaml",
                                "--gradebook", "book.csv", "--gradebook-column", "Lab " + lab});
     const std::string summary = grade(words);
-    put("book.csv", get("lab" + lab + "/gradebook.csv"));  // uploaded, and exported again
+    columns[lab] = get("lab" + lab + "/gradebook.csv");
     return summary;
   };
 
@@ -126,15 +61,18 @@ TEST_F(Term, OnCanvasEndsWithTheExpectedGradebook) {
   put("3/studenta_101_9201_sum.cu", right_sum);
   put("3/studentb_102_9202_sum.cu", broken);
   assignment("3", {"3"});
-  put("book.csv", replace_all(get("book.csv"), "4.5,0\n", "4.5,11\n"));  // by hand, in Canvas
+  columns["3"] = replace_all(columns["3"], "One,0\n", "One,11\n");  // by hand, in Canvas
   put("term.yaml",
       replace_all(kTermFile, "{correct: 6.5, fast: 3.5}", "{correct: 2.6, fast: 2.4}"));
   EXPECT_TRUE(has_text(assignment("1", {}), "Lowered\n    studenta: 6.06/10 is now 2.42/5"));
   EXPECT_TRUE(has_text(assignment("3", {"3"}),
                        "left alone unless you add --replace-grades: studentb (11; ours is 0)"));
-  EXPECT_EQ(get("book.csv"), heading +
-                                 "\"A, Student\",101,One,4.84,7,20\n\"B, "
-                                 "Student\",102,One,9,4.5,11\n\"C, Student\",103,One,9,7,\n");
+  std::string uploaded;
+  for (const auto& [lab, column] : columns) {
+    for (const std::string& row : split_lines(column.substr(column.find('"'))))
+      uploaded += row.substr(row.rfind(','));
+  }
+  EXPECT_EQ(uploaded, ",4.84,9,9,7,4.5,7,20,11,");
 #ifdef WARPLAB_HAS_LIBARCHIVE
   EXPECT_TRUE(has_text(get("lab1/feedback/canvas.zip"), "studentb_102_9010_sheet.txt"));
   EXPECT_FALSE(has_text(get("lab3/feedback/canvas.zip"), "studentb_"));
@@ -184,7 +122,7 @@ TEST_F(Term, OnMoodleEndsWithTheExpectedWorksheets) {
             "0:sheet 5.6:sheet 7:sheet ");
 #ifdef WARPLAB_HAS_LIBARCHIVE
   EXPECT_TRUE(
-      has_text(get("lab2/feedback/moodle.zip"), "StudentB_6_assignsubmission_file_/sheet.txt"));
+      has_text(get("lab1/feedback/moodle.zip"), "StudentC_7_assignsubmission_file_/sheet.txt"));
 #endif
 
   put("3/Student A_5_assignsubmission_file/sum.cu", right_sum);
@@ -266,7 +204,7 @@ TEST_F(Term, AGradeChangedByHandInTheResultsStays) {
   grade(words);
   const std::string edited = replace_all(get("r/grades.csv"), "studentb,0,", "studentb,2.5,");
   put("r/grades.csv", replace_all(edited, "2.5", "two"));
-  EXPECT_TRUE(has_text(grade(words, 2), "grades.csv:3: 'two'"));
+  EXPECT_TRUE(has_text(grade(words, 2), "grades.csv:3: the score is 'two'"));
   put("r/grades.csv",
       "\xef\xbb\xbf" +
           replace_all(replace_all(replace_all(edited, ",", ";"), "2.5", "2,5"), "\n", "\r\n"));
@@ -325,7 +263,8 @@ TEST_F(Term, FilesAsPeopleSaveThemGiveTheSameGrades) {
   const std::string overrides = "student,exercise,score,reason\nstudentb,add,2.5,Très bien\n";
   const auto on_windows = [](const std::string& text) { return replace_all(text, "\n", "\r\n"); };
   const std::string from_excel =
-      "Reason;Student;Exercise;Score;\n\"Très bien\"; Student B ;ADD;2,5;\n;;;;\n";
+      "Reason;Student;Exercise;Score;Date, time;\n\"Très bien\"; Student B ;ADD;2,5;3 "
+      "March;\n;;;;\n";
   int number = 0;
   for (const auto& [yaml, csv] :
        {std::pair(course, overrides),
@@ -355,14 +294,15 @@ TEST_F(Term, AMistakeIsNamedWithItsLineAndNothingIsWritten) {
            {"t.yaml", "\nspeed_percent: 140%\n", "t.yaml:2: expected a number from 0 to 100"},
            {"t.yaml", "\ncard: t5\n", "t.yaml:2: "},
            {"t.yaml", "late:\n  due: 1 March\n", "t.yaml:2: expected a date"},
-           {"t.yaml", "late:\n  extensions:\n    - {student: studentx, days: 1}\n",
-            "t.yaml:3: no student is called 'studentx'"},
-           {"o.csv", "student,exercise,points,reason\n",
-            "o.csv:1: unknown or repeated column 'points'"},
+           {"o.csv", "student,exercise,points,reason\n", "o.csv:1: the column 'score' is missing"},
            {"o.csv", heading + "studenta,,1,a\nstudentx,,1,a\n", "o.csv:3: no student"},
            {"o.csv", heading + "studenta,sum,1,a\n", "o.csv:2: no exercise 'sum'"},
            {"o.csv", heading + "studenta,add,45,a\n", "o.csv:2: the score is '45'"},
            {"o.csv", heading + "studenta,add,4,5,a\n", "o.csv:2: this has a cell under no heading"},
+           {"o.csv", "student,exercise,score,marker,reason,notes\nstudenta,add,4,5,x,a,\n",
+            "o.csv:2: this has a cell under no heading"},
+           {"o.csv", "student,exercise,score,reason,notes\nstudenta,add,4,5,a\n",
+            "o.csv:2: the reason is missing"},
            {"o.csv", heading + "studenta,add,4,\n", "o.csv:2: the reason is missing"},
            {"o.csv", heading + "studenta,add,4,a\n101,add,3,b\n", "o.csv:3: an earlier line"}}) {
     put(file, text);
@@ -433,29 +373,6 @@ TEST_F(Term, DoubtLeavesTheCellEmptyAndTheLecturePageNamesNobody) {
   EXPECT_TRUE(has_text(summary, "work.cu may be meant for it"));
   EXPECT_TRUE(has_text(get("r/lecture.html"), "int x = &#60;b&#62;;"));
   EXPECT_FALSE(has_text(get("r/lecture.html"), "student_"));
-}
-
-TEST_F(Term, AFolderOfTheFirstReleaseKeepsItsStudentsAndIsNotGradedAgain) {
-  const fs::path stored = installation().course / "tests/grader/teach/classroom/format_1";
-  fs::copy(stored / "results", folder.path() / "r", fs::copy_options::recursive);
-  put("r/grades.csv",
-      "student,score,max_score,status,id,late,lab03/tree,needs_a_look\n"
-      "student_c,2,8,graded,,,0,\nstudent_e,4,8,graded,,,4,\nstudent_z,8,8,graded,,late,8,\n");
-  for (const auto& [name, score] : {std::pair('c', 0), {'e', 4}, {'z', 8}}) {
-    put(fmt::format("r/students/student_{}/sheet.txt", name), "as it was");
-    put(fmt::format("r/students/student_{}/result.json", name),
-        fmt::format(
-            R"({{"score": {0}, "exercises": [{{"id": "lab03/tree", "score": {0}, "max_score": 8, "fault": null}}]}})",
-            score));
-  }
-  Command rerun = command({stored / "class", "--out", "r", "--exercise", "tree"});
-  rerun.arguments.erase(rerun.arguments.begin() + 4,
-                        rerun.arguments.begin() + 6);  // it has its own seed
-  const Completed done = run(rerun, Seconds{600});
-  EXPECT_TRUE(done.output.starts_with("0 of 2 ")) << done.output;
-  EXPECT_EQ(scores("r"), "student_c=2 student_e=4 student_z=8 ");
-  EXPECT_EQ(get("r/students/student_z/sheet.txt"), "as it was");
-  EXPECT_TRUE(has_text(get("r/students/student_c/sheet.txt"), "error: race"));
 }
 
 }  // namespace

@@ -8,11 +8,14 @@
 
 namespace warplab {
 
+using gradebook::Grade;
+using FilledGradebook = gradebook::Filled;
+
 inline FilledGradebook filled(std::string_view bytes, const std::vector<Grade>& grades,
                               const std::string& column = "") {
   const TemporaryFolder folder;
   write_file(folder.path() / "export.csv", bytes);
-  return fill_gradebook({folder.path() / "export.csv", column, true}, grades);
+  return gradebook::Export({folder.path() / "export.csv", column, true}).fill(grades);
 }
 
 inline std::string refusal(std::string_view bytes, const std::string& column = "") {

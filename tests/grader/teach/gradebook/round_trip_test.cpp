@@ -15,6 +15,7 @@ class RandomExport {
   explicit RandomExport(unsigned seed) : random_(seed) {
     if (pick(2) == 0) add_row({"Grades of the autumn term"});
     const bool is_canvas = pick(2) == 0;
+    if (is_canvas) foreign_columns_ = {3, 5};
     const std::string maximum = fmt::format("50{}00", mark_);
     if (is_canvas) {
       add_row({"Student", "ID", "Section", "Notes", "Lab 3 (71)", "Final Score"});
@@ -41,14 +42,14 @@ class RandomExport {
     std::ranges::shuffle(grades, random_);
     const bool has_mark = encoding_ != "WINDOWS-1252" && pick(2) == 0;
     const std::size_t cut = pick(2) * line_end_.size();
-    for (std::string* text : {&before, &after}) {
+    for (std::string* text : {&before, &unfilled, &after}) {
       text->resize(text->size() - cut);
       if (has_mark) text->insert(0, "\ufeff");
       *text = recode(*text, "UTF-8", encoding_.c_str()).value();
     }
   }
 
-  std::string before, after;
+  std::string before, unfilled, after;  // the last two as uploads, without the foreign columns
   std::vector<Grade> grades;
 
  private:
@@ -73,12 +74,16 @@ class RandomExport {
   void add_row(const std::vector<std::string>& cells, const std::string& grade = "") {
     constexpr std::size_t kGradeColumn = 4;
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      const std::string& end = i + 1 < cells.size() ? separator_ : line_end_;
-      before += quoted(cells[i]) + end;
-      after += quoted(i == kGradeColumn && !grade.empty() ? grade : cells[i]) + end;
+      const std::string start = i > 0 ? separator_ : "";
+      before += start + quoted(cells[i]);
+      if (foreign_columns_.contains(i)) continue;
+      unfilled += start + quoted(cells[i]);
+      after += start + quoted(i == kGradeColumn && !grade.empty() ? grade : cells[i]);
     }
+    for (std::string* text : {&before, &unfilled, &after}) *text += line_end_;
   }
 
+  std::set<std::size_t> foreign_columns_;
   std::mt19937 random_;
   std::string separator_ = one_of({",", ";", "\t"});
   std::string line_end_ = one_of({"\n", "\r\n", "\r"});
@@ -87,11 +92,11 @@ class RandomExport {
   bool quotes_all_ = pick(2) == 0;
 };
 
-TEST(GradebookRoundTrip, ChangesTheGradesAndNoOtherByte) {
+TEST(GradebookRoundTrip, ChangesTheGradesDropsForeignColumnsAndKeepsEveryOtherByte) {
   for (unsigned seed = 0; seed < 300; ++seed) {
     SCOPED_TRACE(seed);
     const RandomExport sample(seed);
-    ASSERT_EQ(filled(sample.before, {}).bytes, sample.before);
+    ASSERT_EQ(filled(sample.before, {}).bytes, sample.unfilled);
     ASSERT_EQ(filled(sample.before, sample.grades).bytes, sample.after);
     ASSERT_EQ(filled(sample.after, sample.grades).bytes, sample.after);
   }
@@ -100,7 +105,7 @@ TEST(GradebookRoundTrip, ChangesTheGradesAndNoOtherByte) {
 TEST(GradebookRoundTrip, KeepsOrRefusesADamagedFile) {
   for (unsigned seed = 0; seed < 300; ++seed) {
     std::mt19937 random(seed);
-    std::string bytes = RandomExport(seed).before;
+    std::string bytes = RandomExport(seed).unfilled;
     for (int i = 0; i < 3; ++i) bytes[random() % bytes.size()] = static_cast<char>(random());
     bytes.resize(bytes.size() - random() % 20);
     try {
