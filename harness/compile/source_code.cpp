@@ -101,7 +101,7 @@ std::vector<std::string> shape_of(std::string_view source) {
     } else if (token == ";" || token == "{" || token == "}") {
       if (!statement.empty()) shape.push_back(std::exchange(statement, ""));
     } else if (token != "const" && token != "__restrict__" && token != "\\") {
-      statement += is_chosen_name(token) ? "@" : token;
+      statement += is_chosen_name(token) ? "@" : token.starts_with('"') ? "\"" : token;
     }
   }
   return shape;

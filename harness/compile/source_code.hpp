@@ -10,7 +10,7 @@ namespace warplab {
 std::string bare_code(std::string_view source);
 
 // The source's statements, with @ for every name that an author chooses. Renaming, comments,
-// spacing, braces, `const` and includes do not change the shape.
+// spacing, braces, strings, `const` and includes do not change the shape.
 std::vector<std::string> shape_of(std::string_view source);
 
 // Whether two C++ sources differ only in comments and white space.

@@ -13,7 +13,7 @@ namespace warplab {
 namespace {
 
 // A plain answer has fewer signs than this in its statements that are not the skeleton's.
-constexpr std::size_t kSignsOfOwnWork = 160;
+constexpr std::size_t kSignsOfOwnWork = 130;
 
 // All that the course has published for an exercise, by its path from the course's root.
 std::map<fs::path, std::string> published_solutions(const Exercise& exercise) {

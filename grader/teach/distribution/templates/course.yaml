@@ -3,7 +3,7 @@
 format: 1
 
 # What counts: whole labs, and single exercises of other labs. Without these, labs 1 to 4.
-# --lab and --exercise then pick one assignment out of them.
+# In a results folder's first run, --lab and --exercise pick the assignment out of them.
 # labs: [1, 3]
 # exercises: [life]
 

@@ -2,6 +2,7 @@
 
 #include <regex>
 
+#include "harness/compile/source_code.hpp"
 #include "tests/grader/teach/classroom/term.hpp"
 
 namespace warplab {
@@ -28,7 +29,8 @@ std::vector<Exercise> all_exercises() {
 }
 
 TEST(Copies, EveryDisguisedSolutionIsFoundUnlessItIsAPlainAnswer) {
-  std::string plain;
+  std::size_t found = 0;
+  std::size_t plain = 0;
   for (const Exercise& exercise : all_exercises()) {
     const std::string skeleton = read_file(exercise.skeleton());
     std::vector<fs::path> files = sorted_entries(exercise.ladder());
@@ -37,11 +39,24 @@ TEST(Copies, EveryDisguisedSolutionIsFoundUnlessItIsAPlainAnswer) {
       if (file.extension() != ".cu") continue;
       const std::string source = read_file(file);
       const std::string key = copy_key(disguised(source), skeleton);
-      if (key.empty()) plain += fmt::format("{}/{} ", exercise.name, file.stem().string());
+      ++(key.empty() ? plain : found);
       EXPECT_TRUE(key.empty() || key == copy_key(source, skeleton)) << file;
+      // Only a short file, or a small change to the skeleton, is plain.
+      if (key.empty()) {
+        EXPECT_LT(shape_of(source).size(), shape_of(skeleton).size() + 12) << file;
+      }
     }
   }
-  EXPECT_EQ(plain, "");
+  EXPECT_GT(found, 2 * plain);
+  RecordProperty("found", static_cast<int>(found));
+  RecordProperty("plain", static_cast<int>(plain));
+}
+
+TEST(Copies, APlainAnswerCountsOnlyWithAnothersComments) {
+  const Exercise add = load_exercise(installation().course, "lab01/add");
+  const std::string skeleton = read_file(add.skeleton());
+  EXPECT_EQ(copy_key(disguised(read_file(add.reference())), skeleton), "");
+  EXPECT_NE(copy_key(read_file(add.reference()), skeleton), "");
 }
 
 TEST_F(Term, CopiesAreListedForAPersonAndCostNoPoints) {

@@ -17,6 +17,7 @@ TEST_F(Handout, GradesAsTheFullCourseDoes) {
   const fs::path handout = here() / "for students";
   expect_exit(0, "Wrote", grader({"handout", handout}, course()));
   EXPECT_NE(fs::status(handout / "grade").permissions() & fs::perms::owner_exec, fs::perms::none);
+  EXPECT_TRUE(has_text(read_file(handout / "AGENTS.md"), "do not solve the exercises"));
 
   // The naive rung is slow, so that its explanation draws on the reference's counters too.
   write_file(here() / "work" / exercise().file_name(), read_file(exercise().naive()));

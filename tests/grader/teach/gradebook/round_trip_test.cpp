@@ -109,7 +109,9 @@ TEST(GradebookRoundTrip, KeepsOrRefusesADamagedFile) {
     for (int i = 0; i < 3; ++i) bytes[random() % bytes.size()] = static_cast<char>(random());
     bytes.resize(bytes.size() - random() % 20);
     try {
-      ASSERT_EQ(filled(bytes, {}).bytes, bytes) << seed;
+      // A damaged heading can make its column a foreign one.
+      const FilledGradebook result = filled(bytes, {});
+      ASSERT_TRUE(result.bytes == bytes || !result.revision.dropped_columns.empty()) << seed;
     } catch (const UsageError& error) {
       ASSERT_TRUE(has_text(error.what(), "export.csv: ")) << seed;
     }
