@@ -22,6 +22,8 @@ struct Student {
   // Canvas's user id, Moodle's participant or group id, or Blackboard's user name.
   std::string id{};
 
+  bool operator==(const Student&) const = default;
+
   // The name without the id that tells namesakes apart.
   std::string bare_name() const {
     const std::string suffix = " (" + id + ')';

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "grader/teach/classroom/roster.hpp"
 #include "harness/support/text.hpp"
 
@@ -33,56 +35,70 @@ std::strong_ordering by_age(const StudentAttempt& a, const StudentAttempt& b) {
 }
 
 bool is_same_attempt(const StudentAttempt& known, const StudentAttempt& given) {
-  return std::is_eq(by_age(known, given)) && known.is_unreadable == given.is_unreadable &&
+  return known.recorded_sheet.empty() && std::is_eq(by_age(known, given)) &&
+         known.is_unreadable == given.is_unreadable &&
          std::ranges::all_of(given.work, [&](const auto& work) {
            const auto other = known.work.find(work.first);
-           return other == known.work.end() ||
-                  (!other->second.recorded && other->second.file == work.second.file &&
-                   other->second.doubt == work.second.doubt);
+           return other == known.work.end() || (other->second.file == work.second.file &&
+                                                other->second.doubt == work.second.doubt);
          });
 }
 
-void add_attempt(std::vector<StudentAttempt>& attempts, StudentAttempt given,
-                 bool is_new_download) {
-  // Recorded scores give way once there is a file for each that earned any points.
-  std::erase_if(attempts, [&](const StudentAttempt& known) {
-    return !known.recorded_sheet.empty() && std::ranges::all_of(known.work, [&](const auto& work) {
-      return !work.second.is_edited ||
-             (given.work.contains(work.first) && given.work[work.first].is_edited);
-    });
-  });
+enum class Download { known, is_new, read_for_more_exercises };
+
+void add_attempt(std::vector<StudentAttempt>& attempts, StudentAttempt given, Download download) {
   const bool is_stamped = !given.time.empty() || given.upload != 0;
+  // If downloads have the texts A, B and A, the student handed A in again. But a platform that
+  // still has A knows nothing of a B that came by mail.
+  bool is_latest = true;
   for (auto known = attempts.rbegin(); known != attempts.rend(); ++known) {
     const bool has_same_path = known->download == given.download;
-    // In a new download, an old text that follows another was handed in again.
-    const bool may_be_known =
-        is_stamped || known == attempts.rbegin() || has_same_path || !is_new_download;
-    if (may_be_known && is_same_attempt(*known, given)) {
+    if ((is_stamped || is_latest || has_same_path || download == Download::known) &&
+        is_same_attempt(*known, given)) {
       known->work.merge(given.work);
       known->flags = std::move(given.flags);
-      if (given.upload != 0 && is_new_download) known->is_late = given.is_late;
+      if (given.upload != 0 && download != Download::known) known->is_late = given.is_late;
       known->upload = std::max(known->upload, given.upload);
       known->time = std::max(known->time, given.time);
       return;
     }
     if (has_same_path && !is_stamped) break;  // the download itself has changed since
+    is_latest = is_latest && known->is_by_mail && !given.is_by_mail;
   }
-  const auto later = std::ranges::find_if(
-      attempts, [&](const StudentAttempt& known) { return std::is_gt(by_age(known, given)); });
+  // Where the platform cannot say, an attempt is at least as late as the one before.
+  if (!attempts.empty() &&
+      (given.is_by_mail || (!attempts.back().recorded_sheet.empty() && !is_stamped))) {
+    given.is_late = attempts.back().is_late;
+    std::ranges::copy_if(attempts.back().statuses, std::back_inserter(given.statuses),
+                         [](const auto& status) { return status.hours_late > 0; });
+  }
+  const auto later = std::ranges::find_if(attempts, [&](const StudentAttempt& known) {
+    const bool is_yet_to_be_read =
+        download == Download::read_for_more_exercises && !is_stamped &&
+        known.recorded_sheet.empty() &&
+        !std::ranges::includes(std::views::keys(known.work), std::views::keys(given.work));
+    return is_yet_to_be_read || std::is_gt(by_age(known, given));
+  });
   attempts.insert(later, std::move(given));
 }
 
-Enrolment& author_of(const Submission& submission, StudentAttempt& attempt, Roster& roster) {
+Enrolment& author_of(const Submission& submission, StudentAttempt& attempt, Roster& roster,
+                     const gradebook::Matcher& exported) {
   using gradebook::Doubt;
   const Student& student = submission.student;
   const gradebook::Found found = roster.find(student);
+  for (const std::size_t position : found.people) {
+    if (roster.at(position).student == student) return roster.at(position);
+  }
   if (found.doubt != Doubt::none && found.doubt != Doubt::other_name) return roster.enrol(student);
   Enrolment& known = roster.at(found.people[0]);
   if (found.doubt == Doubt::none) {
-    // A similar name joins files that came by mail to a platform's student, but never two folders.
-    const bool is_sure = found.evidence <= gradebook::Evidence::login ||
-                         student.name == known.student.name ||
-                         student.id.empty() != known.student.id.empty();
+    // A name joins files that came by mail to a platform's student, unless the export has a
+    // namesake. It never joins two plain folders.
+    const bool has_namesake = student.id.empty() && exported.find(student).doubt == Doubt::several;
+    const bool is_sure = found.evidence == gradebook::Evidence::id ||
+                         (!has_namesake && (found.evidence <= gradebook::Evidence::login ||
+                                            student.id.empty() != known.student.id.empty()));
     return is_sure ? known : roster.enrol(student);
   }
   // Canvas's ids are of people alone. A number in Moodle can be a group's too.
@@ -90,7 +106,10 @@ Enrolment& author_of(const Submission& submission, StudentAttempt& attempt, Rost
   if (known.attempts.empty()) return roster.enrol(student);
   if (!submission.edited.empty() && is_same_attempt(known.attempts.back(), attempt)) return known;
   attempt.flags.push_back(
-      fmt::format("{} has the same id. Check that they are two students.", known.label));
+      fmt::format("{} has the same id. If that is this student under an earlier name, give any "
+                  "override or extension again "
+                  "under the new name.",
+                  known.label));
   return roster.enrol(student);
 }
 
@@ -98,7 +117,8 @@ Enrolment& author_of(const Submission& submission, StudentAttempt& attempt, Rost
 
 void add_download(Ledger& ledger, ResultsFolder& folder, const fs::path& download,
                   const std::vector<Submission>& submissions,
-                  const std::vector<Exercise>& exercises) {
+                  const std::vector<Exercise>& exercises, const gradebook::Matcher& exported,
+                  bool changes_assignment) {
   const fs::path whole = fs::weakly_canonical(download);
   std::vector<StudentAttempt> latest;
   // The file's name counts, since two downloads of one student can be the same by chance.
@@ -111,18 +131,23 @@ void add_download(Ledger& ledger, ResultsFolder& folder, const fs::path& downloa
         fmt::format("\n{} {} {}", submission.student.name, submission.upload, submission.is_late);
     for (const auto& [exercise, work] : latest.back().work) contents += work.file;
   }
-  const bool is_new = ledger.downloads.insert(fingerprint(contents)).second;
+  const bool has_new_path = ledger.downloads.insert(fingerprint(whole.string())).second;
+  const Download kind = !ledger.downloads.insert(fingerprint(contents)).second ? Download::known
+                        : changes_assignment && !has_new_path ? Download::read_for_more_exercises
+                                                              : Download::is_new;
 
   Roster roster(ledger);
   for (std::size_t i = 0; i < submissions.size(); ++i) {
     const Submission& submission = submissions[i];
-    Enrolment& author = author_of(submission, latest[i], roster);
-    if (is_new && submission.student.platform != Platform::none)
+    Enrolment& author = author_of(submission, latest[i], roster, exported);
+    latest[i].is_by_mail =
+        submission.student.platform == Platform::none && author.student.platform != Platform::none;
+    if (kind != Download::known && submission.student.platform != Platform::none)
       author.student = submission.student;
     for (const Submission& earlier : submission.earlier)
       add_attempt(author.attempts, attempt_of(earlier, folder, latest[i].download, exercises),
-                  is_new);
-    add_attempt(author.attempts, std::move(latest[i]), is_new);
+                  kind);
+    add_attempt(author.attempts, std::move(latest[i]), kind);
   }
 }
 

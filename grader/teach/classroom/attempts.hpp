@@ -6,9 +6,10 @@
 
 namespace warplab {
 
-// What has been added before adds nothing.
+// What has been added before adds nothing. `exported` has the students of the gradebook, if any.
 void add_download(Ledger& ledger, ResultsFolder& folder, const std::filesystem::path& download,
                   const std::vector<Submission>& submissions,
-                  const std::vector<Exercise>& exercises);
+                  const std::vector<Exercise>& exercises, const gradebook::Matcher& exported,
+                  bool changes_assignment);
 
 }  // namespace warplab

@@ -61,6 +61,7 @@ void put_away_stale_sheets(const std::vector<Standing>& standings, const fs::pat
 int report_class(ClassRun& run, const ClassOptions& options) {
   const fs::path& out = options.out;
   Reported next{.cells = run.history.last().cells,
+                .ids_left_alone = run.history.last().ids_left_alone,
                 .standings = mark_class(run, run.history.last().standings,
                                         options.is_dry_run ? Sheets::not_written : Sheets::written),
                 .ledger = run.ledger};
@@ -73,6 +74,7 @@ int report_class(ClassRun& run, const ClassOptions& options) {
     filled = run.gradebook->fill(grades_of(run, standings), next.cells);
     files["gradebook.csv"] = filled->bytes;
     next.cells = filled->histories;
+    next.ids_left_alone = filled->ids_left_alone;
     closing = fmt::format("\nGradebook\n  {}\n", fmt::join(filled->remarks, "\n  "));
   }
   const bool has_fault = std::ranges::any_of(standings, &Standing::has_fault);
@@ -94,7 +96,8 @@ int report_class(ClassRun& run, const ClassOptions& options) {
   write_file(out / "index.html", render_class_page(standings, heading));
   write_file(out / "lecture.html", render_lecture_page(standings));
   summary = printable(summary + run.history.last().changes + closing +
-                      write_uploads(run, standings, filled ? &*filled : nullptr));
+                      write_uploads(run, standings, filled ? &*filled : nullptr,
+                                    run.history.last().ids_left_alone));
   write_file(out / "summary.txt", summary);
 
   summary += fmt::format("\nThe grades are in {}, and each score sheet is linked from {}.\n",

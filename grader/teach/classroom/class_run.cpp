@@ -53,11 +53,13 @@ void ClassRun::add_downloads(const ClassOptions& options, const fs::path& scratc
   // With --student, the name is looked up in the class as it would be with everyone's new work.
   std::optional<Ledger> whole;
   if (!options.student.empty()) whole = ledger;
+  const gradebook::Matcher exported =
+      gradebook && !options.inputs.empty() ? matcher_of(gradebook->layout()) : gradebook::Matcher();
   for (std::size_t i = 0; i < options.inputs.size(); ++i) {
     add_download(whole ? *whole : ledger, folder, options.inputs[i],
                  read_class(options.inputs[i],
                             {assignment.exercises, scratch / std::to_string(i), options.out}),
-                 assignment.exercises);
+                 assignment.exercises, exported, options.changes_assignment);
   }
   if (!whole) return;
   Roster roster(*whole);
@@ -101,7 +103,7 @@ void ClassRun::add_terms(const ClassOptions& options) {
   require_readable_lateness(ledger, policy);
   // Of those whom only the export has, the ledger keeps the ones that an instructor has named.
   std::erase_if(ledger.students,
-                [](const Enrolment& one) { return !one.has_row() && !one.has_own_terms(); });
+                [](const Enrolment& one) { return !one.has_row() && !one.has_exception(); });
   ledger.last_number =
       std::max(last_number, ledger.students.empty() ? 0 : ledger.students.back().number);
 }
@@ -118,9 +120,9 @@ void ClassRun::choose_judgements(const ClassOptions& options) {
     if (!options.only_merges) {
       const std::string today =
           folder_for(exercise, conditions[id] = conditions_of(exercise, compilers));
-      if (!have_same_conditions(for_new_files, today)) for_new_files = today;
       for_regrade = folder_of_regrade(today, ledger.regrades);
-      if (options.regrades && is_chosen) for_new_files = for_regrade;
+      if (!have_same_conditions(for_new_files, today) || (options.regrades && is_chosen))
+        for_new_files = for_regrade;
     }
     for (Enrolment& one : ledger.students) {
       const bool may_change = is_chosen && (only_student == 0 || only_student == one.number);

@@ -19,14 +19,15 @@ class ClassRun : public GradedClass {
   // again gets another.
   void choose_judgements(const ClassOptions& options);
 
-  // Saves the ledger, unless another run has started the folder in the meantime.
+  // Saves the ledger. Returns false, and saves nothing, if another run has started the folder
+  // first.
   bool commit();
 
-  // Other runs, or a person, may change the folder in between.
+  // While files are graded, the lock is free, and other runs or a person may change the folder.
   void unlock() { lock_.reset(); }
   void lock_and_catch_up();
 
-  bool is_new = true;  // so that it has no settings yet
+  bool is_new = true;  // the folder has no class.json yet
   History history;
   std::optional<gradebook::Export> gradebook;
   std::set<std::string> chosen_exercises;  // which may be graded again

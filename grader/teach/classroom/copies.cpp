@@ -12,8 +12,8 @@
 namespace warplab {
 namespace {
 
-// A plain answer has fewer signs than this in its statements that are not the skeleton's.
-constexpr std::size_t kSignsOfOwnWork = 130;
+// A plain answer has fewer characters than this in its statements that are not the skeleton's.
+constexpr std::size_t kCharactersOfOwnWork = 130;
 
 // All that the course has published for an exercise, by its path from the course's root.
 std::map<fs::path, std::string> published_solutions(const Exercise& exercise) {
@@ -55,7 +55,7 @@ std::string copy_key(const std::string& source, const std::string& skeleton) {
   std::ranges::sort(given);
   std::vector<std::string> own;
   std::ranges::set_difference(shape, given, std::back_inserter(own));
-  if (fmt::formatted_size("{}", fmt::join(own, "")) >= kSignsOfOwnWork)
+  if (fmt::formatted_size("{}", fmt::join(own, "")) >= kCharactersOfOwnWork)
     return fmt::format("{}", fmt::join(shape, ";"));
   // Two people may write the same plain code, but not the same sentences about it.
   std::string text = has_own_comment(source, skeleton) ? source : "";

@@ -6,7 +6,6 @@
 #include <atomic>
 #include <charconv>
 #include <map>
-#include <utility>
 
 #include "grader/grading/exit_status.hpp"
 #include "grader/grading/progress_line.hpp"
@@ -21,18 +20,26 @@
 namespace warplab {
 namespace {
 
-// What the run is to grade, by the names of the judgements, so that equal files are graded once and
-// alike.
-using Work = std::map<fs::path, std::pair<const Exercise*, HandedIn>>;
+struct Piece {
+  const Exercise* exercise;
+  HandedIn file;
+  bool is_asked_for;  // or else it is graded only if a score would be missing without it
+};
+
+// By the names of the judgements, so that equal files are graded once and alike.
+using Work = std::map<fs::path, Piece>;
 
 Work list_work(const ClassRun& run) {
   Work work;
   for (const Enrolment& student : run.ledger.students) {
-    if (student.attempts.empty() || (run.only_student != 0 && student.number != run.only_student))
-      continue;
+    if (student.attempts.empty()) continue;
+    const bool is_meant = run.only_student == 0 || student.number == run.only_student;
     for (const auto& [exercise, file] : Marking(run, student).needed()) {
-      if (have_same_conditions(file.judged_in, run.ledger.judging_in.at(exercise->id())))
-        work.try_emplace(judgement_name(file), exercise, file);
+      if (have_same_conditions(file.judged_in, run.ledger.judging_in.at(exercise->id())) &&
+          (is_meant ||
+           how_far_judged(run.folder, file, *exercise, SandboxKind::none) == Judged::lacking))
+        work.try_emplace(judgement_name(file), exercise, file,
+                         is_meant && run.chosen_exercises.contains(exercise->id()));
     }
   }
   return work;
@@ -65,18 +72,17 @@ std::map<std::string, std::string> faults_by_exercise(const std::vector<Task>& t
 
 // Returns whether a fault has left any file without a verdict.
 bool grade_shard(const Work& work, const Shard& shard, const Request& shared, ClassRun& run) {
-  std::vector<std::pair<Task, HandedIn>> open;
   std::vector<Task> tasks;
+  std::vector<HandedIn> files;
   std::size_t position = 0;
   for (const auto& [name, piece] : work) {
-    const auto& [exercise, file] = piece;
     if (position++ % shard.count != shard.number - 1) continue;
-    const Judged judged = how_far_judged(run.folder, file, *exercise, shared.sandbox.kind);
-    if (judged == Judged::finished ||
-        (judged == Judged::unfinished && !run.chosen_exercises.contains(exercise->id())))
+    const Judged judged =
+        how_far_judged(run.folder, piece.file, *piece.exercise, shared.sandbox.kind);
+    if (judged == Judged::finished || (judged == Judged::worth_retrying && !piece.is_asked_for))
       continue;
-    tasks.push_back(make_task(*exercise, run.folder.text_file(file.file), shared));
-    open.emplace_back(tasks.back(), file);
+    tasks.push_back(make_task(*piece.exercise, run.folder.text_file(piece.file.file), shared));
+    files.push_back(piece.file);
   }
   fmt::print(stderr, "{} of {} distinct files need grading. Sandbox: {}.\n", tasks.size(),
              work.size(), name_of(shared.sandbox.kind));
@@ -86,15 +92,13 @@ bool grade_shard(const Work& work, const Shard& shard, const Request& shared, Cl
     save_judgement(run.folder, file, run.conditions.at(judgement.request.exercise), judgement);
     if (!judgement.fault.empty()) has_fault = true;
   };
-  const auto broken = faults_by_exercise(std::exchange(tasks, {}));
-  std::vector<HandedIn> files;
-  for (const auto& [task, file] : open) {
-    if (broken.contains(task.request.exercise)) {
-      save(file, {.request = task.request, .fault = broken.at(task.request.exercise)});
-    } else {
-      tasks.push_back(task);
-      files.push_back(file);
-    }
+  const auto broken = faults_by_exercise(tasks);
+  for (auto i = std::ssize(tasks); i-- > 0;) {
+    const Request& request = tasks[i].request;
+    if (!broken.contains(request.exercise)) continue;
+    save(files[i], {.request = request, .fault = broken.at(request.exercise)});
+    tasks.erase(tasks.begin() + i);
+    files.erase(files.begin() + i);
   }
   ProgressLine progress(tasks.size(), ProgressLine::InLogs::now_and_then);
   run_tasks(tasks, [&](std::size_t i, const Judgement& judgement) {
@@ -147,6 +151,7 @@ int grade_class(Selection selection, const ClassOptions& options) {
   const auto left = std::ranges::count_if(
       work, [&](const auto& piece) { return !fs::exists(run.folder.find(piece.first)); });
   if (left > 0) {
+    for (const std::string& note : run.notes) fmt::print("{}\n", printable(note));
     fmt::print("This shard is done, and {} files are left for the others.\n", left);
     return has_fault ? kExitFault : kExitGraded;
   }

@@ -91,22 +91,21 @@ std::vector<GradesRow> read_grades_csv(const fs::path& file) {
   return rows;
 }
 
-std::vector<std::string> edited_headings(const Standing& standing, const GradesRow& row) {
-  std::vector<std::string> headings;
-  const auto change_of = [&](const std::string& heading, std::optional<double> ours) {
+std::map<std::string, std::optional<double>> scores_by_heading(const Standing& standing) {
+  std::map<std::string, std::optional<double>> scores{{"score", standing.score}};
+  for (const ExerciseStanding& exercise : standing.exercises) scores[exercise.id] = exercise.score;
+  return scores;
+}
+
+std::map<std::string, std::optional<double>> edited_scores(const Standing& standing,
+                                                           const GradesRow& row) {
+  std::map<std::string, std::optional<double>> edited;
+  for (const auto& [heading, ours] : scores_by_heading(standing)) {
     const std::optional<double> theirs = gradebook::parse_number(row.cell(heading));
-    if (!row.cells.contains(heading) || (ours ? theirs == ours : row.cell(heading).empty()))
-      return 0.0;
-    headings.push_back(heading);
-    return theirs && ours ? *theirs - *ours : std::nan("");
-  };
-  double change = 0;
-  for (const ExerciseStanding& exercise : standing.exercises)
-    change += change_of(exercise.id, exercise.score);
-  if (const double of_total = change_of("score", standing.score);
-      of_total != 0 && std::abs(of_total - change) < 1e-6 && standing.adjustments.empty())
-    headings.pop_back();
-  return headings;
+    if (row.cells.contains(heading) && (ours ? theirs != ours : !row.cell(heading).empty()))
+      edited[heading] = theirs;
+  }
+  return edited;
 }
 
 }  // namespace warplab

@@ -27,8 +27,9 @@ struct GradesRow {
 // Reads the file even after a spreadsheet has saved it. Throws UsageError.
 std::vector<GradesRow> read_grades_csv(const std::filesystem::path& file);
 
-// The headings of the scores in which the row differs from the standing. A total that has only
-// followed the changes of its exercises is not among them.
-std::vector<std::string> edited_headings(const Standing& standing, const GradesRow& row);
+// The total and each exercise's score; and those of them that the row has otherwise.
+std::map<std::string, std::optional<double>> scores_by_heading(const Standing& standing);
+std::map<std::string, std::optional<double>> edited_scores(const Standing& standing,
+                                                           const GradesRow& row);
 
 }  // namespace warplab

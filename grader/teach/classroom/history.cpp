@@ -11,28 +11,12 @@ namespace warplab {
 WARPLAB_STORED(ExerciseStanding, id, status, score, cause, advice, sample, file)
 WARPLAB_STORED(Standing, number, label, student, folder, late, has_fault, score, max_score,
                exercises, concerns, lateness, adjustments, sandboxes, brief_sheet, digest)
-WARPLAB_STORED(Reported, kept_states, changes, written, cells, standings, ledger)
+WARPLAB_STORED(Reported, kept_states, changes, written, cells, ids_left_alone, standings, ledger)
 
 namespace {
 
 fs::path state_name(int state) {
   return state == 0 ? ".store/reported.json" : fmt::format("history/{}/.reported.json", state);
-}
-
-// In how many scores and rows the two differ.
-std::size_t distance(const Reported& reported, const std::vector<GradesRow>& rows) {
-  std::map<std::string, const Standing*> unread;
-  for (const Standing& standing : reported.standings)
-    unread[as_read_back(standing.label)] = &standing;
-  std::size_t count = 0;
-  for (const GradesRow& row : rows) {
-    const auto found = unread.extract(row.cell("student"));
-    count += found
-                 ? edited_headings(*found.mapped(), row).size() +
-                       (row.cell("max_score") == fmt::to_string(found.mapped()->max_score) ? 0 : 1)
-                 : 2;
-  }
-  return count + unread.size();
 }
 
 std::string shown(const Standing& standing) {
@@ -59,16 +43,18 @@ bool History::was_edited(const std::string& file) const {
               0);
 }
 
-void History::refuse_older_copy(const std::vector<GradesRow>& edited) const {
+std::optional<int> History::state_that_had(
+    int student, const std::map<std::string, std::optional<double>>& scores) {
   for (int state = last_.kept_states; state > 0; --state) {
-    const std::optional<Reported> older = load(state);
-    if (!older || distance(*older, edited) >= distance(last_, edited)) continue;
-    throw UsageError(
-        fmt::format("{} has been saved from an older copy, like that in history/{}. Move it away, "
-                    "so that it is "
-                    "written anew, and give your grades with --overrides.",
-                    folder_->find(kGradesFile).string(), state));
+    if (!earlier_standings_.contains(state))
+      earlier_standings_[state] = load(state).value_or(Reported{}).standings;
+    const auto then = std::ranges::find(earlier_standings_[state], student, &Standing::number);
+    if (then == earlier_standings_[state].end()) continue;
+    for (const auto& [heading, score] : scores_by_heading(*then)) {
+      if (scores.contains(heading) && scores.at(heading) == score) return state;
+    }
   }
+  return std::nullopt;
 }
 
 Ledger History::earlier_ledger(int state) const {

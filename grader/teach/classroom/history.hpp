@@ -13,6 +13,7 @@ struct Reported {
   // other.
   std::map<std::string, std::vector<std::uint64_t>> written{};
   gradebook::CellHistories cells{};
+  std::set<std::string> ids_left_alone{};  // of students who keep a person's grade in the gradebook
   std::vector<Standing> standings{};
   Ledger ledger{};
 };
@@ -32,9 +33,11 @@ class History {
   const Reported& last() const { return last_; }
   bool was_edited(const std::string& file) const;
 
-  // These throw UsageError. A spreadsheet that was open during a run would turn all the old scores
-  // into overrides.
-  void refuse_older_copy(const std::vector<GradesRow>& edited) const;
+  // The latest folder of history/ in which the student had one of these scores, by their headings.
+  std::optional<int> state_that_had(int student,
+                                    const std::map<std::string, std::optional<double>>& scores);
+
+  // The ledger behind that folder of history/. Throws UsageError if there is none.
   Ledger earlier_ledger(int state) const;
 
   // Lists the scores that differ from the last reported ones. Empty if none does.
@@ -49,6 +52,7 @@ class History {
 
   ResultsFolder* folder_;
   Reported last_;
+  std::map<int, std::vector<Standing>> earlier_standings_;  // those that have been read
 };
 
 }  // namespace warplab

@@ -114,13 +114,14 @@ Judged how_far_judged(const ResultsFolder& folder, const HandedIn& work, const E
   std::string line;
   std::getline(std::ifstream(file), line);
   const JudgementHeading heading = Json::parse(line);
-  if (fs::file_size(file) != line.size() + 1 + heading.bytes) return Judged::missing;
-  const bool is_unfinished = heading.has_fault ||
-                             (heading.stopped_at_mistake && exercise.gives_partial_credit) ||
-                             (heading.sandbox == SandboxKind::none && sandbox != SandboxKind::none);
-  return is_unfinished ? Judged::unfinished : Judged::finished;
+  if (fs::file_size(file) != line.size() + 1 + heading.bytes ||
+      (heading.stopped_at_mistake && exercise.gives_partial_credit))
+    return Judged::lacking;
+  return heading.has_fault || (heading.sandbox == SandboxKind::none && sandbox != SandboxKind::none)
+             ? Judged::worth_retrying
+             : Judged::finished;
 } catch (const std::exception&) {
-  return Judged::missing;
+  return Judged::lacking;
 }
 
 }  // namespace warplab

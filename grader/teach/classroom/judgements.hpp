@@ -38,12 +38,13 @@ std::filesystem::path judgement_name(const HandedIn& work);
 void save_judgement(ResultsFolder& folder, const HandedIn& work, const Conditions& conditions,
                     const Judgement& judgement);
 
-// It also gives the exercise the pass marks of that judgement. None if it is missing or damaged.
+// Replaces the pass marks in `exercise` by the judgement's own. None if it is missing or damaged.
 std::optional<Judgement> find_judgement(const ResultsFolder& folder, const HandedIn& work,
                                         Exercise& exercise);
 
-// A judgement is `unfinished` if another try could add to it.
-enum class Judged { missing, unfinished, finished };
+// A judgement is `lacking` if it is missing, or too short for partial credit. It is
+// `worth_retrying` if it ended in a fault, or ran with no sandbox and there is one now.
+enum class Judged { lacking, worth_retrying, finished };
 Judged how_far_judged(const ResultsFolder& folder, const HandedIn& work, const Exercise& exercise,
                       SandboxKind sandbox);
 

@@ -15,6 +15,7 @@ std::string in_days(double days) { return fmt::format("{} day{}", days, days == 
 
 // Rounded up, as the penalty is.
 std::string in_days_and_hours(double hours) {
+  if (hours < 1) return "less than an hour";
   const double rest = std::fmod(std::ceil(hours), kHoursInDay);
   const double days = (std::ceil(hours) - rest) / kHoursInDay;
   const std::string of_hours = fmt::format("{} hour{}", rest, rest == 1 ? "" : "s");
@@ -60,15 +61,18 @@ Lateness lateness_of(const StudentAttempt& attempt, bool is_last, const Enrolmen
   if (!hours && attempt.is_late) {
     late.concern = fmt::format("The download does not say how late it is, so it counts as {}.",
                                in_days(policy.unknown_days));
-  } else if (!hours && (platform == Platform::moodle || platform == Platform::blackboard) &&
+  } else if (!hours &&
+             (platform == Platform::moodle || platform == Platform::blackboard ||
+              attempt.is_by_mail) &&
              !attempt.download.empty() &&
              (policy.percent_per_day > 0 || !attempt.statuses.empty())) {
-    return {
-        .cell = "unknown",
-        .concern = fmt::format(
-            "Nothing says whether this is late, so no points are off yet. Give {}, or days_late.",
-            platform == Platform::moodle ? "a fresh grading worksheet in English with --gradebook"
-                                         : "the course file a due date")};
+    return {.cell = "unknown",
+            .concern = fmt::format(
+                "Nothing says whether this is late, so no points are off yet. Give {}days_late.",
+                attempt.is_by_mail ? ""
+                : platform == Platform::moodle
+                    ? "a fresh grading worksheet in English with --gradebook, or "
+                    : "the course file a due date, or ")};
   }
   if (policy.percent_per_day == 0) late.concern.clear();
   const double counted = hours.value_or(attempt.is_late ? policy.unknown_days * kHoursInDay : 0);

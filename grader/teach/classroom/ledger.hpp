@@ -7,7 +7,7 @@
 
 namespace warplab {
 
-// A score for a file that the folder does not have.
+// A score for a file that the results folder does not have.
 struct RecordedScore {
   double score = 0;
   double max_score = 0;
@@ -19,7 +19,7 @@ struct HandedIn {
   std::string file{};  // its name in the results folder; empty if there is none
   bool is_edited = false;
   std::string doubt{};      // why its file could not be told
-  std::string judged_in{};  // the folder of the judgement that counts
+  std::string judged_in{};  // the subfolder of .store/judgements with its judgement
   std::optional<RecordedScore> recorded{};
 };
 
@@ -29,6 +29,7 @@ struct StudentAttempt {
   long long upload = 0;                                // Canvas's
   bool is_late = false;                                // as Canvas says
   std::vector<gradebook::WorksheetStatus> statuses{};  // Moodle's, the latest last
+  bool is_by_mail = false;  // from a plain folder, for a student of a platform
   bool is_unreadable = false;
   std::vector<std::string> flags{};
   std::map<std::string, HandedIn> work{};  // by exercise id
@@ -57,11 +58,12 @@ struct Enrolment {
   std::vector<Override> overrides{};       // a later one wins
   std::vector<StudentAttempt> attempts{};  // the oldest first
 
-  bool has_own_terms() const { return extension_days > 0 || days_late || !overrides.empty(); }
+  bool has_exception() const { return extension_days > 0 || days_late || !overrides.empty(); }
 
-  // Whether the reports list them. A group's member is listed only with terms of their own.
+  // Whether the reports list them. A group's member is listed only with an extension or an override
+  // of their own.
   bool has_row() const {
-    return !attempts.empty() || !overrides.empty() || (group != 0 && has_own_terms());
+    return !attempts.empty() || !overrides.empty() || (group != 0 && has_exception());
   }
 };
 
@@ -78,10 +80,10 @@ struct Ledger {
   std::vector<Assigned> assignment{};
   std::string course_name{};
   std::string course_text{};
-  std::map<std::string, std::string> judging_in{};  // by exercise: the folder for new judgements
+  std::map<std::string, std::string> judging_in{};  // by exercise: `judged_in` for new files
   int regrades = 0;                                 // how many have been asked for
   int last_number = 0;
-  std::set<std::uint64_t> downloads{};  // the fingerprints of their contents
+  std::set<std::uint64_t> downloads{};  // the fingerprints of their paths and contents
   std::vector<Enrolment> students{};    // by rising number
 
   // Throws UsageError if nobody has the number.

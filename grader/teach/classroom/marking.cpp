@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <span>
+
 #include "grader/grading/intake/submissions.hpp"
 #include "grader/teach/classroom/judgements.hpp"
 #include "grader/teach/classroom/lateness.hpp"
@@ -132,15 +134,18 @@ Marks Marking::mark(std::size_t index) const {
   std::vector<std::string>& concerns = standing.concerns;
   concerns.insert(concerns.begin(), attempt.flags.begin(), attempt.flags.end());
 
-  if (attempts_.size() > 1) {
+  // Recorded scores are mostly those of the attempt that follows them.
+  const std::size_t recorded = attempts_[0].recorded_sheet.empty() ? 0 : 1;
+  if (attempts_.size() > recorded + 1 && index >= recorded) {
     marks.flags.push_back(fmt::format(
-        "Attempt {} of {} counts, from {}.", index + 1, attempts_.size(),
+        "Attempt {} of {} counts, from {}.", index + 1 - recorded, attempts_.size() - recorded,
         attempt.time.empty() ? fs::path(attempt.download).filename().string() : attempt.time));
     // Then only the order in which the downloads were given says which is the later.
     const auto is_unordered = [&](const StudentAttempt& other) {
       return other.download != attempt.download && other.time.empty() && other.upload == 0;
     };
-    if (std::ranges::any_of(attempts_, is_unordered)) concerns.push_back(marks.flags.back());
+    if (std::ranges::any_of(std::span(attempts_).subspan(recorded), is_unordered))
+      concerns.push_back(marks.flags.back());
   }
 
   const auto apply = [&](const Override& one, double earned) {

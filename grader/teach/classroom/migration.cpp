@@ -20,7 +20,7 @@ using nlohmann::json;
 
 constexpr const char* kOldState = "before-migration";
 
-// Earlier releases stored one of these as a number, and no list of sizes.
+// Earlier releases stored how far the grading came as a number, and had no list of sizes.
 enum class EarlierProgress {
   requested,
   not_started,
@@ -32,7 +32,7 @@ enum class EarlierProgress {
   timed
 };
 
-// The first release holds some fields under earlier names, and lack some of a launch's.
+// The first release has some fields under earlier names, and lacks some fields of a launch.
 void rename_fields(json& stored) {
   constexpr std::array kRenamed{std::pair{"record", "fastest"}, std::pair{"passes", "wavefronts"},
                                 std::pair{"places", "block_slots"},
@@ -154,6 +154,11 @@ std::vector<PassMarks> earlier_pass_marks(const fs::path& out, const Exercise& e
   return marks;
 }
 
+// A file has several judgements if lab.yaml was edited. This is the folder of the n-th older one.
+std::string older_folder(const std::string& newest, int n) {
+  return n == 0 ? newest : fmt::format("{}+older{}", newest, n);
+}
+
 // Returns the folder of each exercise's judgements.
 std::map<std::string, std::string> migrate_judgements(ResultsFolder& folder) {
   const fs::path records = folder.root() / ".records";
@@ -187,22 +192,26 @@ std::map<std::string, std::string> migrate_judgements(ResultsFolder& folder) {
     for_each_judgement([&](const fs::path& file, const Judgement& judgement) {
       if (!judgement.is_timed() || judgement.timings[0].is_estimate) return true;
       conditions.timed = earlier_pass_marks(folder.root(), exercise, judgement);
-      if (lacks_sizes(judgement, read_cbor(file).contains("is_over_budget"), exercise))
+      if (lacks_sizes(judgement, read_cbor(file).contains("is_over_budget"), exercise) ||
+          !std::ranges::equal(conditions.timed, exercise.timed, {}, &PassMarks::pass,
+                              &TimedCase::pass))
         name = folder_for(exercise, conditions);
       return false;
     });
-    std::set<fs::path> saved;
+    std::map<fs::path, int> saved;
     for_each_judgement([&](const fs::path& file, const Judgement& judgement) {
       const std::string key = file.filename();
       // A file that was no text is not in its judgement, but its name is.
-      const HandedIn work{.file = judgement.source.empty()
-                                      ? fs::path(judgement.request.source).filename().string()
-                                      : folder.store_text(judgement.source),
-                          .judged_in = name + key.substr(std::min(key.find('+'), key.size()))};
+      HandedIn work{.file = judgement.source.empty()
+                                ? fs::path(judgement.request.source).filename().string()
+                                : folder.store_text(judgement.source),
+                    .judged_in = name + key.substr(std::min(key.find('+'), key.size()))};
       const bool fits =
           !judgement.is_timed() || judgement.timings.size() == conditions.timed.size();
-      if (fits && !work.file.empty() && saved.insert(judgement_name(work)).second)
+      if (fits && !work.file.empty()) {
+        work.judged_in = older_folder(work.judged_in, saved[judgement_name(work)]++);
         save_judgement(folder, work, conditions, judgement);
+      }
       folders[exercise.id()] = name;
       return true;
     });
@@ -217,15 +226,13 @@ RecordedScore recorded_score(double score, double max_score, const std::string& 
 }
 
 StudentAttempt migrated_attempt(const json& old, int regrades, const Ledger& ledger) {
-  StudentAttempt attempt{printable(old.at("download").get<std::string>()),
-                         old.at("time"),
-                         old.at("upload"),
-                         old.at("is_late"),
-                         {},
-                         old.at("is_unreadable"),
-                         old.at("flags"),
-                         {},
-                         old.at("kept_sheet")};
+  StudentAttempt attempt{.download = printable(old.at("download").get<std::string>()),
+                         .time = old.at("time"),
+                         .upload = old.at("upload"),
+                         .is_late = old.at("is_late"),
+                         .is_unreadable = old.at("is_unreadable"),
+                         .flags = old.at("flags"),
+                         .recorded_sheet = old.at("kept_sheet")};
   for (const char* hours : {"least_hours_late", "most_hours_late", "hours_late"}) {
     if (old.at(hours) >= 0) attempt.statuses.push_back({.hours_late = old[hours].get<double>()});
   }
@@ -308,6 +315,7 @@ class Migration {
                               .recorded = recorded_score(*score, own.value("max_score", 0.0),
                                                          own.value("status", ""))};
       }
+      if (attempt.work.empty()) row.cells["score"] = "";  // so any total is a person's
       reported.standings.push_back(standing_in(row));
       reported.ledger.students.push_back({.number = number_of(label),
                                           .label = label,
@@ -325,7 +333,33 @@ class Migration {
     for (const GradesRow& row :
          fs::exists(grades) ? read_grades_csv(grades) : std::vector<GradesRow>())
       reported.standings.push_back(standing_in(row));
+    match_judgements(reported.ledger, reported.standings);
     return reported;
+  }
+
+  // Of a file's several judgements, the one counts that gives the score which was reported.
+  void match_judgements(Ledger& ledger, const std::vector<Standing>& standings) const {
+    for (Exercise exercise : assignment_in(ledger).exercises) {
+      for (const Standing& standing : standings) {
+        const auto student =
+            std::ranges::find(ledger.students, standing.number, &Enrolment::number);
+        if (student == ledger.students.end()) continue;
+        for (StudentAttempt& attempt : student->attempts) {
+          if (!attempt.work.contains(exercise.id())) continue;
+          HandedIn& work = attempt.work[exercise.id()];
+          const auto nth = [&](int n) {
+            return HandedIn{.file = work.file, .judged_in = older_folder(work.judged_in, n)};
+          };
+          if (work.file.empty() || !fs::exists(folder_.find(judgement_name(nth(1))))) continue;
+          for (int n = 0; const auto judgement = find_judgement(folder_, nth(n), exercise); ++n) {
+            if (score(exercise, *judgement).score != scores_by_heading(standing)[exercise.id()])
+              continue;
+            work.judged_in = nth(n).judged_in;
+            break;
+          }
+        }
+      }
+    }
   }
 
   Ledger empty() const { return {.judging_in = judging_in_}; }
@@ -375,11 +409,10 @@ Judgement migrated_judgement(const std::string& bytes) {
 
 Ledger migrate(ResultsFolder& folder, std::vector<std::string>& notes) {
   const fs::path& out = folder.root();
-  notes.push_back(
-      fmt::format("This folder was from an earlier warplab, and {}/ has it as it was. Its results "
-                  "come from the tests of that "
-                  "time. To hold everyone to today's, run with --regrade.",
-                  kOldState));
+  notes.push_back(fmt::format(
+      "This folder was from an earlier warplab, and {}/ has it as it was. Its results come "
+      "from the tests of that time. To hold everyone to today's, run with --regrade.",
+      kOldState));
   for (const fs::path& file : sorted_entries(out / ".class/files"))
     folder.write(ResultsFolder::kTexts + file.filename().string(), read_file(file));
   Migration migration(folder);
@@ -400,7 +433,9 @@ Ledger migrate(ResultsFolder& folder, std::vector<std::string>& notes) {
     reported.kept_states = last.at("number");
     reported.changes = last.at("changes");
     reported.written = last.at("ours");
-    reported.cells = Json(last.at("cells"));
+    for (const auto& [name, cell] : last.at("cells").items())
+      reported.cells[name] = {cell.at("ours"), cell.at("replaced_in"), cell.at("persons")};
+    migration.match_judgements(ledger, reported.standings);
     save_reported(folder, 0, reported);
     for (int state = 1; state <= reported.kept_states; ++state) {
       const fs::path place = out / "history" / std::to_string(state);

@@ -14,7 +14,7 @@ Ledger migrate(ResultsFolder& folder, std::vector<std::string>& notes);
 void keep_state_before_migration(const std::filesystem::path& out);
 void remove_migrated_state(const std::filesystem::path& out);
 
-// It gets the score that it had.
+// An earlier release's stored judgement, in a form that earns the same score.
 Judgement migrated_judgement(const std::string& bytes);
 
 }  // namespace warplab

@@ -48,16 +48,32 @@ Override checked_override(std::string_view exercise, std::string_view score,
   return {name.empty() ? "" : fitting[0], rounded_points(*number)};
 }
 
-// An override that is known keeps its place, so that it does not outrank a later one from
-// elsewhere.
-void replace_overrides(Enrolment& student, const std::vector<Override>& given,
-                       const auto& is_replaced) {
-  std::erase_if(student.overrides, [&](const Override& known) {
-    return is_replaced(known) && std::ranges::count(given, known) == 0;
-  });
-  for (const Override& one : given) {
-    if (std::ranges::count(student.overrides, one) == 0) student.overrides.push_back(one);
-  }
+// A spreadsheet that was open during a run saves the scores from before that run, and each would
+// become an override. Its row then differs in more than one cell, and has an earlier score.
+void refuse_older_row(const GradesRow& row, const Standing& standing, History& history,
+                      const std::string& place) {
+  const auto edited = edited_scores(standing, row);
+  const bool differs_elsewhere =
+      row.cell("adjustments") !=
+          as_read_back(fmt::format("{}", fmt::join(standing.adjustments, " | "))) ||
+      gradebook::parse_number(row.cell("max_score")).value_or(standing.max_score) !=
+          standing.max_score;
+  if (edited.empty() || (edited.size() == 1 && !differs_elsewhere)) return;
+  if (const std::optional<int> state = history.state_that_had(standing.number, edited))
+    refuse(
+        place,
+        fmt::format(
+            "this row seems to be saved from an older copy, like that in history/{}. Move the file "
+            "away, so that it is written anew, and give your grades with --overrides.",
+            *state));
+}
+
+// Whether the total is the sum of the exercises' scores, with no penalty or override.
+bool adds_up(const std::map<std::string, std::optional<double>>& scores) {
+  double rest = 0;
+  for (const auto& [heading, score] : scores)
+    rest += score.value_or(std::nan("")) * (heading == "score" ? 1 : -1);
+  return std::abs(rest) < 1e-6;
 }
 
 }  // namespace
@@ -106,20 +122,26 @@ void import_overrides(const fs::path& file, Roster& roster, Ledger& ledger) {
       refuse(place, "an earlier line sets the same grade. Remove one of them.");
     own.push_back(one);
   }
-  for (Enrolment& student : ledger.students)
-    replace_overrides(student, given[student.number],
-                      [&](const Override& one) { return one.origin == origin; });
+  // A row that is known keeps its place, so that it does not outrank a later override from
+  // elsewhere.
+  for (Enrolment& student : ledger.students) {
+    const std::vector<Override>& rows = given[student.number];
+    std::erase_if(student.overrides, [&](const Override& known) {
+      return known.origin == origin && std::ranges::count(rows, known) == 0;
+    });
+    for (const Override& one : rows) {
+      if (std::ranges::count(student.overrides, one) == 0) student.overrides.push_back(one);
+    }
+  }
 }
 
-void import_edited_grades(const History& history, Ledger& ledger) {
+void import_edited_grades(History& history, Ledger& ledger) {
   if (!history.was_edited(kGradesFile)) return;
   const fs::path file = history.folder().find(kGradesFile);
-  const std::vector<GradesRow> rows = read_grades_csv(file);
-  history.refuse_older_copy(rows);
   std::map<std::string, const Standing*> unread;
   for (const Standing& standing : history.last().standings)
     unread[as_read_back(standing.label)] = &standing;
-  for (const GradesRow& row : rows) {
+  for (const GradesRow& row : read_grades_csv(file)) {
     const std::string place = fmt::format("{}:{}", file.string(), row.line);
     const auto found = unread.extract(row.cell("student"));
     if (!found)
@@ -128,18 +150,25 @@ void import_edited_grades(const History& history, Ledger& ledger) {
                  "'{}' is no student of this class, or stands here twice. If a spreadsheet "
                  "changed the name, put it back. Otherwise take the row out, and use --overrides.",
                  row.cell("student")));
-    for (const std::string& heading : edited_headings(*found.mapped(), row)) {
+    const Standing& standing = *found.mapped();
+    refuse_older_row(row, standing, history, place);
+    auto edited = edited_scores(standing, row);
+    auto all = edited;
+    all.merge(scores_by_heading(standing));
+    // A total that has only followed its exercises is no override.
+    if (adds_up(scores_by_heading(standing)) && adds_up(all)) edited.erase("score");
+    std::vector<Override>& overrides = ledger.student(standing.number).overrides;
+    for (const auto& [heading, score] : edited) {
       const std::string exercise = heading == "score" ? "" : heading;
-      std::vector<Override> given;
-      if (!row.cell(heading).empty()) {
-        given = {
-            checked_override(exercise, row.cell(heading), history.last().ledger.assignment, place)};
-        given[0].reason = "Changed by hand in grades.csv.";
-        given[0].origin = kGradesFile;
-      }
-      replace_overrides(ledger.student(found.mapped()->number), given, [&](const Override& one) {
+      std::erase_if(overrides, [&](const Override& one) {
         return one.origin == kGradesFile && one.exercise == exercise;
       });
+      if (row.cell(heading).empty()) continue;
+      overrides.push_back(
+          {exercise,
+           checked_override(exercise, row.cell(heading), history.last().ledger.assignment, place)
+               .score,
+           "Changed by hand in grades.csv.", kGradesFile});
     }
   }
 }

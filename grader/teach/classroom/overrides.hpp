@@ -13,6 +13,6 @@ void import_overrides(const std::filesystem::path& file, Roster& roster, Ledger&
 
 // Makes an override of each score that a person has changed in grades.csv, and withdraws it if the
 // cell is emptied.
-void import_edited_grades(const History& history, Ledger& ledger);
+void import_edited_grades(History& history, Ledger& ledger);
 
 }  // namespace warplab

@@ -11,8 +11,8 @@ namespace {
 
 using gradebook::Doubt;
 
-// A worksheet speaks of the latest upload.
-void book_status(Enrolment& author, const gradebook::WorksheetStatus& status) {
+// A worksheet's status is that of the student's latest upload, so it goes to the last attempt.
+void note_status(Enrolment& author, const gradebook::WorksheetStatus& status) {
   const auto has_that_upload = [&](const StudentAttempt& attempt) {
     return std::ranges::count(attempt.statuses, status.uploaded,
                               &gradebook::WorksheetStatus::uploaded) > 0;
@@ -32,7 +32,7 @@ Roster::Roster(Ledger& ledger) : ledger_(ledger) {
   for (const Enrolment& one : ledger.students) index(one);
 }
 
-// One who has no row in the reports cannot be meant by a row's name.
+// A label counts only if grades.csv shows it.
 void Roster::index(const Enrolment& one) {
   labels_.insert(one.label);
   const std::string label = one.has_row() ? one.label : "";
@@ -65,7 +65,7 @@ void Roster::take_export(const gradebook::Layout& layout, int only) {
     Enrolment& author = ledger_.student(authors[i]);
     std::optional<gradebook::WorksheetStatus> latest;
     for (const gradebook::Person* person : claims[i].people) {
-      author.team = person->group;
+      if (!person->student.id.empty()) author.team = person->group;
       if (person->status && (!latest || person->status->hours_late > latest->hours_late))
         latest = person->status;
       if (claims[i].is_group && !is_members_copy(author.student, *person)) {
@@ -75,17 +75,17 @@ void Roster::take_export(const gradebook::Layout& layout, int only) {
         with_own_work.insert(person);
       }
     }
-    if (latest && (only == 0 || only == author.number)) book_status(author, *latest);
+    if (latest && (only == 0 || only == author.number)) note_status(author, *latest);
   }
   for (const gradebook::Person& person : layout.people) {
     if (with_own_work.contains(&person)) continue;
     const gradebook::Found found = find(person.student);
     const bool is_known =
         found.doubt == Doubt::none && at(found.people[0]).attempts.empty() &&
-        (found.evidence == gradebook::Evidence::id || at(found.people[0]).has_own_terms());
+        (found.evidence == gradebook::Evidence::id || at(found.people[0]).has_exception());
     Enrolment& one = is_known ? at(found.people[0]) : enrol(person.student);
     one.logins = person.logins;
-    one.group = groups[&person];
+    if (!person.student.id.empty()) one.group = groups[&person];  // a grade export has no groups
   }
   matcher_ = {};
   for (const Enrolment& one : ledger_.students) index(one);

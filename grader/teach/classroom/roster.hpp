@@ -13,8 +13,9 @@ class Roster {
   Enrolment& at(std::size_t position) { return ledger_.students[position]; }
   Enrolment& enrol(const Student& student);
 
-  // Books the export's logins, groups and lateness, the last for one student alone if `only` is not
-  // 0. Everyone in the export is enrolled, so that they can be named.
+  // Takes each student's logins, group and lateness from the export. Unless `only` is 0, it takes
+  // the lateness of that student alone. Everyone in the export is enrolled, so that they can be
+  // named.
   void take_export(const gradebook::Layout& layout, int only = 0);
 
   // Null if nobody fits. Throws UsageError, which starts with `where`, if several do.

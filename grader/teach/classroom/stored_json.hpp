@@ -53,14 +53,14 @@ void read_stored(const Json& stored, T& value) {
 
 namespace gradebook {
 WARPLAB_STORED(WorksheetStatus, text, uploaded, hours_late)
-WARPLAB_STORED(CellHistory, ours, replaced_in, persons)
+WARPLAB_STORED(CellHistory, ours, replaced_in, by_person)
 }  // namespace gradebook
 
 WARPLAB_STORED(Student, name, platform, id)
 WARPLAB_STORED(RecordedScore, score, max_score, status)
 WARPLAB_STORED(HandedIn, file, is_edited, doubt, judged_in, recorded)
-WARPLAB_STORED(StudentAttempt, download, time, upload, is_late, statuses, is_unreadable, flags,
-               work, recorded_sheet)
+WARPLAB_STORED(StudentAttempt, download, time, upload, is_late, statuses, is_by_mail, is_unreadable,
+               flags, work, recorded_sheet)
 WARPLAB_STORED(Override, exercise, score, reason, origin)
 WARPLAB_STORED(Enrolment, number, label, student, logins, team, group, extension_days, days_late,
                overrides, attempts)

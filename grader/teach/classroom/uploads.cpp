@@ -20,7 +20,8 @@ std::string name_part(std::string letters) {
 }  // namespace
 
 std::string write_uploads(const GradedClass& graded, const std::vector<Standing>& standings,
-                          const gradebook::Filled* filled) {
+                          const gradebook::Filled* filled,
+                          const std::set<std::string>& ids_left_alone) {
   const fs::path& out = graded.folder.root();
   const auto sheet_of = [&](const Standing& standing) -> PackedFile {
     return {read_file(out / "students" / standing.folder / "sheet.txt")};
@@ -35,7 +36,7 @@ std::string write_uploads(const GradedClass& graded, const std::vector<Standing>
     for (const StudentAttempt& attempt : graded.ledger.student(standing.number).attempts)
       upload = std::max(upload, attempt.upload);
     if (upload != 0 && standing.score && !student.id.starts_with("anon") &&
-        (filled == nullptr || !filled->ids_left_alone.contains(student.id)))
+        !ids_left_alone.contains(student.id))
       canvas[fmt::format("{}_{}_{}_sheet.txt", name_part(student.name), student.id, upload)] =
           sheet_of(standing);
   }

@@ -8,6 +8,7 @@ namespace warplab {
 // `filled` is null without a gradebook, and otherwise counts the grades as `standings` does.
 // Returns the summary's section on uploading.
 std::string write_uploads(const GradedClass& graded, const std::vector<Standing>& standings,
-                          const gradebook::Filled* filled);
+                          const gradebook::Filled* filled,
+                          const std::set<std::string>& ids_left_alone);
 
 }  // namespace warplab

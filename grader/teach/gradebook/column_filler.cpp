@@ -62,8 +62,8 @@ std::string as_html(const std::string& text) {
   return ascii;
 }
 
-// A person may have put an earlier grade of ours back. So that is lowered only in an export in
-// which we have replaced it before.
+// An export can have a higher grade that we gave earlier because a person has put it back. We
+// replace such a grade only in the very export in which we have replaced it before.
 bool may_replace(double old, double points, const CellHistory& history, const FillingRules& rules) {
   return std::ranges::count(history.ours, old) > 0 &&
          (old == history.ours.back() || old < points ||
@@ -71,11 +71,24 @@ bool may_replace(double old, double points, const CellHistory& history, const Fi
 }
 
 // The lists of names in the summary, in their order.
-enum Remark { groups, replaced, kept, locked, commented, ungraded, excused, unmatched, absent };
+enum Remark {
+  groups,
+  replaced,
+  kept,
+  unclear,
+  locked,
+  commented,
+  ungraded,
+  excused,
+  unmatched,
+  absent
+};
 constexpr std::array kRemarkTitles{
     "Groups, whose members share a grade",
     "Replaced an existing grade",
     "Entered by a person, so left alone unless you add --replace-grades",
+    "Still has a higher grade that we gave earlier, so left alone. Unless a person put that back, "
+    "enter ours by hand",
     "Locked, so left alone",
     "A person's feedback comment was left alone",
     "Ungraded, so left alone",
@@ -98,7 +111,10 @@ struct ColumnFiller {
       return false;
     };
     const std::string_view cell = (*person.row)[column.index];
-    if (!grade.score) return leave_alone(ungraded, name);
+    if (!grade.score) {
+      lists[ungraded].push_back(name);
+      return false;
+    }
     if (layout.platform == Platform::canvas && fold(cell) == "ex")
       return leave_alone(excused, name);
     const auto scaled = [&](double share) {
@@ -119,13 +135,14 @@ struct ColumnFiller {
     if (history.ours.empty() && grade.earlier_share) history.ours = {scaled(*grade.earlier_share)};
     const std::optional<double> old = parse_number(cell);
     const bool is_ours = is_blank(cell) || (old && may_replace(*old, points, history, rules));
-    if (!is_ours) history.persons = cell;
-    if (old == points || rules.replaces_grades) history.persons.clear();
-    if (!history.persons.empty()) {
+    if (!is_ours) history.by_person = cell;
+    if (old == points || rules.replaces_grades) history.by_person.clear();
+    if (!history.by_person.empty()) {
       // This export is older than the person's grade, and uploading its cell would undo that grade.
       if (is_ours) filled.revision.dropped_rows.insert(person.row);
-      return leave_alone(kept,
-                         beside_ours(history.persons + (is_ours ? " in another export" : "")));
+      return leave_alone(
+          !is_ours && old && std::ranges::count(history.ours, *old) > 0 ? unclear : kept,
+          beside_ours(history.by_person + (is_ours ? " in another export" : "")));
     }
     if (!is_blank(cell) && old != points) {
       lists[replaced].push_back(fmt::format("{} ({} is now {})", name, cell, number));

@@ -11,7 +11,7 @@ namespace warplab::gradebook {
 struct CellHistory {
   std::vector<double> ours{};     // that the platform may hold now, the latest last
   std::uint64_t replaced_in = 0;  // the fingerprint of the last export whose value we replaced
-  std::string persons{};  // a person's grade that an export had, even if an older one lacks it
+  std::string by_person{};        // a grade that a person entered, which an older export may lack
 };
 
 // By the column and the student.

@@ -47,6 +47,8 @@ void Matcher::add(Identity identity) {
   note(Evidence::group, group_key(identity.group));
   note(Evidence::id, identity.student.id);
   note(Evidence::label, identity.label);
+  // So that a name which a later namesake shares is in doubt.
+  if (!identity.label.empty()) note(Evidence::label, identity.student.name);
   for (const std::string& login : identity.logins) {
     note(Evidence::login, fold(login));
     note(Evidence::mailbox, fold(login.substr(0, login.find('@'))));

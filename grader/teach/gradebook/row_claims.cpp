@@ -78,9 +78,14 @@ void share_members_copies(const Layout& layout, const Claimants& claimants,
 
 }  // namespace
 
-std::vector<Claim> claim_rows(const Layout& layout, const std::vector<Grade>& grades) {
+Matcher matcher_of(const Layout& layout) {
   Matcher matcher;
   for (const Person& person : layout.people) matcher.add(person);
+  return matcher;
+}
+
+std::vector<Claim> claim_rows(const Layout& layout, const std::vector<Grade>& grades) {
+  const Matcher matcher = matcher_of(layout);
   std::vector<Claim> claims(grades.size());
   Claimants claimants;
   for (std::size_t i = 0; i < grades.size(); ++i) {

@@ -20,6 +20,8 @@ struct Claim {
   std::string obstacle{};  // why there is nobody, or why a group lacks a member
 };
 
+Matcher matcher_of(const Layout& layout);
+
 // One for each grade. No two share a person.
 std::vector<Claim> claim_rows(const Layout& layout, const std::vector<Grade>& grades);
 

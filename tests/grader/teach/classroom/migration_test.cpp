@@ -105,15 +105,34 @@ TEST_F(StoredFolder, OfTheSecondReleaseKeepsItsGradesOverridesAndHistory) {
   EXPECT_EQ(scores("r"), "studenta=10 studentb=5.4 studentc=4 ");
 }
 
-TEST_F(StoredFolder, IsGradedAgainForANewSizeOrCompiler) {
+TEST_F(StoredFolder, IsGradedAgainForANewSizePassMarkOrCompiler) {
   open("second_release");
   const std::string tools = get("r/.records/tools");
   put("r/.records/tools", "Cuda compilation tools, release 11.0, V11.0.1\n");
   EXPECT_TRUE(grade({"--out", "r", "--dry-run"}).starts_with("3 of 3 "));
   put("r/.records/tools", tools);
   const fs::path manifest = copy_course();
-  write_file(manifest, replace_all(read_file(manifest), "33, 257,", "33, 77, 257,"));
+  const std::string shipped = read_file(manifest);
+  write_file(manifest, replace_all(shipped, "pass: 1.5, zero: 3.5", "pass: 1.6, zero: 3.5"));
+  EXPECT_TRUE(grade({"--out", "r", "--dry-run"}).starts_with("3 of 3 "));
+  write_file(manifest, replace_all(shipped, "33, 257,", "33, 77, 257,"));
   EXPECT_TRUE(grade({"--out", "r"}).starts_with("3 of 3 "));
+}
+
+TEST_F(StoredFolder, TakesTheJudgementThatGaveTheScoreEvenIfAnotherIsNewer) {
+  open("second_release");
+  for (const fs::path& file : sorted_entries(folder.path() / "r/.records")) {
+    if (!file.filename().string().starts_with("lab01") || !file.string().ends_with("+1")) continue;
+    nlohmann::json other = nlohmann::json::from_cbor(read_file(file));
+    other["timings"][0]["ratio"] = {{"median", 1}, {"low", 1}, {"high", 1}};
+    std::string bytes;
+    nlohmann::json::to_cbor(other, bytes);
+    write_file(file.parent_path() / "lab01-add-0+1", bytes);
+    fs::last_write_time(file, fs::last_write_time(file) - std::chrono::hours(1));
+  }
+  ASSERT_TRUE(fs::exists(folder.path() / "r/.records/lab01-add-0+1"));
+  grade({"--out", "r"});
+  EXPECT_EQ(scores("r"), "studenta=9.5 studentb=5.4 studentc=4 ");
 }
 
 TEST_F(StoredFolder, SurvivesAKillAtAnyPointOfItsMigration) {

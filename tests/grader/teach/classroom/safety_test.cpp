@@ -64,6 +64,52 @@ TEST_F(CanvasTerm, AnEditOfTheGradesMeetsTheChecksOfAnOverride) {
   EXPECT_EQ(scores("r"), "studenta=5 studentb=4.5 ");
 }
 
+TEST_F(CanvasTerm, ASpreadsheetThatStayedOpenIsRefusedAndRepeatedEditsAreNot) {
+  const auto edit = [&](const std::string& from, const std::string& to) {
+    put("r/grades.csv", replace_all(get("r/grades.csv"), from, to));
+    return get("r/grades.csv");
+  };
+  const std::string open = edit("studenta,5,", "studenta,4,");
+  put("late/studentb_102_9005_add.cu", slow_add);
+  again({"late"});
+  put("r/grades.csv", replace_all(open, "studenta,4,", "studenta,2,"));
+  EXPECT_TRUE(
+      has_text(again({}, 2), "grades.csv:3: this row seems to be saved from an older copy"));
+  fs::remove(folder.path() / "r/grades.csv");
+  again({});
+  for (const auto& [from, to] : {std::pair(4, 2), {2, 4}}) {
+    edit(fmt::format("studenta,{},", from), fmt::format("studenta,{},", to));
+    again({});
+  }
+  put("set.csv", "student,exercise,score,reason\nstudenta,,1,Oral exam\n");
+  again({"--overrides", "set.csv"});
+  edit("studenta,1,", "studenta,4,");
+  again({});
+  EXPECT_EQ(scores("r"), "studenta=4 studentb=3 ");
+}
+
+TEST_F(CanvasTerm, WorkByMailKeepsItsPenaltyAndNeverReachesANamesake) {
+  put("term.yaml", "late: {percent_per_day: 10}\n");
+  put("late/studentb_LATE_102_9005_add.cu", broken);
+  again({"late", "--course", "term.yaml"});
+  put("mail/Student B/add.cu", right_add);
+  again({"mail"});
+  EXPECT_EQ(scores("r"), "studenta=5 studentb=4.5 ");
+
+  put("book.csv", get("book.csv") + "\"Student, A\",103,c,One,,,\n");
+  put("more/Student A/add.cu", broken);
+  EXPECT_TRUE(has_text(again({"more", "--gradebook", "book.csv", "--gradebook-column", "Lab 1"}),
+                       "fit equally"));
+  again({"more"});
+  EXPECT_EQ(scores("r"), "Student A=0 studenta=5 studentb=4.5 ");
+}
+
+TEST_F(CanvasTerm, ARunForOneStudentLeavesNobodyElseWithoutAScore) {
+  fs::remove_all(folder.path() / "r/.store/judgements");  // as after a regrade that was killed
+  again({"--student", "studentb"});
+  EXPECT_EQ(scores("r"), "studenta=5 studentb=5 ");
+}
+
 TEST_F(CanvasTerm, ADryRunListsTheChangesAndWritesNothing) {
   put("late/studenta_LATE_101_9005_add.cu", slow_add);
   const auto before = files_in("r");
@@ -214,6 +260,31 @@ TEST_F(MoodleTerm, LatenessThatNothingTellsIsNotOnTime) {
   EXPECT_EQ(scores("r"), "Student A=2.7 ");
 }
 
+TEST_F(MoodleTerm, TheNextDownloadDoesNotUndoWorkThatCameByMail) {
+  put("mail/Student A/add.cu", slow_add);
+  put("second/Student A_11_assignsubmission_file/add.cu", right_add);
+  put("second/Student B_12_assignsubmission_file/add.cu", right_add);
+  grade({"first", "mail", "second", "--out", "r", "--exercise", "add"});
+  EXPECT_EQ(scores("r"), "Student A=3 Student B=5 ");
+}
+
+TEST_F(MoodleTerm, DownloadsKeepTheirOrderWhenTheAssignmentGrows) {
+  put("second/Student A_11_assignsubmission_file/add.cu", right_add);
+  put("second/Student A_11_assignsubmission_file/brighten.cu", broken);
+  put("third/Student A_11_assignsubmission_file/add.cu", slow_add);
+  grade({"first", "second", "third", "--out", "r", "--exercise", "add"});
+  grade({"first", "second", "third", "--out", "r", "--lab", "1", "--change-assignment"});
+  EXPECT_EQ(scores("r"), "Student A=3 ");
+}
+
+TEST_F(MoodleTerm, ANameThatALaterNamesakeSharesIsRefused) {
+  put("term.yaml", "late: {percent_per_day: 10, extensions: [{student: Student A, days: 1}]}\n");
+  grade_with(worksheet("Submitted for grading"));
+  put("second/Student A_16_assignsubmission_file/add.cu", right_add);
+  EXPECT_TRUE(has_text(grade({"second", "--out", "r"}, 2),
+                       "could be Student A (id 11) or Student A (id 16)"));
+}
+
 TEST_F(MoodleTerm, ARegradeRenewsTheCommentAndTheGradesGoUpFirst) {
   const std::string summary = grade_with(worksheet("Submitted for grading"));
   EXPECT_LT(summary.find("Upload gradebook.csv"), summary.find("upload feedback/moodle.zip"));
@@ -240,6 +311,9 @@ TEST_F(MoodleTerm, AMemberKeepsTheGroupsLongerExtensionAndNoSheetReachesAnotherG
       {"groups"});
   EXPECT_TRUE(has_text(get("r/gradebook.csv"), "late,Red,8,8\n"));
   EXPECT_TRUE(sorted_entries(folder.path() / "r/feedback").empty());
+  grade_with(
+      "First name,Last name,Email address,Assignment: Lab (Real)\nStudent,A,a@example.org,-\n", {});
+  EXPECT_EQ(scores("r"), "Blue=5 Red=5 Student A=5 ");
 }
 
 TEST_F(Term, SlowCodeThatIsWrongAtALargeSizeEarnsNoMoreThanFastCode) {
