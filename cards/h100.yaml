@@ -67,3 +67,22 @@ l2_usable_share: 0.634  # L2 has two halves, and each keeps its own copy of what
 misses_in_flight: 698  # lines that one SM can wait for
 memory_efficiency: 0.933  # a long copy's share of what the memory's clock and bus allow
 scattered_efficiency: 0.705  # the share of that which is left for half lines at random
+
+# The host's side, by the host's clock. These depend on the machine around the card, here one with PCIe 5 x16.
+driver_ns: 99600000  # for the first call of the runtime
+context_ns: 104000000  # for the first call that needs the GPU
+module_load_ns: 600000  # for the first launch of any kernel of a .cu file
+kernel_load_ns: 14400  # for the first launch of each further kernel
+launch_call_ns: 3890  # for which a launch or an asynchronous copy keeps the host
+event_call_ns: 1020  # the same for recording an event
+graph_call_ns: 2180  # the same for a graph's launch
+graph_node_ns: 874  # in place of further_launch_ns, for a kernel in a graph
+copy_latency_ns: 2770  # of a copy to or from the host, beyond its bytes
+pinned_bytes_per_ns: 55.1  # in one direction
+duplex_bytes_per_ns: 48.8  # in each direction, while the other is busy too
+pageable_upload_bytes_per_ns: 9.48
+pageable_download_bytes_per_ns: 13.7
+fresh_page_ns: 2340  # more for each 4 KiB of a download into memory that was never touched
+pinning_ns: 420000  # of a cudaMallocHost or a cudaFreeHost, beyond its bytes
+pinning_bytes_per_ns: 2.81
+unpinning_bytes_per_ns: 9.78

@@ -11,7 +11,9 @@ endfunction()
 
 function(warplab_install_course)
   warplab_install(grader warplab-sandbox warplab-worker warplab_gpu_device warplab_simulated_device)
-  install(TARGETS warplab_simulator LIBRARY DESTINATION ${WARPLAB_HOME}/lib/simulator)
+  install(TARGETS warplab_simulator warplab_handover warplab_followed_program
+    LIBRARY DESTINATION ${WARPLAB_HOME}/lib/simulator)
+  install(DIRECTORY simulator/compat/ DESTINATION ${WARPLAB_HOME}/lib/simulator/include)
   install(CODE "
     file(MAKE_DIRECTORY \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/bin\")
     file(CREATE_LINK ../${WARPLAB_HOME}/bin/grader

@@ -8,7 +8,7 @@ configure_file(course/build_paths.hpp.in build_paths.hpp @ONLY)
 
 add_library(warplab_harness STATIC)
 warplab_add_sources(warplab_harness *.cpp
-  EXCLUDE "^sandbox/launcher/|^judge/exercise_tests|^worker/(main|call_monitor|follower|simulated_device)")
+  EXCLUDE "^sandbox/launcher/|^judge/exercise_tests|^compile/handover|^worker/(main|call_monitor|follow|simulated_device)")
 target_include_directories(warplab_harness PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warplab_harness
   PUBLIC warplab_card fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
@@ -42,10 +42,19 @@ add_library(warplab_simulated_device MODULE worker/simulated_device.cpp worker/f
 target_compile_options(warplab_simulated_device PRIVATE -O3)
 target_link_libraries(warplab_simulated_device PRIVATE warplab_simulator)
 
+# These two are loaded into a user's own program, and the first also into a build's compilers.
+add_library(warplab_handover SHARED compile/handover.cpp)
+target_link_libraries(warplab_handover PRIVATE ${CMAKE_DL_LIBS} -Wl,--as-needed)
+add_library(warplab_followed_program MODULE worker/followed_program.cpp worker/follower.cpp)
+target_link_libraries(warplab_followed_program PRIVATE warplab_simulator nlohmann_json::nlohmann_json)
+set_target_properties(warplab_handover warplab_followed_program PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/simulator)
+
 add_library(warplab_call_monitor OBJECT worker/call_monitor.cpp)
 target_link_libraries(warplab_call_monitor PRIVATE warplab_cuda_headers)
 
 # All that a judge starts or loads while it runs.
 add_custom_target(warplab_workers)
 add_dependencies(warplab_workers
-  warplab-sandbox warplab-worker warplab_gpu_device warplab_simulated_device)
+  warplab-sandbox warplab-worker warplab_gpu_device warplab_simulated_device
+  warplab_handover warplab_followed_program)

@@ -47,3 +47,8 @@ set_target_properties(warplab_simulator PROPERTIES
   OUTPUT_NAME cudart
   SOVERSION ${CUDAToolkit_VERSION_MAJOR}
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/simulator)
+
+file(GLOB compat_headers CONFIGURE_DEPENDS compat/*.h)
+foreach(header ${compat_headers})
+  configure_file(${header} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/simulator/include/ COPYONLY)
+endforeach()

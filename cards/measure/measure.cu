@@ -1,6 +1,7 @@
 // Prints the file of the card that it runs on. `grader measure-card` builds and runs it.
 #include <cmath>
 
+#include "host.cuh"
 #include "kernels.cuh"
 #include "limits.cuh"
 #include "timer.cuh"
@@ -192,10 +193,12 @@ class Measurer {
 }  // namespace
 
 int main() {
+  const Figures of_host = measure_host();
   Measurer measurer;
   measurer.print_sizes();
   measurer.print_launches();
   measurer.print_sm();
   measurer.print_memory();
   measurer.print_l2();
+  for (const auto& [key, value] : of_host) print(key, value);
 }

@@ -1,6 +1,7 @@
 #include "grader/cli/command_line.hpp"
 
 #include "grader/grading/exit_status.hpp"
+#include "harness/compile/nvcc_flags.hpp"
 #include "harness/support/errors.hpp"
 
 namespace warplab {
@@ -19,6 +20,14 @@ std::string to_plain_decimal(std::string& text) {
 }  // namespace
 
 CLI::Validator whole_number() { return {to_plain_decimal, ""}; }
+
+void add_thread_options(CLI::App& command, std::vector<std::uint32_t>& thread,
+                        std::vector<std::uint32_t>& block) {
+  for (CLI::Option* place :
+       {command.add_option("--thread", thread, "Follow this thread, such as 5 or 5,2"),
+        command.add_option("--block", block, "The block of that thread; 0 by default")})
+    place->delimiter(',')->allow_extra_args(false)->expected(1, 3)->transform(whole_number());
+}
 
 CommandLine::CommandLine() : app_("Grades the CUDA labs, and explains the score.", "grader") {
   app_.set_version_flag("--version", WARPLAB_VERSION);
@@ -84,10 +93,36 @@ void CommandLine::pass_on_arguments(const CLI::App& command, std::vector<std::st
   passed_on_[&command] = &arguments;
 }
 
+void CommandLine::take_nvcc_flags(const CLI::App& command, std::vector<std::string>& flags) {
+  nvcc_flags_[command.get_name()] = {&command, &flags};
+}
+
+void CommandLine::add_plain_command(const std::string& name, const std::string& help,
+                                    std::function<int(const std::vector<std::string>&)> action) {
+  add_command(name, help,
+              [=]() -> int { throw UsageError("write `" + name + "` as the first word."); });
+  plain_actions_[name] = std::move(action);
+}
+
 int CommandLine::run(int argc, char** argv) {
+  if (argc > 1 && plain_actions_.contains(argv[1]))
+    return plain_actions_[argv[1]]({argv + 2, argv + argc});
   char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
+  std::vector<std::string> words;
+  std::pair<const CLI::App*, std::vector<std::string>*> taker;
+  for (char** at = argv + 1; at < dashes; ++at) {
+    const std::string word = *at;
+    const bool is_nvccs =
+        taker.first != nullptr && word.size() > 1 && word[0] == '-' && !word.starts_with("-D") &&
+        !word.starts_with("-I") &&
+        taker.first->get_option_no_throw(word.substr(0, word.find('='))) == nullptr;
+    (is_nvccs ? *taker.second : words).push_back(word);
+    if (is_nvccs && nvcc_flag_takes_value(word) && at + 1 < dashes)
+      taker.second->emplace_back(*++at);
+    if (taker.first == nullptr && nvcc_flags_.contains(word)) taker = nvcc_flags_[word];
+  }
   try {
-    app_.parse(static_cast<int>(dashes - argv), argv);
+    app_.parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::ParseError& error) {
     return app_.exit(error) == 0 ? kExitGraded : kExitUsage;
   }
@@ -95,7 +130,7 @@ int CommandLine::run(int argc, char** argv) {
   const CLI::App* command = given.empty() ? &app_ : given.front();
   if (dashes != argv + argc) {
     if (!passed_on_.contains(command))
-      throw UsageError("only `sim`, `profile` and `sweep` take arguments after --");
+      throw UsageError("only `sim`, `exec`, `profile` and `sweep` take arguments after --");
     passed_on_[command]->assign(dashes + 1, argv + argc);
   }
   return actions_.at(command)();

@@ -38,6 +38,14 @@ class CommandLine {
   // Lets this command take the words after "--".
   void pass_on_arguments(const CLI::App& command, std::vector<std::string>& arguments);
 
+  // Lets this command take nvcc's flags, which are all words with a dash that are not its own
+  // options.
+  void take_nvcc_flags(const CLI::App& command, std::vector<std::string>& flags);
+
+  // A command that gets all the words after its name as they are.
+  void add_plain_command(const std::string& name, const std::string& help,
+                         std::function<int(const std::vector<std::string>&)> action);
+
   int run(int argc, char** argv);
 
   Selection selection;
@@ -46,13 +54,21 @@ class CommandLine {
   CLI::App app_;
   std::map<const CLI::App*, std::function<int()>> actions_;
   std::map<const CLI::App*, std::vector<std::string>*> passed_on_;
+  std::map<std::string, std::pair<const CLI::App*, std::vector<std::string>*>>
+      nvcc_flags_;  // by command
+  std::map<std::string, std::function<int(const std::vector<std::string>&)>> plain_actions_;
   std::vector<std::shared_ptr<void>> options_;
 };
+
+// --thread and --block.
+void add_thread_options(CLI::App& command, std::vector<std::uint32_t>& thread,
+                        std::vector<std::uint32_t>& block);
 
 // In decimal, and with no sign.
 CLI::Validator whole_number();
 
 void add_student_commands(CommandLine& line);
+void add_program_commands(CommandLine& line);
 void add_workbench_commands(CommandLine& line);
 void add_instructor_commands(CommandLine& line);
 void add_author_commands(CommandLine& line);

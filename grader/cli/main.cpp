@@ -18,6 +18,7 @@ int main(int argc, char** argv) {
   try {
     warplab::CommandLine line;
     warplab::add_student_commands(line);
+    warplab::add_program_commands(line);
     warplab::add_workbench_commands(line);
     warplab::add_instructor_commands(line);
     warplab::add_author_commands(line);

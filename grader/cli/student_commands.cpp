@@ -1,9 +1,7 @@
 #include "grader/cli/command_line.hpp"
 #include "grader/study/grade.hpp"
-#include "grader/study/simulate.hpp"
 #include "grader/study/study.hpp"
 #include "grader/teach/distribution/workspace_layout.hpp"
-#include "simulator/settings.hpp"
 
 namespace warplab {
 namespace {
@@ -27,33 +25,6 @@ void add_grade_command(CommandLine& line) {
   command.add_option("--json", options.json, "Also write the results to this file");
   command.add_option("--html", options.html, "Also write the sheet as a page, with pictures");
   command.add_option("--fail-under", options.fail_under, "Exit with 1 if the score is lower");
-}
-
-void add_simulate_command(CommandLine& line) {
-  auto& options = line.make_options<SimulateOptions>();
-  CLI::App& command = line.add_command("sim", "Run any CUDA program on the simulator",
-                                       [&] { return simulate(options, line.selection); });
-  ProgramSources& sources = options.program.sources;
-  command.add_option("files", sources.files, "Its .cu and .cpp files; after --, its arguments")
-      ->required()
-      ->check(CLI::ExistingFile);
-  command.add_option("-D", sources.definitions, "Define a macro")->allow_extra_args(false);
-  command.add_option("-I", sources.include_folders, "Look for headers here too")
-      ->allow_extra_args(false)
-      ->check(CLI::ExistingDirectory);
-  command.add_option("--json", options.json, "Also write findings and counters to this file");
-  command
-      .add_option("--checks", options.program.checks,
-                  "Check all blocks for races and unwritten values (the default), some, or none")
-      ->check(CLI::IsMember(
-          std::vector<std::string>(sim::kCheckNames.begin(), sim::kCheckNames.end())));
-  line.add_card_option(command);
-  command.add_flag("-q,--quiet", options.quiet, "Do not print the counters");
-  command.add_option("--arch", sources.architecture,
-                     "Compile for this architecture, such as 80, instead of the card's");
-  command.add_option("--million-steps", options.program.million_instructions,
-                     "Millions of warp instructions before a block counts as hung (100)");
-  line.pass_on_arguments(command, options.program.arguments);
 }
 
 void add_study_commands(CommandLine& line) {
@@ -89,7 +60,6 @@ void add_student_commands(CommandLine& line) {
   add_grade_command(line);
   add_study_commands(line);
   add_workspace_commands(line);
-  add_simulate_command(line);
   line.add_command("ctest-sheet", "", print_ctest_sheet);
 }
 

@@ -20,7 +20,10 @@ void add_subject_options(CommandLine& line, CLI::App& command, Subject& subject,
 
 void add_experiment_options(CommandLine& line, CLI::App& command, ExperimentOptions& options) {
   add_subject_options(line, command, options.subject,
-                      "An exercise, or a program's .cu file; after --, its arguments");
+                      "An exercise, a program's source file, or a program that `nvcc` has linked");
+  command.add_option("files", options.program.sources.files,
+                     "The program's further files; after --, its arguments");
+  line.take_nvcc_flags(command, options.program.sources.flags);
   command.add_option("--json", options.json, "Also write the figures to this file");
   command.add_option("--html", options.html, "Also write them as a page");
   command
@@ -40,10 +43,7 @@ void add_run_command(CommandLine& line) {
   CLI::App& command = line.add_command("run", "Run one size of an exercise, and show its values",
                                        [&] { return run_one_size(line.selection, options); });
   add_subject_options(line, command, options.subject, "An exercise, such as sum");
-  for (CLI::Option* place :
-       {command.add_option("--thread", options.thread, "Follow this thread, such as 5 or 5,2"),
-        command.add_option("--block", options.block, "The block of that thread; 0 by default")})
-    place->delimiter(',')->allow_extra_args(false)->expected(1, 3)->transform(whole_number());
+  add_thread_options(command, options.thread, options.block);
   command.add_option("--cell", options.cell, "Show this element of the output, and who wrote it")
       ->transform(whole_number());
 }
@@ -55,6 +55,8 @@ void add_profile_command(CommandLine& line) {
   add_experiment_options(line, command, options);
   command.add_option("-D", options.program.sources.definitions, "Define a macro for a program")
       ->allow_extra_args(false);
+  command.add_option("--timeline", options.timeline,
+                     "Also write a program's modelled timeline, for Perfetto");
   command.add_flag("--full", options.is_full, "Show every kernel, and all the machine code");
   command.add_flag("--machine-code", options.shows_machine_code,
                    "First list the machine code in its own order");
@@ -63,12 +65,17 @@ void add_profile_command(CommandLine& line) {
 void add_sweep_command(CommandLine& line) {
   auto& options = line.make_options<ExperimentOptions>();
   auto& lists = line.make_options<std::vector<std::string>>();
-  CLI::App& command = line.add_command("sweep", "Check and time each value of a constant",
-                                       [&] { return sweep(line.selection, options, lists); });
+  CLI::App& command = line.add_command("sweep", "Check and time each value of a constant", [&] {
+    // A list may also be written with no -D, and then stands among the files.
+    std::erase_if(options.program.sources.files, [&](const fs::path& word) {
+      if (fs::exists(word)) return false;
+      lists.push_back(word);
+      return true;
+    });
+    return sweep(line.selection, options, lists);
+  });
   add_experiment_options(line, command, options);
-  command
-      .add_option("-D,values", lists,
-                  "A macro or constant with its values, as in -DkThreads=64,128")
+  command.add_option("-D", lists, "A macro or constant with its values, as in -DkThreads=64,128")
       ->allow_extra_args(false);
 }
 

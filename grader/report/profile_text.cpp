@@ -168,7 +168,7 @@ std::string render_profile(const ProfileView& view, Detail detail) {
   std::string text =
       view.title + '\n' + figure_tables(view, detail) + roofline_plot(Roofline(view));
   for (const ProfiledFile& file : view.files) text += source_with_code(file, detail);
-  text += '\n';
+  text += render_timeline(view.timeline) + '\n';
   for (const std::string& paragraph : view.paragraphs()) text += wrapped(paragraph);
   return printable(text);
 }

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "grader/grading/explanation.hpp"
+#include "grader/report/timeline.hpp"
 #include "harness/compile/disassembly.hpp"
 #include "harness/judge/judgement.hpp"
 
@@ -41,6 +42,7 @@ struct ProfileView {
   std::vector<ProfiledKernel> kernels{};  // the user's first, and each side's longest first
   std::vector<ProfiledFile> files{};
   Explanation explanation{};
+  Timeline timeline{};                            // of a whole program
   std::vector<ListedInstruction> instructions{};  // of the user's kernels, in the order of the code
 
   void add_kernels(const std::vector<sim::LaunchProfile>& launches, bool is_reference);

@@ -165,14 +165,21 @@ std::string render_values(const Job& job, Inspection& call,
   return (inputs.empty() ? "" : '\n' + inputs) + outputs;
 }
 
-std::string render_steps(const Job& job, const Trace& trace, const std::string& source) {
-  const std::vector<std::string> lines = split_lines(source);
-  std::string text;
+std::string render_followed_thread(
+    const Job& job, const TraceRequest& followed, const Trace& trace,
+    const std::function<std::string(const std::string& file)>& source_of) {
+  const std::string thread = fmt::format("{} of block {}", fmt::join(followed.thread, ","),
+                                         fmt::join(followed.block, ","));
+  if (trace.steps.empty())
+    return fmt::format("\nNo thread {} ran. Check the launches' grids and blocks.\n", thread);
+  std::map<std::string, std::vector<std::string>> lines;  // by file
+  std::string text = fmt::format("\nThread {}, in the order that the compiler chose:\n", thread);
   const TraceStep* last = nullptr;
   for (const TraceStep& step : trace.steps) {
+    if (!lines.contains(step.file)) lines[step.file] = split_lines(source_of(step.file));
     const bool is_new_launch = last == nullptr || last->launch != step.launch;
     if (is_new_launch) text += fmt::format("  In {}:\n", trace.launches.at(step.launch));
-    if (is_new_launch || last->line != step.line) text += source_line(lines, step.line);
+    if (is_new_launch || last->line != step.line) text += source_line(lines[step.file], step.line);
     const bool is_repeat = !is_new_launch && last->line == step.line &&
                            last->action == step.action && step.value.empty();
     if (step.action != TraceStep::Action::none && !is_repeat)

@@ -16,7 +16,9 @@ struct OutputCell {
 std::string render_values(const Job& job, Inspection& call, const std::optional<OutputCell>& focus);
 
 // The followed thread's way through the source.
-std::string render_steps(const Job& job, const Trace& trace, const std::string& source);
+std::string render_followed_thread(
+    const Job& job, const TraceRequest& followed, const Trace& trace,
+    const std::function<std::string(const std::string& file)>& source_of);
 
 // Who wrote the cell, and at which line.
 std::string render_writers(const Job& job, const Trace& trace, const OutputCell& cell,

@@ -76,7 +76,10 @@ std::vector<std::string> options_to_repeat(const Selection& selection, const fs:
 }
 
 bool Subject::is_program() const {
-  return is_source_file(name) && mentions(read_user_text(name), "main");
+  if (is_source_file(name)) return mentions(read_user_text(name), "main");
+  // A file with no ending counts only as a path, since a program may be called like an exercise.
+  std::error_code missing;
+  return fs::is_regular_file(name, missing) && name.find_first_of("./") != std::string::npos;
 }
 
 OwnExercise::OwnExercise(const Subject& subject, Selection selection) {

@@ -35,14 +35,16 @@ int publish(ProfileView view, const fs::path& file, const ExperimentOptions& opt
 int profile_program(const Selection& selection, const ExperimentOptions& options) {
   ProfileView view{.title = "Profile of " + options.subject.name,
                    .card = card_for_program(selection)};
-  const TemporaryFolder folder;
-  const ProgramRun run = run_program(options.for_program(), view.card, folder.path());
-  run.print_findings();
+  ProgramOptions program = options.for_program();
+  program.wants_timeline = true;
+  const ProgramRun run = run_program(program, view.card);
+  if (!options.timeline.empty()) write_file(options.timeline, render_trace_events(run.timeline));
+  view.timeline = run.timeline;
   if (!run.findings.empty()) return run.exit_status();
   if (run.status != 0) view.remarks.push_back(fmt::format("It exited with status {}.", run.status));
   run.require_times();
   view.add_kernels(run.launches, false);
-  view.add_instructions(list_instructions(run.program));
+  view.add_instructions(list_instructions(run.machine_code));
   std::set<fs::path> files;
   for (const sim::LaunchProfile& launch : run.launches) {
     view.microseconds += launch.microseconds;
@@ -50,7 +52,16 @@ int profile_program(const Selection& selection, const ExperimentOptions& options
       if (fs::is_regular_file(line.file)) files.insert(fs::canonical(line.file));
     }
   }
-  const std::string source = read_user_text(options.subject.name);
+  const auto is_longer = [](const auto& a, const auto& b) {
+    return a.microseconds < b.microseconds;
+  };
+  // A cause's line is in the file of the longest launch's costliest line.
+  std::string source;
+  if (const auto longest = std::ranges::max_element(run.launches, is_longer);
+      longest != run.launches.end() && !longest->lines.empty()) {
+    const fs::path file = std::ranges::max_element(longest->lines, is_longer)->file;
+    if (fs::is_regular_file(file)) source = clean_text(read_file(file));
+  }
   const sim::Profile whole{.launches = run.launches, .microseconds = view.microseconds};
   view.explanation = explain_time({whole, view.microseconds, view.card, nullptr, source});
   for (const fs::path& file : files)
@@ -104,12 +115,17 @@ int profile_exercise(const Selection& selection, const ExperimentOptions& option
 }  // namespace
 
 void ExperimentOptions::check(const Selection& selection) const {
-  for (const fs::path& file : {json, html}) {
+  for (const fs::path& file : {json, html, timeline}) {
     if (!file.empty()) check_output_file(file);
   }
-  if (!subject.is_program()) {
+  if (!is_program()) {
+    if (!program.sources.flags.empty())
+      throw UsageError(fmt::format(
+          "{} is no option of this command, and an exercise takes no flags of nvcc's. See --help.",
+          program.sources.flags[0]));
     if (!program.arguments.empty() || !program.sources.include_folders.empty() ||
-        !program.sources.definitions.empty() || !program.checks.empty())
+        !program.sources.definitions.empty() || !program.checks.empty() || !timeline.empty() ||
+        !program.sources.files.empty())
       throw UsageError(
           "that option is for a whole program, and this is an exercise. Leave it out.");
   } else if (!subject.size.empty() || !subject.submission.empty()) {
@@ -120,17 +136,22 @@ void ExperimentOptions::check(const Selection& selection) const {
   }
 }
 
+bool ExperimentOptions::is_program() const {
+  return subject.is_program() ||
+         (!program.sources.files.empty() && fs::is_regular_file(subject.name));
+}
+
 ProgramOptions ExperimentOptions::for_program() const {
   ProgramOptions options = program;
-  options.sources.files = {subject.name};
+  options.sources.files.insert(options.sources.files.begin(), subject.name);
   if (options.checks.empty()) options.checks = "some";
   return options;
 }
 
 int profile(const Selection& selection, const ExperimentOptions& options) {
   options.check(selection);
-  return options.subject.is_program() ? profile_program(selection, options)
-                                      : profile_exercise(selection, options);
+  return options.is_program() ? profile_program(selection, options)
+                              : profile_exercise(selection, options);
 }
 
 }  // namespace warplab

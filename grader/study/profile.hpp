@@ -9,15 +9,17 @@ namespace warplab {
 // Of `profile` and `sweep`.
 struct ExperimentOptions {
   Subject subject;
-  ProgramOptions program;  // if the subject is one
+  ProgramOptions program;  // if the subject is one; its files are those after the first
   fs::path json;
   fs::path html;
+  fs::path timeline;
   bool is_full = false;
   bool shows_machine_code = false;
 
   // Throws UsageError if a report could not be written, or an option does not suit the subject.
   void check(const Selection& selection) const;
 
+  bool is_program() const;
   ProgramOptions for_program() const;
 };
 

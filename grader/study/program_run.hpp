@@ -1,27 +1,35 @@
-// Builds a whole program, and runs it on the simulator.
+// Runs a whole program on the simulator, after building it if need be.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "grader/report/timeline.hpp"
 #include "harness/compile/program.hpp"
+#include "harness/worker/trace.hpp"
 #include "simulator/model/profile.hpp"
 
 namespace warplab {
 
 struct ProgramOptions {
-  ProgramSources sources;
-  std::vector<std::string> arguments;  // of the program
-  std::string checks;  // one of sim::kCheckNames; empty: all, but for repeated launches
+  ProgramSources sources{};  // or, as its only file, a program that `grader nvcc` has linked
+  int architecture = 0;      // 0: the card's
+  std::vector<std::string> arguments{};  // of the program
+  std::string name{};                    // its argv[0]; empty: its path
+  std::string checks{};  // one of sim::kCheckNames; empty: all, but for repeated launches
   unsigned million_instructions = 0;  // before a launch counts as hung; 0: the default
-  bool hides_output = false;
+  bool hides_output = false;  // and the findings, which are otherwise printed as they are found
+  bool wants_timeline = false;
+  TraceRequest followed{};
 };
 
 struct ProgramRun {
-  std::filesystem::path program{};
-  std::vector<Finding> findings{};  // with the files' names as the user gave them
+  std::filesystem::path machine_code{};  // for list_instructions()
+  std::vector<Finding> findings{};       // with the files' names as the user gave them
   std::vector<Finding> warnings{};
   std::vector<sim::LaunchProfile> launches{};
+  Timeline timeline{};
+  Trace trace{};
   std::uint64_t unchecked_launches = 0;
   int status = 0;  // the program's own
 
@@ -30,13 +38,11 @@ struct ProgramRun {
   // The program's, or ours if there are findings.
   int exit_status() const;
 
-  void print_findings() const;
-
   // Throws MachineFault if the launches have only counters.
   void require_times() const;
 };
 
-// Writes only into `folder`.
-ProgramRun run_program(ProgramOptions options, sim::Card card, const std::filesystem::path& folder);
+// Throws UsageError for a file that is neither a source nor a program of `grader nvcc`.
+ProgramRun run_program(ProgramOptions options, sim::Card card);
 
 }  // namespace warplab

@@ -1,7 +1,6 @@
 #include "grader/study/run.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -89,7 +88,10 @@ class SingleRun {
     if (const auto& wrong = call().mismatch(); !focus_ && wrong && !wrong->buffer.empty())
       focus_ = {wrong->buffer, wrong->element};
     fmt::print("{}", render_values(job_, call(), focus_));
-    if (!how_.trace.thread.empty()) print_steps(how_.trace, simulated_.trace());
+    if (!how_.trace.thread.empty())
+      fmt::print(
+          "{}", render_followed_thread(job_, how_.trace, simulated_.trace(),
+                                       [&](const std::string& /*file*/) { return built_.source; }));
     if (focus_ && !simulated_.is_cut_short()) print_writers(*focus_);
     return print_verdict(call(), simulated_, !how_.trace.thread.empty());
   }
@@ -146,15 +148,6 @@ class SingleRun {
     for (const std::string& line : split_lines(printable(printed))) fmt::print("  {}\n", line);
     if (printed.size() >= kOutputLimit)
       fmt::print("That is the first MiB. Print less, or choose a smaller size.\n");
-  }
-
-  void print_steps(const TraceRequest& followed, const Trace& trace) const {
-    const std::string thread = fmt::format("{} of block {}", fmt::join(followed.thread, ","),
-                                           fmt::join(followed.block, ","));
-    if (trace.steps.empty())
-      return fmt::print("\nNo thread {} ran. The launches above show which there are.\n", thread);
-    fmt::print("\nThread {}, in the order that the compiler chose:\n{}", thread,
-               render_steps(job_, trace, built_.source));
   }
 
   int print_verdict(const Inspection& call, const Inspection& simulated, bool has_followed) const {

@@ -7,15 +7,16 @@
 namespace warplab {
 
 struct SimulateOptions {
-  ProgramOptions program;
-  std::filesystem::path json;
+  ProgramOptions program{};
+  std::filesystem::path json{};
+  std::filesystem::path timeline{};
   bool quiet = false;
 };
 
-// The card to model for a whole program.
+// The card to model for a whole program: that of --card, of `grader exec`, or the H100.
 sim::Card card_for_program(const Selection& selection);
 
 // Returns the program's exit status, or ours if there are findings.
-int simulate(const SimulateOptions& options, const Selection& selection);
+int simulate(SimulateOptions options, const Selection& selection);
 
 }  // namespace warplab

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <set>
+
 #include "grader/grading/exit_status.hpp"
 #include "grader/grading/intake/file_names.hpp"
 #include "grader/grading/progress_line.hpp"
@@ -131,9 +133,14 @@ void enter(SweepRow& row, const ProgramRun& run) {
 
 // With the headers that it may include, since a macro can be used only there.
 std::string code_of(const ProgramSources& sources) {
-  std::string code = read_user_text(sources.files.front());
-  std::vector<fs::path> folders = sources.include_folders;
-  folders.push_back(fs::absolute(sources.files.front()).parent_path());
+  std::string code;
+  std::set<fs::path> folders(sources.include_folders.begin(), sources.include_folders.end());
+  for (const fs::path& file : sources.files) {
+    if (is_program_source(file)) code += '\n' + read_user_text(file);
+    folders.insert(fs::absolute(file).parent_path());
+  }
+  if (code.empty())
+    throw UsageError("a sweep compiles the program for each value, so name its source files.");
   for (const fs::path& folder : folders) {
     for (const fs::path& file : sorted_entries(folder)) {
       const bool is_header =
@@ -158,8 +165,7 @@ Sweep sweep_program(const Selection& selection, const ExperimentOptions& options
     ProgramOptions program = options.for_program();
     program.sources.settings = sweep.rows[i].settings;
     program.hides_output = true;
-    const TemporaryFolder folder;
-    enter(sweep.rows[i], run_program(program, card, folder.path()));
+    enter(sweep.rows[i], run_program(program, card));
     progress.finish_step();
   });
   return sweep;
@@ -170,9 +176,8 @@ Sweep sweep_program(const Selection& selection, const ExperimentOptions& options
 int sweep(const Selection& selection, const ExperimentOptions& options,
           const std::vector<std::string>& lists) {
   options.check(selection);
-  const Sweep done = options.subject.is_program()
-                         ? sweep_program(selection, options, lists)
-                         : sweep_exercise(selection, options.subject, lists);
+  const Sweep done = options.is_program() ? sweep_program(selection, options, lists)
+                                          : sweep_exercise(selection, options.subject, lists);
   fmt::print("{}", render_sweep(done));
   if (!options.json.empty()) write_file(options.json, render_sweep_json(done));
   if (!options.html.empty()) write_file(options.html, render_sweep_page(done));

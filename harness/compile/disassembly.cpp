@@ -1,5 +1,7 @@
 #include "harness/compile/disassembly.hpp"
 
+#include <fmt/format.h>
+
 #include "harness/course/installation.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
@@ -41,6 +43,27 @@ void keep_machine_code(const fs::path& folder, const fs::path& binary) {
     const std::string cubin = read_file(file);
     write_file(sim::kept_cubin(binary, cubin), cubin);
   }
+}
+
+fs::path keep_machine_code_of(std::string_view program) {
+  std::vector<std::string_view> cubins;
+  std::string name;
+  for (std::size_t at = 0; (at = program.find(ELFMAG, at + 1)) != std::string_view::npos &&
+                           program.size() - at > sizeof(Elf64_Ehdr);) {
+    Elf64_Ehdr header{};
+    std::memcpy(&header, program.data() + at, sizeof header);
+    if (header.e_machine != EM_CUDA || header.e_type != ET_EXEC) continue;
+    cubins.push_back(program.substr(
+        at, std::max(header.e_shoff + std::uint64_t{header.e_shnum} * header.e_shentsize,
+                     header.e_phoff + std::uint64_t{header.e_phnum} * header.e_phentsize)));
+    name += std::to_string(fingerprint(cubins.back()));
+  }
+  fs::path home =
+      installation().kernel_cache / "programs" / fmt::format("{:016x}", fingerprint(name));
+  for (const std::string_view cubin : cubins) {
+    if (!fs::exists(sim::kept_cubin(home, cubin))) write_file(sim::kept_cubin(home, cubin), cubin);
+  }
+  return home;
 }
 
 void list_machine_code(const fs::path& binary, const Sandbox& sandbox) {

@@ -1,45 +1,56 @@
 #include "harness/compile/program.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "harness/compile/disassembly.hpp"
+#include <functional>
+#include <set>
+
 #include "harness/compile/nvcc.hpp"
+#include "harness/compile/removed_names.hpp"
+#include "harness/compile/user_compiler.hpp"
 #include "harness/course/installation.hpp"
-#include "harness/support/errors.hpp"
+#include "harness/support/file_lock.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/user_text.hpp"
 
 namespace warplab {
 namespace {
 
+using Arguments = std::vector<std::string>;
+
 constexpr std::size_t kProgramDiagnosticLines = 40;
 
-// nvcc passes its arguments through a shell, so none of the user's text goes into them: definitions
-// and the file's name go into the source, and folders are reached through links.
-std::string staged_source(const fs::path& file, const ProgramSources& sources) {
-  std::string text;
-  for (const std::string& definition : sources.definitions) {
-    const std::size_t equals = definition.find('=');
-    text += fmt::format("#define {} {}\n", definition.substr(0, equals),
-                        equals == std::string::npos ? "1" : definition.substr(equals + 1));
-  }
-  const std::string name =
-      replace_all(replace_all(fs::absolute(file).string(), "\\", "\\\\"), "\"", "\\\"");
-  return fmt::format("{}#line 1 \"{}\"\n{}\n", text, name,
-                     with_settings(read_user_text(file), sources.settings));
+// nvcc passes its arguments through a shell, and splits some at commas.
+bool is_safe_for_nvcc(std::string_view text) {
+  return !text.starts_with('-') && std::ranges::all_of(text, [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("_-+./=@").find(static_cast<char>(c)) != std::string_view::npos;
+  });
 }
 
-Finding program_link_failure(const std::string& output) {
-  const std::string missing = first_undefined_symbol(output);
-  const bool is_nvidias =
-      missing.starts_with("__cuda") || missing.starts_with("cu") || missing.starts_with("nv");
-  if (is_nvidias) return {.kind = FindingKind::unsupported, .message = "the call " + missing};
-  return {.kind = FindingKind::compile_error,
-          .message = missing.empty()
-                         ? "it does not link."
-                         : "nothing defines " + missing + ". Name all of the program's files.",
-          .detail = missing.empty() ? first_lines(output, kProgramDiagnosticLines) : ""};
+// The files that a makefile's rule from `nvcc -MD` depends on.
+std::vector<std::string> prerequisites_in(const std::string& rule) {
+  std::vector<std::string> files;
+  const std::string list =
+      replace_all(rule.substr(std::min(rule.find(": "), rule.size() - 2) + 2), "\\\n", " ");
+  for (const std::string& word : split_lines(
+           replace_all(replace_all(replace_all(list, "\\ ", "\t"), " ", "\n"), "\t", " "))) {
+    if (!word.empty()) files.push_back(word);
+  }
+  return files;
+}
+
+std::string stamp_of_files(const std::vector<std::string>& files) {
+  std::string stamp;
+  for (const std::string& file : files) {
+    std::error_code missing;
+    stamp += fmt::format("{} {}\n", fs::last_write_time(file, missing).time_since_epoch().count(),
+                         fs::file_size(file, missing));
+  }
+  return stamp;
 }
 
 // Without -rdc, nvcc fails on a function of another file, and makes a variable of one its own.
@@ -48,102 +59,186 @@ bool needs_other_files(const std::string& output) {
          output.find("is treated as a static definition") != std::string::npos;
 }
 
-class Builder {
+class ProgramBuilder {
  public:
-  Builder(const ProgramSources& sources, fs::path folder)
-      : sources_(sources), folder_(std::move(folder)) {}
+  ProgramBuilder(const ProgramSources& sources, const sim::Card& card)
+      : sources_(sources), card_(card) {
+    std::string name =
+        fmt::format("{}\n{}\n{}\n{}\n{}\n{}", fs::current_path().string(), card.architecture,
+                    fmt::join(sources.flags, "\n"), fmt::join(sources.definitions, "\n"),
+                    stamp_of_files({installation().nvcc}), sources.files.size());
+    for (const auto* paths : {&sources.files, &sources.include_folders}) {
+      for (const fs::path& path : *paths) name += '\n' + path.string();
+    }
+    for (const Setting& setting : sources.settings)
+      name += fmt::format("\n{}={}", setting.name, setting.value);
+    folder_ = installation().kernel_cache / "programs" / fmt::format("{:016x}", fingerprint(name));
+    fs::create_directories(folder_);
+  }
 
   BuiltProgram build() {
-    for (std::size_t i = 0; i < sources_.files.size();) {
-      const Completed nvcc = compile(i);
-      if (!links_device_code_ && sources_.files.size() > 1 && needs_other_files(nvcc.output)) {
-        links_device_code_ = true;
-        i = 0;
-      } else if (!nvcc.ending.succeeded()) {
-        return {.failure = compile_failure(i, nvcc)};
-      } else {
-        ++i;
-      }
+    const FileLock lock(folder_ / "lock", FileLock::Need::optional);
+    std::vector<Completed> compiled(sources_.files.size());
+    const auto compile_all = [&] {
+      for_each_in_parallel(compiled.size(), [&](std::size_t i) { compiled[i] = compile(i); });
+    };
+    compile_all();
+    if (compiled.size() > 1 && !links_device_code() &&
+        std::ranges::any_of(compiled, needs_other_files, &Completed::output)) {
+      write_file(folder_ / "needs-rdc", "");
+      compile_all();
     }
-    return link();
+    BuiltProgram built;
+    for (const std::string& note : nvcc_call(sources_.flags, card_).notes)
+      built.remarks.push_back("grader: note: " + note);
+    for (std::size_t i = 0; i < compiled.size(); ++i) {
+      const fs::path& file = sources_.files[i];
+      if (!compiled[i].ending.succeeded())
+        return {.failure = Finding{
+                    .kind = FindingKind::compile_error,
+                    .file = file,
+                    .message = "nvcc " + compiled[i].ending.describe() + ".",
+                    .detail = first_lines(replace_all(compiled[i].output, unit(i), file.string()),
+                                          kProgramDiagnosticLines)}};
+      if (is_program_source(file))
+        std::ranges::copy(warnings_of_removed_names(file, read_user_text(file)),
+                          std::back_inserter(built.remarks));
+    }
+    built.failure = link();
+    if (!built.failure) built.path = folder_ / "program";
+    return built;
   }
 
  private:
+  bool links_device_code() const { return fs::exists(folder_ / "needs-rdc"); }
+
   std::string unit(std::size_t index) const {
-    return fmt::format("unit{}{}", index,
-                       sources_.files[index].extension() == ".cpp" ? ".cpp" : ".cu");
+    return folder_ / fmt::format("unit{}{}", index, sources_.files[index].extension().string());
   }
 
-  std::string include_option(const fs::path& target) {
-    const std::string name = fmt::format("include{}", links_++);
-    fs::create_directory_symlink(fs::absolute(target), folder_ / name);
-    return "-I" + name;
+  // The path as the user gave it, so that __FILE__ and messages have it, or else a link to it.
+  std::string safe_path(const fs::path& path) const {
+    if (is_safe_for_nvcc(path.string())) return path.empty() ? "." : path;
+    const fs::path link =
+        folder_ /
+        fmt::format("link{:016x}{}", fingerprint(path.string()),
+                    is_safe_for_nvcc(path.extension().string()) ? path.extension().string() : "");
+    std::error_code exists;
+    fs::create_symlink(fs::absolute(path), link, exists);
+    return link;
   }
 
-  Completed compile(std::size_t index) {
+  // A copy in clean UTF-8, which also holds the text that nvcc's arguments cannot.
+  std::string staged_source(const fs::path& file) const {
+    std::string text;
+    for (const std::string& definition : sources_.definitions) {
+      const std::size_t equals = definition.find('=');
+      if (!is_safe_for_nvcc(definition))
+        text += fmt::format("#define {} {}\n", definition.substr(0, equals),
+                            equals == std::string::npos ? "1" : definition.substr(equals + 1));
+    }
+    return fmt::format("{}#line 1 \"{}\"\n{}\n", text,
+                       replace_all(replace_all(file.string(), "\\", "\\\\"), "\"", "\\\""),
+                       with_settings(read_user_text(file), sources_.settings));
+  }
+
+  Arguments shared_flags() const {
+    Arguments flags = sources_.flags;
+    const auto has = [&](std::string_view start) {
+      return std::ranges::any_of(flags, [&](const std::string& flag) {
+        return flag.starts_with(start) || flag.starts_with('-' + std::string(start));
+      });
+    };
+    if (!has("-O") && !has("-optimize")) flags.emplace_back("-O2");
+    if (!has("-std")) flags.emplace_back("-std=c++17");
+    if (links_device_code()) flags.emplace_back("-rdc=true");
+    const auto uses_openmp = [](const fs::path& file) {
+      return is_program_source(file) && read_user_text(file).find("<omp.h>") != std::string::npos;
+    };
+    if (std::ranges::any_of(sources_.files, uses_openmp)) flags.emplace_back("-Xcompiler=-fopenmp");
+    return flags;
+  }
+
+  Completed compile(std::size_t index) const {
     const fs::path& file = sources_.files[index];
-    const std::string source = staged_source(file, sources_);
-    write_file(folder_ / unit(index), source);
-    std::vector<std::string> command = nvcc_arguments(sources_.architecture);
-    command.insert(
-        command.end(),
-        {"--extended-lambda", "--expt-relaxed-constexpr", links_device_code_ ? "-dc" : "-c",
-         unit(index), "-o", unit(index) + ".o", include_option(fs::absolute(file).parent_path())});
+    if (!is_program_source(file)) return {};
+    const std::string stem = unit(index);
+    const std::string source = staged_source(file);
+    if (!fs::exists(stem) || read_file(stem) != source) write_file(stem, source);
+    Arguments arguments{"-I" + safe_path(file.parent_path())};
     for (const fs::path& included : sources_.include_folders)
-      command.push_back(include_option(included));
-    if (source.find("<omp.h>") != std::string::npos) {
-      uses_openmp_ = true;
-      command.emplace_back("-Xcompiler=-fopenmp");
+      arguments.push_back("-I" + safe_path(included));
+    for (const std::string& definition : sources_.definitions) {
+      if (is_safe_for_nvcc(definition)) arguments.push_back("-D" + definition);
     }
-    return run_build_tool(command, folder_);
+    std::ranges::copy(shared_flags(), std::back_inserter(arguments));
+    arguments.insert(arguments.end(),
+                     {"--extended-lambda", "--expt-relaxed-constexpr", "-DNVTX_DISABLE", "-c", stem,
+                      "-o", stem + ".o", "-MD", "-MF", stem + ".d"});
+    return run_unless_fresh(arguments, stem + ".stamp", [&] {
+      return fs::exists(stem + ".d") ? prerequisites_in(read_file(stem + ".d")) : Arguments{stem};
+    });
   }
 
-  Finding compile_failure(std::size_t index, const Completed& nvcc) const {
-    const fs::path& file = sources_.files[index];
-    return {.kind = FindingKind::compile_error,
-            .file = file,
-            .message = "nvcc " + nvcc.ending.describe() + ".",
-            .detail = first_lines(replace_all(nvcc.output, unit(index), file.string()),
-                                  kProgramDiagnosticLines)};
+  // The stamp is of the command and of the files that went into its last success.
+  Completed run_unless_fresh(const Arguments& arguments, const fs::path& stamp_file,
+                             const std::function<Arguments()>& inputs) const {
+    const CompilerCall call = nvcc_call(arguments, card_);
+    const auto stamp = [&] {
+      return fmt::format("{}\n{}", fmt::join(call.arguments, "\n"), stamp_of_files(inputs()));
+    };
+    if (fs::exists(stamp_file) && read_file(stamp_file) == stamp()) return {};
+    fs::remove(stamp_file);
+    const fs::file_time_type started = fs::file_time_type::clock::now();
+    Completed done = run_compiler(installation().nvcc, call);
+    const auto was_edited_meanwhile = [&](const std::string& file) {
+      std::error_code missing;
+      return fs::last_write_time(file, missing) > started;
+    };
+    if (done.ending.succeeded() && std::ranges::none_of(inputs(), was_edited_meanwhile))
+      write_file(stamp_file, stamp());
+    return done;
   }
 
-  BuiltProgram link() {
-    std::vector<std::string> objects;
-    objects.reserve(sources_.files.size() + 1);
-    for (std::size_t i = 0; i < sources_.files.size(); ++i) objects.push_back(unit(i) + ".o");
-    if (links_device_code_) {
-      std::vector<std::string> command = nvcc_arguments(sources_.architecture);
-      command.insert(command.end(), {"-dlink", "--cudadevrt=none", "-o", "linked.o"});
-      command.insert(command.end(), objects.begin(), objects.end());
-      if (const Completed nvcc = run_build_tool(command, folder_); !nvcc.ending.succeeded())
-        return {.failure = program_link_failure(nvcc.output)};
-      objects.emplace_back("linked.o");
-    }
-    const fs::path runtime = installation().simulator_runtime();
-    std::vector<std::string> command{installation().host_compiler, "-o", "program",
-                                     uses_openmp_ ? "-fopenmp" : "-pthread"};
-    command.insert(command.end(), objects.begin(), objects.end());
-    // The old kind of search path comes before LD_LIBRARY_PATH, which often leads to the real
-    // runtime.
-    command.insert(command.end(), {runtime, "-Xlinker", "-rpath", "-Xlinker", runtime.parent_path(),
-                                   "-Wl,--disable-new-dtags,--allow-shlib-undefined"});
-    const Completed linker = run_build_tool(command, folder_);
-    if (!linker.ending.succeeded()) return {.failure = program_link_failure(linker.output)};
-    keep_machine_code(folder_, folder_ / "program");
-    return {.path = folder_ / "program"};
+  std::optional<Finding> link() const {
+    Arguments inputs;
+    for (std::size_t i = 0; i < sources_.files.size(); ++i)
+      inputs.push_back(is_program_source(sources_.files[i]) ? unit(i) + ".o"
+                                                            : safe_path(sources_.files[i]));
+    Arguments arguments = inputs;
+    std::ranges::copy(shared_flags(), std::back_inserter(arguments));
+    arguments.insert(arguments.end(), {"-o", folder_ / "program"});
+    // A library that is named with -l may have changed, and we cannot tell.
+    const bool has_libraries = std::ranges::any_of(
+        sources_.flags, [](const std::string& flag) { return flag.starts_with("-L"); });
+    if (has_libraries) fs::remove(folder_ / "program.stamp");
+    inputs.push_back(installation().simulator_runtime());
+    const Completed linker =
+        run_unless_fresh(arguments, folder_ / "program.stamp", [&] { return inputs; });
+    if (linker.ending.succeeded()) return std::nullopt;
+    const std::string missing = first_undefined_symbol(linker.output);
+    return Finding{
+        .kind = FindingKind::compile_error,
+        .message = missing.empty()
+                       ? "it does not link."
+                       : "nothing defines " + missing + ". Name all of the program's files.",
+        .detail = missing.empty() ? first_lines(linker.output, kProgramDiagnosticLines) : ""};
   }
 
   const ProgramSources& sources_;
+  const sim::Card& card_;
   fs::path folder_;
-  std::size_t links_ = 0;
-  bool links_device_code_ = false;
-  bool uses_openmp_ = false;
 };
 
 }  // namespace
 
-BuiltProgram build_program(const ProgramSources& sources, const fs::path& folder) {
-  return Builder(sources, folder).build();
+BuiltProgram build_program(const ProgramSources& sources, const sim::Card& card) {
+  return ProgramBuilder(sources, card).build();
+}
+
+bool is_program_source(const fs::path& file) {
+  static const std::set<fs::path> endings{".cu", ".cpp", ".cc", ".cxx", ".c"};
+  return endings.contains(file.extension());
 }
 
 }  // namespace warplab

@@ -1,4 +1,4 @@
-// Builds a whole CUDA program against the simulator.
+// Builds a whole CUDA program against the simulator, from its sources.
 #pragma once
 
 #include <filesystem>
@@ -8,23 +8,27 @@
 
 #include "harness/compile/source_code.hpp"
 #include "harness/finding/finding.hpp"
+#include "simulator/card/card.hpp"
 
 namespace warplab {
 
 struct ProgramSources {
-  std::vector<std::filesystem::path> files;
-  std::vector<std::string> definitions;
-  std::vector<std::filesystem::path> include_folders;
-  int architecture = 0;             // must be set; see architecture_for()
-  std::vector<Setting> settings{};  // unlike definitions, these replace the files' own
+  std::vector<std::filesystem::path> files{};  // .cu, .cpp and .c files, objects and libraries
+  std::vector<std::string> definitions{};
+  std::vector<std::filesystem::path> include_folders{};
+  std::vector<std::string> flags{};  // any others of nvcc's
+  std::vector<Setting> settings{};   // unlike definitions, these replace the files' own
 };
 
 struct BuiltProgram {
   std::filesystem::path path{};
-  std::optional<Finding> failure{};  // a compile-error, or a runtime call that is unsupported
+  std::optional<Finding> failure{};    // a compile-error
+  std::vector<std::string> remarks{};  // lines for the user
 };
 
-// Writes only into `folder`.
-BuiltProgram build_program(const ProgramSources& sources, const std::filesystem::path& folder);
+// It is kept in the kernel cache, and only the files that have changed are compiled again.
+BuiltProgram build_program(const ProgramSources& sources, const sim::Card& card);
+
+bool is_program_source(const std::filesystem::path& file);
 
 }  // namespace warplab

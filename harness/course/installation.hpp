@@ -26,7 +26,13 @@ struct Installation {
     return programs() / (lab + "_judge");
   }
   std::filesystem::path libraries() const { return build / "lib"; }
-  std::filesystem::path simulator_runtime() const { return libraries() / "simulator/libcudart.so"; }
+  std::filesystem::path simulator_file(const char* name) const {
+    return libraries() / "simulator" / name;
+  }
+  std::filesystem::path handover_library() const {
+    return simulator_file("libwarplab_handover.so");
+  }
+  std::filesystem::path simulator_runtime() const { return simulator_file("libcudart.so"); }
 };
 
 // Found from this program's own place. WARPLAB_COURSE names another copy of labs/ and solutions/.

@@ -63,7 +63,7 @@ void become(const Command& command, int output, char** arguments, char** environ
   if (channel >= 0) dup2(channel, kChannelDescriptor);
   if (backing_file >= 0) dup2(backing_file, kBackingFileDescriptor);
   if (!command.folder.empty() && chdir(command.folder.c_str()) != 0) return;
-  execvpe(arguments[0], arguments, environment);
+  execvpe(command.arguments[0].c_str(), arguments, environment);
 }
 
 }  // namespace
@@ -77,6 +77,7 @@ std::string Ending::describe() const {
 Process::Process(const Command& command)
     : has_own_group_(command.capture_output), output_(make_output_file()) {
   std::vector<std::string> arguments = command.arguments;
+  if (!command.name.empty()) arguments[0] = command.name;
   std::vector<std::string> environment = environment_with(command.environment);
   std::vector<char*> argument_pointers = null_terminated(arguments);
   std::vector<char*> environment_pointers = null_terminated(environment);

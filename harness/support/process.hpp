@@ -18,6 +18,7 @@ struct Command {
   std::vector<std::string> arguments{};
   std::filesystem::path folder{};                    // empty: the current one
   std::map<std::string, std::string> environment{};  // added to ours
+  std::string name{};                                // its argv[0], if that is not to be its path
   bool capture_output = true;                        // otherwise it shares our terminal
   int channel = -1;                                  // handed over as kChannelDescriptor
   int backing_file = -1;                             // handed over as kBackingFileDescriptor

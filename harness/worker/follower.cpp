@@ -28,6 +28,7 @@ std::optional<std::uint64_t> index_in(const sim::Dim3& shape, std::vector<std::u
 bool Follower::on_block_start(sim::Block& block) {
   if (!std::exchange(is_in_launch_, true)) {
     const sim::Launch& launch = *block.launch;
+    program_ = &launch.program;
     trace_.launches.push_back(fmt::format(
         "{}<<<{}, {}>>>", launch.name, describe_shape(launch.grid), describe_shape(launch.block)));
     const auto thread = index_in(launch.block, request_.thread);
@@ -71,7 +72,10 @@ void Follower::walk_to(const sim::Op* end) {
                           : op.kind == sim::Kind::collective ? Action::exchange
                                                              : Action::none;
     if (action != Action::none || std::ranges::count(lines_seen_, line) == 0)
-      add({.launch = trace_.launches.size() - 1, .line = line, .action = action});
+      add({.launch = trace_.launches.size() - 1,
+           .line = line,
+           .action = action,
+           .file = program_->files[op.source.file]});
   }
 }
 
@@ -109,7 +113,8 @@ TraceStep Follower::step_of(const sim::Access& access, unsigned lane) const {
                  .offset = region.stack_bytes != 0 ? offset % region.stack_bytes : offset,
                  .element_bytes = op.element_bytes,
                  .is_float = op.instruction.type.is_float(),
-                 .value = {region.data + offset, region.data + offset + op.access_bytes()}};
+                 .value = {region.data + offset, region.data + offset + op.access_bytes()},
+                 .file = program_->files[op.source.file]};
   for (std::size_t i = 0; op.kind == sim::Kind::store && i < op.elements; ++i) {
     const std::uint64_t stored = access.step.value(op.in[1 + i], lane);
     std::memcpy(&step.value[i * op.element_bytes], &stored, op.element_bytes);

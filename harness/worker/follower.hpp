@@ -33,6 +33,7 @@ class Follower final : public sim::Observer {
 
   TraceRequest request_;
   Trace trace_;
+  const sim::Program* program_ = nullptr;
   bool is_in_launch_ = false;
   std::optional<std::uint64_t> block_;  // if this launch has the thread
   unsigned thread_ = 0;

@@ -60,7 +60,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Card, name, architecture, memory_bytes, id, l
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceOptions, cores, shown_sms, memory_bytes, backing_file)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MonitoredCalls, bytes_to_host, has_lacked_memory, reset_call)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRequest, is_on, block, thread, buffer, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceStep, launch, line, action, thread, array, offset,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceStep, launch, file, line, action, thread, array, offset,
                                    element_bytes, is_float, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, launches, steps, writes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRun, microseconds, findings, warnings, profile,

@@ -34,6 +34,8 @@ struct TraceStep {
   unsigned element_bytes = 1;
   bool is_float = false;
   Bytes value{};
+
+  std::string file{};
 };
 
 struct Trace {

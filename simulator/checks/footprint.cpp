@@ -54,9 +54,24 @@ void Footprint::add(Region& region, std::uint64_t offset, std::uint64_t bytes, U
   bytes_of(region, use).add(offset, bytes);
 }
 
+bool Footprint::on_block_start(Block& block) {
+  if (!early_) return true;
+  std::call_once(has_looked_for_wait_, [&] {
+    const Launch& launch = *block.launch;
+    const auto ops = std::span(launch.program.ops)
+                         .subspan(launch.kernel.entry, launch.kernel.end - launch.kernel.entry);
+    early_ops_ = {ops.begin(), std::ranges::find_if(ops, &Op::awaits_earlier_launch)};
+    never_waits_ = std::ranges::none_of(launch.program.ops, &Op::awaits_earlier_launch);
+  });
+  return true;
+}
+
 void Footprint::on_access(const BatchAccess& access) {
   if (access.region.space != Space::global && access.region.space != Space::constant) return;
   const Op& op = *access.step.op;
+  if (early_ &&
+      (never_waits_ || (&op >= early_ops_.data() && &op < early_ops_.data() + early_ops_.size())))
+    early_->on_access(access);
   Bytes& bytes = bytes_of(access.region,
                           op.ordering != Ordering::plain &&
                                   (op.kind != Kind::store || op.ordering != Ordering::is_volatile)

@@ -1,7 +1,9 @@
 // The bytes of global and constant memory that one launch, copy or memset uses.
 #pragma once
 
+#include <mutex>
 #include <optional>
+#include <span>
 
 #include "simulator/engine/observer.hpp"
 
@@ -11,10 +13,16 @@ class Footprint final : public Observer {
  public:
   enum class Use : std::uint8_t { reads, writes, updates };
 
+  // For a launch that may start early, it also keeps apart what the kernel uses before it waits for
+  // the launch ahead.
+  explicit Footprint(bool may_start_early = false)
+      : early_(may_start_early ? std::make_unique<Footprint>() : nullptr) {}
+  const Footprint* early_part() const { return early_.get(); }
+
   // Any core may call this.
   void add(Region& region, std::uint64_t offset, std::uint64_t bytes, Use use);
 
-  bool on_block_start(Block& /*block*/) override { return true; }
+  bool on_block_start(Block& block) override;
   void on_access(const BatchAccess& access) override;
 
   struct Clash {
@@ -44,6 +52,11 @@ class Footprint final : public Observer {
     ZeroPages<std::uint64_t> bits_;
     std::vector<std::uint64_t> pages_;
   };
+
+  std::unique_ptr<Footprint> early_;
+  std::once_flag has_looked_for_wait_;
+  std::span<const Op> early_ops_;  // the kernel's, up to its first wait
+  bool never_waits_ = false;
 
   mutable std::mutex mutex_;
   std::map<std::pair<std::uint64_t, Use>, std::pair<const Region*, Bytes>> used_;  // by address

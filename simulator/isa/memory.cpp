@@ -230,6 +230,13 @@ void decode_cache_policy(Emitter& e) {
   e.move(e.out(0, kDoubleWord), e.constant(0));
 }
 
+// Launches run one after another, so the wait only marks its place, for the check of races.
+void decode_launch_dependency(Emitter& e) {
+  if (e.which({"launch_dependents", "wait"}) != 1) return;
+  e.move(e.temporary(kDoubleWord), e.constant(0));
+  e.ops().back().awaits_earlier_launch = true;
+}
+
 // A hint changes no result.
 void decode_hint(Emitter& e) { e.ignore_modifiers_starting(""); }
 

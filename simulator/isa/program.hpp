@@ -206,7 +206,8 @@ struct alignas(64) Op {
   Handler with_any_nan = nullptr;    // faster than `execute`, for a NaN whose bits nobody sees
   Handler under_rounding = nullptr;  // what `execute` runs in the rounding mode of `immediate`
 
-  bool prints = false;  // a call of printf
+  bool prints = false;                 // a call of printf
+  bool awaits_earlier_launch = false;  // griddepcontrol.wait
   bool is_compare_and_swap = false;
   bool is_exchange = false;
   bool sets_bits = false;       // an atomic and or or

@@ -20,6 +20,20 @@ Region* region_at(const void* pointer) {
   return runtime().simulator.memory.nearest(reinterpret_cast<std::uintptr_t>(pointer));
 }
 
+// The runtime serves a small allocation from a block that it has already, unless that is the first.
+void spend_time_on(MemoryKind kind, std::size_t bytes, bool is_release) {
+  constexpr std::size_t kLeastBytesFromDriver = 1 << 20;
+  static std::set<MemoryKind> has_block;
+  const Card& card = runtime().card();
+  if (bytes < kLeastBytesFromDriver && (is_release || !has_block.insert(kind).second))
+    return host_clock::advance(card.event_call_ns);
+  const double rate = is_release ? card.unpinning_bytes_per_ns : card.pinning_bytes_per_ns;
+  host_clock::advance(kind == MemoryKind::pinned
+                          ? card.pinning_ns + static_cast<double>(bytes) / rate
+                          : card.allocation_ns);
+  runtime().obstacle = Obstacle::allocation;
+}
+
 void allocate_now(const char* call, void** pointer, std::size_t bytes, MemoryKind kind) {
   give(pointer, nullptr);
   Memory& memory = runtime().simulator.memory;
@@ -39,6 +53,7 @@ void allocate_now(const char* call, void** pointer, std::size_t bytes, MemoryKin
                        ? memory.allocate(next_name(call), Space::global, bytes)
                        : memory.map_host(next_name(call), bytes);
   region.is_managed = kind == MemoryKind::managed;
+  runtime().has_managed_memory |= region.is_managed;
   *pointer = region.pointer();
 }
 
@@ -49,6 +64,7 @@ cudaError_t allocate(
     check();
     forbid_during_capture();
     allocate_now(call, pointer, bytes, kind);
+    spend_time_on(kind, bytes, false);
     if (runtime().on_allocation) runtime().on_allocation(bytes);
   });
 }
@@ -61,13 +77,24 @@ Command stream_ordered(const char* call, Region& region, bool releases) {
   });
 }
 
+// A graph's allocation has the same address at each launch, so its memory is only marked as freed.
+Command in_graph(const char* call, Region& region, bool releases) {
+  return command_for(call, [&region, releases](Footprint* footprint) {
+    if (footprint != nullptr) footprint->add(region, 0, region.bytes, Footprint::Use::writes);
+    if (region.data != nullptr) region.is_freed = releases;
+  });
+}
+
 cudaError_t allocate_in_stream(const char* call, void** pointer, std::size_t bytes,
                                cudaStream_t stream) {
   return api_call(call, [&] {
     const bool is_for_graph = is_capturing(stream);
     allocate_now(call, pointer, bytes, MemoryKind::device);
-    if (bytes > 0 && !is_for_graph)
-      submit(stream, stream_ordered(call, *region_at(*pointer), false));
+    if (bytes == 0) return;
+    Region& region = *region_at(*pointer);
+    submit(stream,
+           is_for_graph ? in_graph(call, region, false) : stream_ordered(call, region, false),
+           cudaGraphNodeTypeMemAlloc);
   });
 }
 
@@ -83,6 +110,10 @@ Region& device_allocation(const void* pointer) {
 
 void release(Region& region) {
   wait_for_device();
+  if (runtime().obstacle == Obstacle::wait) runtime().obstacle = Obstacle::allocation;
+  spend_time_on(
+      region.is_host_visible && !region.is_managed ? MemoryKind::pinned : MemoryKind::device,
+      region.bytes, true);
   if (runtime().on_allocation) runtime().on_allocation(region.bytes);
   runtime().simulator.memory.release(region);
 }
@@ -169,6 +200,8 @@ cudaError_t cudaHostRegister(void* ptr, size_t size, unsigned flags) {
                 ? cudaErrorHostMemoryAlreadyRegistered
                 : cudaErrorInvalidValue);
     runtime().simulator.memory.map_host(next_name("cudaHostRegister"), size, ptr);
+    spend_time_on(MemoryKind::pinned, size,
+                  true);  // the pages exist, so it costs what unpinning does
   });
 }
 
@@ -187,13 +220,13 @@ cudaError_t cudaFree(void* devPtr) {
   });
 }
 
-// A graph keeps what it allocates, for its next launch.
 cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t hStream) {
   return api_call(__func__, [&] {
     if (devPtr == nullptr) return;
     Region& region = device_allocation(devPtr);
     require(!region.is_managed, "managed memory is freed with cudaFree.");
-    if (is_capturing(hStream)) return;
+    if (is_capturing(hStream))
+      return submit(hStream, in_graph("cudaFreeAsync", region, true), cudaGraphNodeTypeMemFree);
     submit(hStream, stream_ordered("cudaFreeAsync", region, true));
     region.is_being_freed = true;
   });

@@ -6,6 +6,7 @@
 #include <functional>
 #include <mutex>
 
+#include "simulator/runtime/host_clock.hpp"
 #include "simulator/runtime/runtime.hpp"
 
 namespace warplab::sim {
@@ -22,16 +23,29 @@ inline void require(bool condition, const std::string& reason,
   if (!condition) throw ApiError{code, reason};
 }
 
-// One thread at a time is inside the runtime.
-struct ApiLock : std::lock_guard<std::recursive_mutex> {
+// One thread at a time is inside the runtime, and meanwhile the host's clock stands still.
+class ApiLock {
+ public:
   ApiLock();
+  ~ApiLock();
+  ApiLock(const ApiLock&) = delete;
+  ApiLock& operator=(const ApiLock&) = delete;
 };
+
+// Whether this thread's call comes from code that was compiled for per-thread default streams.
+inline thread_local bool has_own_default_stream = false;
 
 // Turns what the body throws into findings, and returns the error.
 cudaError_t catch_errors(const std::string& name, const std::function<void()>& body);
 
 // Runs the body of the call `name`. A failure is a finding, whether or not the program checks it.
 cudaError_t api_call(const std::string& name, const std::function<void()>& body);
+
+// Makes the error that the call is about to return a finding, unless the program's next call asks
+// again. Returns its code.
+cudaError_t fail_unless_retried(const std::string& name, const ApiError& error);
+void forgive_retry();
+void report_unretried();
 
 inline void require_flags(unsigned flags, unsigned known) {
   require((flags & ~known) == 0, "its flags are not among those that this call takes.");

@@ -25,14 +25,13 @@ using namespace warplab::sim;
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
   return api_call(__func__, [&] {
-    require(stream != nullptr && stream != cudaStreamLegacy,
+    require((stream != nullptr || has_own_default_stream) && stream != cudaStreamLegacy,
             "the default stream cannot be captured. Create a stream for it.",
             cudaErrorStreamCaptureUnsupported);
     Frontier& frontier = stream_of(stream).frontier;
     require(!frontier.is_captured(), "the stream is being captured already.",
             cudaErrorIllegalState);
-    frontier = {frontier.progress, std::make_shared<Capture>(
-                                       Capture{{}, stream, mode != cudaStreamCaptureModeRelaxed})};
+    frontier = {frontier.progress, std::make_shared<Capture>(Capture{{}, stream, mode})};
   });
 }
 

@@ -1,6 +1,8 @@
 #include "simulator/runtime/copies.hpp"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstring>
 
@@ -71,6 +73,36 @@ void note_use(Footprint* footprint, const Location& at, std::size_t bytes, Footp
     footprint->add(*at.region, at.offset, bytes, use);
 }
 
+// The driver takes a copy of so few bytes with the call, and does not wait.
+constexpr std::size_t kLargestInlineCopy = 64 << 10;
+
+std::size_t bytes_in(cudaExtent extent) { return extent.width * extent.height * extent.depth; }
+
+// Of ordinary host memory: those in pages that nothing has touched yet.
+std::size_t fresh_bytes(const void* start, std::size_t bytes) {
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  std::vector<unsigned char> pages(bytes / page);
+  if (pages.empty() ||
+      mincore(std::bit_cast<void*>(std::bit_cast<std::uintptr_t>(start) / page * page),
+              pages.size() * page, pages.data()) != 0)
+    return 0;
+  return page * std::ranges::count_if(pages, [](unsigned char state) { return (state & 1) == 0; });
+}
+
+// Managed memory counts as the GPU's, since the moves of its pages are not modelled.
+Cost cost_of(const Location& to, const Location& from, std::size_t bytes) {
+  const auto is_on_gpu = [](const Location& end) {
+    return end.is_on_device() || (end.region != nullptr && end.region->is_managed);
+  };
+  const Card& card = runtime().card();
+  if (is_on_gpu(to) && is_on_gpu(from)) return cost_on_device(card, 2 * bytes);
+  if (is_on_gpu(to)) return cost_of_transfer(card, Engine::upload, bytes, from.region != nullptr);
+  if (!is_on_gpu(from))
+    return {.nanoseconds = static_cast<double>(bytes) / card.pageable_download_bytes_per_ns};
+  return cost_of_transfer(card, Engine::download, bytes, to.region != nullptr,
+                          to.region != nullptr ? 0 : fresh_bytes(to.data, bytes));
+}
+
 }  // namespace
 
 Location locate(const void* pointer, std::size_t bytes) {
@@ -111,6 +143,8 @@ Command copy_command(const std::string& name, const Copy& copy) {
       std::memmove(to.data, from.data, bytes);
     });
   });
+  command.cost = cost_of(locate_rows(copy.to, copy.extent), locate_rows(copy.from, copy.extent),
+                         bytes_in(copy.extent));
   for (const Rows& rows : {copy.to, copy.from}) add_if_host_visible(command, rows, copy.extent);
   return command;
 }
@@ -130,6 +164,7 @@ Command set_command(const std::string& name, const Rows& to, cudaExtent extent, 
         std::memcpy(row.data + at, &value, value_bytes);
     });
   });
+  command.cost = cost_on_device(runtime().card(), bytes_in(extent));
   add_if_host_visible(command, to, extent);
   return command;
 }
@@ -140,14 +175,27 @@ cudaError_t make_copy(const char* call, std::optional<cudaStream_t> stream,
   return api_call(call, [&] {
     const Copy copy = describe();
     cudaStream_t used = stream.value_or(nullptr);
-    submit(used, copy_command(call, copy), cudaGraphNodeTypeMemcpy);
-    if (is_empty(copy.extent) || is_capturing(used)) return;
+    Command command = copy_command(call, copy);
+    if (is_empty(copy.extent) || is_capturing(used))
+      return submit(used, std::move(command), cudaGraphNodeTypeMemcpy);
     const Location to = locate_rows(copy.to, copy.extent);
     const Location from = locate_rows(copy.from, copy.extent);
-    if (to.region == nullptr || (!stream && !(to.is_on_device() && from.is_on_device())))
-      return wait_for(used);
-    // Ordinary memory has been read by the time that the call returns.
-    if (from.region == nullptr) hurry(used);
+    // cudaMemcpy returns once it has read ordinary memory. The last bytes may still be on their
+    // way.
+    const bool is_staged =
+        from.region == nullptr && to.is_on_device() && bytes_in(copy.extent) > kLargestInlineCopy;
+    if (is_staged && !stream) wait_for(work_to_wait_for(used));
+    submit(used, std::move(command));
+    if (is_staged) {
+      host_clock::advance_to(hurry(used));
+      if (!stream && runtime().on_wait) runtime().on_wait();
+    } else if (to.region == nullptr || (!stream && !(to.is_on_device() && from.is_on_device()))) {
+      wait_for(used);
+    } else if (from.region == nullptr) {
+      hurry(used);
+    }
+    if (is_staged || to.region == nullptr)
+      runtime().obstacle = stream ? Obstacle::pageable_memory : Obstacle::wait;
   });
 }
 

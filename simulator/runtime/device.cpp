@@ -45,7 +45,7 @@ const std::map<cudaDeviceAttr, int>& attributes() {
       {cudaDevAttrKernelExecTimeout, 0},
       {cudaDevAttrEccEnabled, 0},
       {cudaDevAttrGpuOverlap, 1},
-      {cudaDevAttrAsyncEngineCount, 1},
+      {cudaDevAttrAsyncEngineCount, 2},
       {cudaDevAttrConcurrentKernels, 1},
       {cudaDevAttrCanMapHostMemory, 1},
       {cudaDevAttrUnifiedAddressing, 1},

@@ -52,9 +52,54 @@ std::recursive_mutex& api_mutex() {
   return mutex;
 }
 
+std::optional<Finding>& unretried() {
+  static auto& finding = *new std::optional<Finding>;
+  return finding;
+}
+
+Finding finding_of(const std::string& name, const ApiError& error) {
+  return {.kind = error.kind,
+          .message =
+              fmt::format("{} fails with {}: {}", name, cudaGetErrorName(error.code), error.reason),
+          .subject = name,
+          .call = runtime().call_stack()};
+}
+
+// The first call starts the driver. The first that is more than a question makes the GPU's context.
+void start_up(const std::string& call) {
+  static bool has_driver = false;
+  static bool has_context = false;
+  if (!std::exchange(has_driver, true)) host_clock::advance(runtime().card().driver_ns);
+  if (has_context || call.starts_with("cudaGetDevice") || call.ends_with("Version") ||
+      call == "cudaDeviceGetAttribute")
+    return;
+  has_context = true;
+  host_clock::advance(runtime().card().context_ns);
+}
+
 }  // namespace
 
-ApiLock::ApiLock() : lock_guard(api_mutex()) {}
+ApiLock::ApiLock() {
+  api_mutex().lock();
+  host_clock::stop();
+}
+
+ApiLock::~ApiLock() {
+  host_clock::resume();
+  api_mutex().unlock();
+}
+
+cudaError_t fail_unless_retried(const std::string& name, const ApiError& error) {
+  unretried() = finding_of(name, error);
+  return last_error = error.code;
+}
+
+void forgive_retry() { unretried().reset(); }
+
+void report_unretried() {
+  if (const std::optional<Finding> finding = std::exchange(unretried(), {}))
+    runtime().report(*finding);
+}
 
 cudaError_t catch_errors(const std::string& name, const std::function<void()>& body) {
   const auto give_up = [&](const std::string& what) {
@@ -68,11 +113,7 @@ cudaError_t catch_errors(const std::string& name, const std::function<void()>& b
     body();
     return sticky_error;
   } catch (const ApiError& error) {
-    runtime().report({.kind = error.kind,
-                      .message = fmt::format("{} fails with {}: {}", name,
-                                             cudaGetErrorName(error.code), error.reason),
-                      .subject = name,
-                      .call = runtime().call_stack()});
+    runtime().report(finding_of(name, error));
     return error.code;
   } catch (const Unsupported& what) {
     return give_up(what.what());
@@ -83,7 +124,15 @@ cudaError_t catch_errors(const std::string& name, const std::function<void()>& b
 
 cudaError_t api_call(const std::string& name, const std::function<void()>& body) {
   const ApiLock lock;
+  report_unretried();
+  start_up(name);
+  Runtime& own = runtime();
+  const double start = host_clock::now();
+  own.obstacle = Obstacle::none;
   const cudaError_t error = has_failed() ? sticky_error : catch_errors(name, body);
+  if (const double end = host_clock::now(); own.queues.on_timed && end > start)
+    own.queues.on_timed(
+        {name, Engine::host, 0, start, end, own.obstacle, end - start, own.call_stack()});
   return error == cudaSuccess ? error : last_error = error;
 }
 
@@ -105,4 +154,11 @@ const char* cudaGetErrorName(cudaError_t error) {
 
 const char* cudaGetErrorString(cudaError_t error) {
   return sim::look_up(sim::kTexts, error, cudaGetErrorName(error));
+}
+
+// `grader nvcc` links this in the place of each library function that we lack.
+extern "C" [[noreturn]] void warplab_refuse_call(const char* name) {
+  sim::api_call(name, [&] { throw sim::Unsupported(std::string("the call ") + name); });
+  std::fflush(nullptr);
+  std::_Exit(EXIT_FAILURE);
 }

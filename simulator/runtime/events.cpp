@@ -9,7 +9,7 @@ struct Event {
 
   bool is_timed = true;
   Frontier frontier{};
-  std::shared_ptr<Queues::Moment> moment{};  // null until it is recorded, and set once that has run
+  std::shared_ptr<double> moment{};  // null until it is recorded, and set once that has run
   bool was_asked = false;
 };
 
@@ -31,6 +31,9 @@ cudaError_t create_event(const char* call, cudaEvent_t* event, unsigned flags) {
 }
 
 }  // namespace
+
+void destroy_events() { events().clear(); }
+
 }  // namespace warplab::sim
 
 using namespace warplab::sim;
@@ -49,19 +52,32 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return api_call(__func__, [&] {
     Event& own = events()[event];
     if (!is_capturing(stream)) {
-      own.moment = std::make_shared<Queues::Moment>();
-      submit(stream, {.run = [moment = own.moment](Footprint*) {
-               *moment = runtime().queues.card_time();
-             }});
+      own.moment = std::make_shared<double>();
+      if (own.is_timed) host_clock::note_reading();
+      // Two events around a launch show this much more than the launch takes among others.
+      const double stamping =
+          own.is_timed ? runtime().card().first_launch_ns - runtime().card().further_launch_ns : 0;
+      submit(stream, {.run = [](Footprint*) {},
+                      .cost = {.nanoseconds = std::max(stamping, 0.0)},
+                      .moment = own.moment});
     }
     own.frontier = stream_of(stream).frontier;
     own.was_asked = false;
   });
 }
 
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  if (flags == cudaEventRecordDefault) return cudaEventRecord(event, stream);
+  return api_call(__func__, [&] {
+    require_flags(flags, cudaEventRecordExternal);
+    throw Unsupported("a graph's record of an event outside it");
+  });
+}
+
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return api_call(__func__, [&] {
     require_flags(flags, cudaEventWaitExternal);
+    if (flags != 0) throw Unsupported("a graph's wait for an event outside it");
     Frontier& own = stream_of(stream).frontier;
     const Frontier& awaited = events()[event].frontier;
     if (!awaited.is_captured()) {
@@ -79,25 +95,34 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return api_call(__func__, [&] { runtime().queues.wait(work_of(event)); });
+  return api_call(__func__, [&] { wait_for(work_of(event)); });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
   return query(__func__, [&] { return std::pair(work_of(event), &events()[event].was_asked); });
 }
 
+// The first time that it is asked about work which the host has not waited for, the work is not
+// done.
 cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) {
-  return api_call(__func__, [&] {
+  const ApiLock lock;
+  forgive_retry();
+  bool is_early = false;
+  const cudaError_t error = api_call("cudaEventElapsedTime", [&] {
     const Event& from = events()[start];
-    const Event& to = events()[end];
+    Event& to = events()[end];
     require(from.moment && to.moment && from.is_timed && to.is_timed,
             "both events must have been recorded, and made with timing on.",
             cudaErrorInvalidResourceHandle);
-    require(
-        runtime().queues.has_waited_for(work_of(end)),
-        "the GPU may not have come to the second event yet. Call cudaEventSynchronize on it first.",
-        cudaErrorNotReady);
+    is_early = !runtime().queues.has_waited_for(work_of(end)) && !std::exchange(to.was_asked, true);
+    if (is_early) return;
+    wait_for(work_of(end));
     runtime().queues.run(work_of(start));
-    give(ms, std::chrono::duration<float, std::milli>(*to.moment - *from.moment).count());
+    give(ms, static_cast<float>((*to.moment - *from.moment) / 1e6));
   });
+  if (!is_early) return error;
+  return fail_unless_retried("cudaEventElapsedTime",
+                             {cudaErrorNotReady,
+                              "the GPU may not have come to the second event yet. Call "
+                              "cudaEventSynchronize on it first."});
 }

@@ -35,6 +35,8 @@ namespace {
 
 struct Instance : Graph {
   static constexpr const char* kName = "executable graph";
+
+  Progress last_launch{};
 };
 
 Handles<Graph>& graphs() { return Handles<Graph>::all(); }
@@ -175,9 +177,13 @@ cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph
 
 #if CUDART_VERSION >= 13000
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
-                                     const cudaGraphNode_t* to,
-                                     const cudaGraphEdgeData* /*edgeData*/,
+                                     const cudaGraphNode_t* to, const cudaGraphEdgeData* edgeData,
                                      size_t numDependencies) {
+  for (std::size_t i = 0; edgeData != nullptr && i < numDependencies; ++i) {
+    if (edgeData[i].type != cudaGraphDependencyTypeDefault || edgeData[i].from_port != 0)
+      return api_call(
+          __func__, [] { throw Unsupported("an edge of a graph that lets a kernel start early"); });
+  }
   return add_dependencies(graph, from, to, numDependencies);
 }
 #else
@@ -245,7 +251,10 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t graphExec, cudaStream_t /*stream*/) 
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream) {
-  return api_call(__func__, [&] { submit(stream, instances()[graphExec]); });
+  return api_call(__func__, [&] {
+    Instance& instance = instances()[graphExec];
+    instance.last_launch = submit(stream, instance, instance.last_launch);
+  });
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graphExec) {

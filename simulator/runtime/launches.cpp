@@ -11,6 +11,14 @@ namespace {
 
 using ArgumentBytes = std::vector<std::uint8_t>;
 
+// These attributes of a launch change no result.
+constexpr std::array kHints{cudaLaunchAttributeIgnore,
+                            cudaLaunchAttributeAccessPolicyWindow,
+                            cudaLaunchAttributeSynchronizationPolicy,
+                            cudaLaunchAttributePriority,
+                            cudaLaunchAttributeMemSyncDomain,
+                            cudaLaunchAttributeMemSyncDomainMap};
+
 struct Chevrons {
   Configuration configuration;
   cudaStream_t stream;
@@ -108,6 +116,7 @@ std::string name_of_launch(const void* stub) {
 
 cudaError_t launch(const void* stub, const Configuration& configuration, void** arguments,
                    cudaStream_t stream) {
+  const ApiLock lock;
   const cudaError_t error = api_call(name_of_launch(stub), [&] {
     submit(stream, launch_command(stub, configuration, arguments), cudaGraphNodeTypeKernel);
   });
@@ -130,8 +139,8 @@ std::uint64_t dynamic_shared_limit(const RegisteredKernel& kernel, const Kernel&
 }
 
 Command launch_command(const void* stub, const Configuration& configuration, void** arguments) {
-  const RegisteredKernel& kernel = kernel_of(stub);
-  const auto& [grid, block, shared_bytes, is_cooperative] = configuration;
+  RegisteredKernel& kernel = kernel_of(stub);
+  const auto& [grid, block, shared_bytes, is_cooperative, may_start_early] = configuration;
   const Shape shape{{grid.x, grid.y, grid.z},
                     {block.x, block.y, block.z},
                     static_cast<std::uint32_t>(shared_bytes),
@@ -154,6 +163,11 @@ Command launch_command(const void* stub, const Configuration& configuration, voi
       });
   command.host_spans = host_memory_of(values, *loaded.module);
   command.is_launch = true;
+  command.may_start_early = may_start_early;
+  if (!std::exchange(kernel.is_on_gpu, true))
+    host_clock::advance(std::exchange(kernel.file->is_on_gpu, true)
+                            ? runtime().card().kernel_load_ns
+                            : runtime().card().module_load_ns);
   return command;
 }
 
@@ -174,10 +188,17 @@ cudaError_t cudaLaunchCooperativeKernel(const void* func, dim3 gridDim, dim3 blo
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* func, void** args) {
   Configuration configuration{config->gridDim, config->blockDim, config->dynamicSmemBytes};
   for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
-    if (attribute.id == cudaLaunchAttributeCooperative)
+    if (attribute.id == cudaLaunchAttributeCooperative) {
       configuration.is_cooperative = attribute.val.cooperative != 0;
-    if (attribute.id == cudaLaunchAttributeClusterDimension)
-      return api_call(__func__, [] { throw Unsupported("thread block clusters"); });
+    } else if (attribute.id == cudaLaunchAttributeProgrammaticStreamSerialization) {
+      configuration.may_start_early = attribute.val.programmaticStreamSerializationAllowed != 0;
+    } else if (std::ranges::count(kHints, attribute.id) == 0) {
+      return api_call(__func__, [&] {
+        throw Unsupported(attribute.id == cudaLaunchAttributeClusterDimension
+                              ? "thread block clusters"
+                              : fmt::format("cudaLaunchAttributeID {}", int{attribute.id}));
+      });
+    }
   }
   return launch(func, configuration, args, config->stream);
 }
@@ -188,6 +209,7 @@ extern "C" {
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
                                      cudaStream_t stream) {
+  const ApiLock lock;  // so that the call stack takes no time
   pushed.push_back({{grid, block, shared_bytes}, stream, current_call_stack()});
   return 0;
 }
@@ -214,6 +236,12 @@ cudaError_t __cudaGetKernel(const void** handle, const void* stub) {
 cudaError_t __cudaLaunchKernel(const void* handle, dim3 grid, dim3 block, void** arguments,
                                size_t shared_bytes, cudaStream_t stream) {
   return cudaLaunchKernel(handle, grid, block, arguments, shared_bytes, stream);
+}
+
+cudaError_t __cudaLaunchKernel_ptsz(const void* handle, dim3 grid, dim3 block, void** arguments,
+                                    size_t shared_bytes, cudaStream_t stream) {
+  return cudaLaunchKernel(handle, grid, block, arguments, shared_bytes,
+                          stream != nullptr ? stream : cudaStreamPerThread);
 }
 
 }  // extern "C"

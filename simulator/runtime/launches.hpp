@@ -9,6 +9,7 @@ struct Configuration {
   dim3 block;
   std::size_t shared_bytes;
   bool is_cooperative = false;
+  bool may_start_early = false;
 };
 
 // These throw ApiError.

@@ -24,7 +24,9 @@ bool is_guarded_page(const void* address) {
 }
 
 // The thread has been stopped at one of its own loads or stores, so this may do what a call would.
-void on_fault(int signal, siginfo_t* info, void* /*context*/) {
+void on_fault(int signal, siginfo_t* info, void* context) {
+  if (signal == SIGILL && host_clock::serve_cycle_counter(*static_cast<ucontext_t*>(context)))
+    return;
   if (signal == SIGSEGV && info->si_code == SEGV_ACCERR && is_guarded_page(info->si_addr)) return;
   std::signal(signal, SIG_DFL);
   runtime().report({.kind = FindingKind::crash,
@@ -37,6 +39,8 @@ void on_fault(int signal, siginfo_t* info, void* /*context*/) {
 void finish_work() {
   const ApiLock lock;
   Queues& queues = runtime().queues;
+  report_unretried();
+  if (runtime().on_end) runtime().on_end();
   if (queues.is_working()) return;
   if (const Command* launch = queues.last_launch(); launch != nullptr && !has_failed()) {
     runtime().report(

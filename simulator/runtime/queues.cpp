@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "simulator/runtime/host_clock.hpp"
+
 namespace warplab::sim {
 namespace {
 
@@ -12,6 +14,14 @@ constexpr std::size_t kMostCommands = 512;
 
 // Beyond these, it is worth dropping the chains that are done.
 constexpr std::size_t kFewChains = 8;
+
+constexpr std::string_view kUnordered =
+    "They are in different streams, or in different branches of a graph. Put them in one, or order "
+    "them with cudaEventRecord and cudaStreamWaitEvent.";
+constexpr std::string_view kStartedEarly =
+    "The later launch may start early, so it must call cudaGridDependencySynchronize before it "
+    "uses "
+    "that memory.";
 
 constexpr std::array kVerbs{"reads", "writes", "updates"};
 
@@ -29,7 +39,8 @@ bool Queues::Entry::is_unordered_with(const Entry& other) const {
   return other.chain != chain && number < other.waited_before && !other.is_in(progress);
 }
 
-Progress Queues::submit(Command command, std::uint64_t chain, Progress earlier) {
+Progress Queues::submit(Command command, std::uint64_t chain, Progress earlier,
+                        const Progress& asked_for) {
   if (entries_.size() >= kMostCommands)
     wait(Progress(std::next(entries_.begin(), kMostCommands / 2)->progress));
   if (entries_.size() >= kMostCommands) wait(everything());
@@ -38,8 +49,8 @@ Progress Queues::submit(Command command, std::uint64_t chain, Progress earlier) 
     std::erase_if(earlier, [&](const auto& last) { return !unwaited.contains(last.first); });
   }
   earlier[chain] = ++submitted_;
-  entries_.push_back(
-      {std::move(command), chain, submitted_, earlier, std::chrono::steady_clock::now()});
+  entries_.push_back({std::move(command), chain, submitted_, earlier,
+                      on_timed ? asked_for : Progress(), host_clock::now()});
   return earlier;
 }
 
@@ -76,43 +87,84 @@ void Queues::work(const Progress& wanted, bool waits) {
   for (Entry& entry : entries_) {
     if (!entry.has_run && entry.is_in(wanted)) execute(entry);
   }
+  if (waits) host_clock::advance_to(end_of(wanted));
   const auto first_left = std::ranges::find(entries_, false, &Entry::has_run);
   const std::uint64_t next = first_left == entries_.end() ? submitted_ + 1 : first_left->number;
   std::erase_if(entries_, [&](const Entry& entry) { return entry.waited_before <= next; });
 }
 
+double Queues::end_of(const Progress& wanted) const {
+  double end = 0;
+  for (const Entry& entry : entries_) {
+    if (entry.ends_at > end && entry.is_in(wanted)) end = entry.ends_at;
+  }
+  return end;
+}
+
+void Queues::place_in_time(Entry& entry) {
+  const Command& command = entry.command;
+  if (command.is_launch && command.is_in_graph)
+    running_cost.nanoseconds = std::max(running_cost.nanoseconds - graph_saving_ns, 0.0);
+  const double ready = std::max(entry.submitted_at, end_of(entry.progress));
+  const Engines::Span span = engines_.place(running_cost, ready, entries_.front().submitted_at);
+  if (on_timed && running_cost.engine != Engine::host) {
+    const double lost = ready - std::max(entry.submitted_at, end_of(entry.asked_for));
+    on_timed({command.name, running_cost.engine, command.stream, span.start, span.end,
+              lost > 0 ? Obstacle::default_stream : Obstacle::none, lost, command.call});
+  }
+  entry.ends_at = span.end;
+  if (command.moment) *command.moment = span.end;
+}
+
+const Queues::Entry* Queues::neighbour_in_chain(const Entry& entry, bool is_after) const {
+  const Entry* before = nullptr;
+  for (const Entry& other : entries_) {
+    if (other.chain != entry.chain) continue;
+    if (other.number > entry.number) return is_after ? &other : before;
+    if (other.number < entry.number) before = &other;
+  }
+  return is_after ? nullptr : before;
+}
+
 void Queues::execute(Entry& entry) {
   entry.has_run = true;
+  const Command& command = entry.command;
   const auto is_unordered = [&](const Entry& other) { return entry.is_unordered_with(other); };
-  if (finds_races && (entry.waited_before == kNever || std::ranges::any_of(entries_, is_unordered)))
-    entry.footprint = std::make_unique<Footprint>();
-  card_time_ = std::max(card_time_, entry.submitted);
-  const Moment start = std::chrono::steady_clock::now();
-  entry.command.run(entry.footprint.get());
-  card_time_ += std::chrono::steady_clock::now() - start;
+  const Entry* const next = command.is_launch ? neighbour_in_chain(entry, true) : nullptr;
+  if (finds_races && (entry.waited_before == kNever || command.may_start_early ||
+                      (next != nullptr && next->command.may_start_early) ||
+                      std::ranges::any_of(entries_, is_unordered)))
+    entry.footprint = std::make_unique<Footprint>(command.may_start_early);
+  running_cost = command.cost;
+  command.run(entry.footprint.get());
+  place_in_time(entry);
   if (!entry.footprint) return;
+  if (const Entry* ahead = command.may_start_early ? neighbour_in_chain(entry, false) : nullptr;
+      ahead != nullptr && ahead->command.is_launch && ahead->footprint &&
+      entry.number < ahead->waited_before) {
+    if (const auto clash = entry.footprint->early_part()->clash_with(*ahead->footprint))
+      return report(entry, *ahead, *clash, kStartedEarly);
+  }
   for (const Entry& other : entries_) {
     if (!other.footprint || !is_unordered(other)) continue;
     const auto [earlier, later] =
         std::minmax({&other, &std::as_const(entry)},
                     [](const Entry* a, const Entry* b) { return a->number < b->number; });
     if (const auto clash = later->footprint->clash_with(*earlier->footprint))
-      return report(*later, *earlier, *clash);
+      return report(*later, *earlier, *clash, kUnordered);
   }
 }
 
-void Queues::report(const Entry& later, const Entry& earlier, const Footprint::Clash& clash) const {
-  on_race(
-      {.kind = FindingKind::race,
-       .message = fmt::format(
-           "{} {} byte {} of {}, and {}{} {} it, with nothing to say which goes first. They are "
-           "in different streams, or in different branches of a graph. Put them in one, or order "
-           "them with cudaEventRecord and cudaStreamWaitEvent.",
-           later.command.name, verb_of(clash.own), clash.offset, clash.region->name,
-           earlier.command.name, kOtherCall, verb_of(clash.other)),
-       .subject = clash.region->name,
-       .call = later.command.call,
-       .other_call = earlier.command.call});
+void Queues::report(const Entry& later, const Entry& earlier, const Footprint::Clash& clash,
+                    std::string_view why) const {
+  on_race({.kind = FindingKind::race,
+           .message = fmt::format(
+               "{} {} byte {} of {}, and {}{} {} it, with nothing to say which goes first. {}",
+               later.command.name, verb_of(clash.own), clash.offset, clash.region->name,
+               earlier.command.name, kOtherCall, verb_of(clash.other), why),
+           .subject = clash.region->name,
+           .call = later.command.call,
+           .other_call = earlier.command.call});
 }
 
 bool Queues::check_host_access(const Region& region, std::uint64_t offset, bool writes,

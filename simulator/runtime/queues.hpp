@@ -1,12 +1,13 @@
 // The work that has been asked of the card. It is done only when something waits for it, and two
-// pieces that use the same memory in no fixed order are a race.
+// pieces that use the same memory in no fixed order are a race. Each gets its time on the modelled
+// clock.
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <list>
 
 #include "simulator/checks/footprint.hpp"
+#include "simulator/runtime/engines.hpp"
 
 namespace warplab::sim {
 
@@ -23,6 +24,11 @@ struct Command {
   std::function<void(Footprint* unless_null)> run{};
   std::vector<HostSpan> host_spans{};  // that it may use
   bool is_launch = false;
+  bool may_start_early = false;  // before the launch ahead of it has ended
+  Cost cost{};                   // a launch learns its own as it runs; see Queues::running_cost
+  std::uint64_t stream = 0;
+  bool is_in_graph = false;
+  std::shared_ptr<double> moment{};  // of an event: gets the time at which the command ends
 };
 
 // A set of commands: for each chain of them, such as a stream, the number of the last one.
@@ -34,16 +40,21 @@ struct Progress : std::map<std::uint64_t, std::uint64_t> {
 
 class Queues {
  public:
-  using Moment = std::chrono::steady_clock::time_point;
-
   std::uint64_t new_chain() { return ++chains_; }
 
   // The command comes after `earlier`, which must include its chain so far. Returns both together.
-  Progress submit(Command command, std::uint64_t chain, Progress earlier);
+  // `asked_for` is `earlier` without what only the default stream's rules have added.
+  Progress submit(Command command, std::uint64_t chain, Progress earlier,
+                  const Progress& asked_for);
 
   // Does the work, though the host cannot count on that.
   void run(const Progress& wanted) { work(wanted, false); }
+
+  // The host's clock moves on to the end of the work.
   void wait(const Progress& wanted) { work(wanted, true); }
+
+  // When the work ends on the modelled clock, as far as it has been done.
+  double end_of(const Progress& wanted) const;
   Progress everything() const;
   bool has_waited_for(const Progress& wanted) const;
 
@@ -57,10 +68,10 @@ class Queues {
 
   bool is_working() const { return is_working_; }
 
-  // When a card that began each command as soon as it could would have come this far.
-  Moment card_time() const { return card_time_; }
-
   bool finds_races = true;
+  Cost running_cost;           // of the command that is running, which may change it
+  double graph_saving_ns = 0;  // of each launch
+  std::function<void(TimelineEntry)> on_timed;
   std::function<void(const Finding&)> on_race;
   std::function<void(bool starts)> on_work;
 
@@ -71,8 +82,10 @@ class Queues {
     Command command;
     std::uint64_t chain;
     std::uint64_t number;
-    Progress progress;  // it, and all that it comes after
-    Moment submitted;
+    Progress progress;   // it, and all that it comes after
+    Progress asked_for;  // only if there is a timeline
+    double submitted_at;
+    double ends_at = 0;
     bool has_run = false;
     std::uint64_t waited_before = kNever;  // the first command that was submitted after the wait
     std::unique_ptr<Footprint> footprint{};
@@ -83,12 +96,15 @@ class Queues {
 
   void work(const Progress& wanted, bool waits);
   void execute(Entry& entry);
-  void report(const Entry& later, const Entry& earlier, const Footprint::Clash& clash) const;
+  void place_in_time(Entry& entry);
+  const Entry* neighbour_in_chain(const Entry& entry, bool is_after) const;
+  void report(const Entry& later, const Entry& earlier, const Footprint::Clash& clash,
+              std::string_view why) const;
 
   std::list<Entry> entries_;  // in the order of submission, until nothing can race with them
   std::uint64_t chains_ = 0;
   std::uint64_t submitted_ = 0;
-  Moment card_time_{};
+  Engines engines_;
   bool is_working_ = false;
 };
 

@@ -1,22 +1,31 @@
 // A program that times a kernel launches it hundreds of times, and one checked run stands for all.
 #pragma once
 
-#include <unordered_set>
+#include <unordered_map>
 
+#include "simulator/runtime/engines.hpp"
 #include "simulator/simulator.hpp"
 
 namespace warplab::sim {
 
 class Repeats {
  public:
-  // Whether the program has run for long, and has already made a launch of this kernel with this
-  // shape and these arguments.
-  bool can_spare(const Kernel& kernel, const Shape& shape, const void* const* arguments);
+  // Of the launches of one kernel with one shape and the same arguments.
+  struct Known {
+    std::uint64_t launches = 0;
+    Cost cost{Engine::sms};   // of the last one that was counted
+    bool is_settled = false;  // so that further ones would cost the same
+  };
 
-  void count(const Outcome& outcome) { instructions_ += outcome.instructions; }
+  Known& of(const Kernel& kernel, const Shape& shape, const void* const* arguments);
+
+  // Whether the program has run for long, and has made such a launch before.
+  bool can_spare(const Known& known) const;
+
+  void count(const Outcome& outcome, const Card& card, Known& known);
 
  private:
-  std::unordered_set<std::string> seen_;
+  std::unordered_map<std::string, Known> known_;
   std::uint64_t instructions_ = 0;
 };
 

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdlib>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "simulator/model/profile_json.hpp"
+#include "simulator/runtime/host_clock.hpp"
 #include "simulator/runtime/runtime.hpp"
 
 namespace warplab::sim {
@@ -16,7 +16,8 @@ namespace {
 
 using nlohmann::json;
 
-constexpr std::chrono::seconds kProgressInterval{5};
+constexpr double kProgressSeconds = 5;
+constexpr std::size_t kMostTimelineEntries = 200'000;
 
 void append(const std::string& path, const json& entry) {
   std::ofstream file(path, std::ios::app);
@@ -43,16 +44,13 @@ void read_settings(Settings& settings) {
 
 // The wait before each line doubles, so that a log does not fill up with them.
 void show_progress(Simulator& simulator) {
-  using Clock = std::chrono::steady_clock;
-  simulator.on_progress = [checks = simulator.settings.checks, start = Clock::now(),
-                           due = Clock::duration(kProgressInterval)](
+  simulator.on_progress = [checks = simulator.settings.checks, due = kProgressSeconds](
                               const Launch& launch, std::uint64_t started) mutable {
-    const Clock::duration taken = Clock::now() - start;
+    const double taken = host_clock::real_seconds();
     if (taken < due) return;
-    due = taken + std::min<Clock::duration>(taken, 12 * kProgressInterval);
-    fmt::print(stderr, "grader: after {} s, {} has started {} of its {} blocks.{}\n",
-               std::chrono::duration_cast<std::chrono::seconds>(taken).count(), launch.name,
-               started, launch.grid.count(),
+    due = taken + std::min(taken, 12 * kProgressSeconds);
+    fmt::print(stderr, "grader: after {:.0f} s, {} has started {} of its {} blocks.{}\n", taken,
+               launch.name, started, launch.grid.count(),
                checks == Checks::all    ? " --checks some or --checks none is much faster."
                : checks == Checks::some ? " --checks none is faster."
                                         : "");
@@ -82,6 +80,22 @@ void connect_report_file(Runtime& runtime) {
   };
   if (std::getenv(kChecksVariable) == nullptr)
     runtime.on_repeat = [path] { append(path, {{"repeat", true}}); };
+  const bool has_timeline = std::getenv(kTimelineVariable) != nullptr;
+  runtime.needs_times = [has_timeline] { return has_timeline || host_clock::was_read(); };
+  if (has_timeline) {
+    runtime.queues.on_timed = [path, &runtime,
+                               left = kMostTimelineEntries](const TimelineEntry& entry) mutable {
+      if (left == 0) return;
+      if (--left == 0) return append(path, {{"timeline_is_cut", true}});
+      append(path, {{"timed",
+                     {entry.name, entry.engine, entry.stream, entry.start_ns, entry.end_ns,
+                      entry.obstacle, entry.lost_ns, runtime.within_program(entry.call)}}});
+    };
+  }
+  runtime.on_end = [path, &runtime] {
+    if (host_clock::was_read())
+      append(path, {{"clock_was_read", true}, {"has_managed_memory", runtime.has_managed_memory}});
+  };
   show_progress(runtime.simulator);
 }
 

@@ -14,6 +14,13 @@ inline constexpr const char* kChecksVariable = "WARPLAB_SIM_CHECKS";  // unset: 
 inline constexpr const char* kCoresVariable = "WARPLAB_SIM_CORES";
 inline constexpr const char* kCardVariable = "WARPLAB_SIM_CARD";  // the text of a card's file
 
+inline constexpr const char* kTimelineVariable =
+    "WARPLAB_SIM_TIMELINE";  // set: report its entries too
+
+// Stands for the program's path in machine_code_folder(), so that nothing is written beside the
+// program.
+inline constexpr const char* kMachineCodeVariable = "WARPLAB_SIM_MACHINE_CODE";
+
 // Without a report file, findings go to stderr.
 void connect_report_file(Runtime& runtime);
 

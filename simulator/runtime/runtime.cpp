@@ -24,8 +24,10 @@ RegisteredFile& Runtime::add_file(const void* fat_binary) {
   anchor_ = fat_binary;
   RegisteredFile& file = files_.emplace_back(RegisteredFile{read_fat_binary(fat_binary)});
   Dl_info holder{};
+  const char* const elsewhere = std::getenv(kMachineCodeVariable);
   if (!file.binary.cubin.empty() && dladdr(fat_binary, &holder) != 0)
-    file.listing = listing_of(kept_cubin(holder.dli_fname, file.binary.cubin));
+    file.listing = listing_of(
+        kept_cubin(elsewhere != nullptr ? elsewhere : holder.dli_fname, file.binary.cubin));
   return file;
 }
 
@@ -40,24 +42,33 @@ Kernel Runtime::load(const RegisteredKernel& kernel) {
                      kernel.file->binary.registers[kernel.symbol]);
 }
 
+void Runtime::load_machine_code(const RegisteredKernel& kernel, const Kernel& loaded) {
+  if (simulator.has_machine_code(*loaded.module)) return;
+  std::ostringstream listing;
+  listing << std::ifstream(kernel.file->listing).rdbuf();
+  simulator.add_machine_code(*loaded.module, listing.str());
+}
+
 std::optional<FindingKind> Runtime::launch(const RegisteredKernel& kernel, const Shape& shape,
                                            const void* const* arguments, Footprint* footprint) {
   const Kernel loaded = load(kernel);
-  if (simulator.settings.counts && !simulator.has_machine_code(*loaded.module)) {
-    std::ostringstream listing;
-    listing << std::ifstream(kernel.file->listing).rdbuf();
-    simulator.add_machine_code(*loaded.module, listing.str());
-  }
   Settings& settings = simulator.settings;
   const std::pair chosen(settings.checks, settings.counts);
-  if (on_repeat && repeats_.can_spare(loaded, shape, arguments)) {
+  Repeats::Known& known = repeats_.of(loaded, shape, arguments);
+  if (on_repeat && repeats_.can_spare(known)) {
     on_repeat();
     settings.checks = Checks::none;
     settings.counts = false;
   }
+  const bool is_only_for_time =
+      !settings.counts && !known.is_settled && needs_times && needs_times();
+  settings.counts = settings.counts || is_only_for_time;
+  if (settings.counts) load_machine_code(kernel, loaded);
   Outcome outcome = simulator.launch(loaded, shape, arguments, footprint);
   std::tie(settings.checks, settings.counts) = chosen;
-  repeats_.count(outcome);
+  repeats_.count(outcome, card(), known);
+  queues.running_cost = known.cost;
+  if (is_only_for_time) outcome.profile.reset();
   if (const char* file = std::getenv(kWorkloadsVariable); file != nullptr && outcome.workload)
     append_workload(file, *outcome.workload);
 
@@ -78,8 +89,7 @@ void Runtime::note_host_write(Region& to, std::uint64_t offset, std::uint64_t by
 }
 
 void Runtime::report(Finding finding) {
-  for (CallStack* stack : {&finding.call, &finding.other_call})
-    *stack = within_file_of(anchor_, *stack);
+  for (CallStack* stack : {&finding.call, &finding.other_call}) *stack = within_program(*stack);
   const std::string subject = finding.line == 0 ? finding.subject : "";
   // Races between streams are one mistake for each buffer, from however many places they come.
   const CallStack place = finding.kind == FindingKind::race ? CallStack() : finding.call;
@@ -88,6 +98,10 @@ void Runtime::report(Finding finding) {
           .second &&
       on_finding)
     on_finding(finding);
+}
+
+CallStack Runtime::within_program(const CallStack& stack) const {
+  return within_file_of(anchor_, stack);
 }
 
 CallStack Runtime::call_stack() const {
@@ -100,6 +114,7 @@ Runtime& runtime() {
     auto* made = new Runtime;
     connect_report_file(*made);
     made->queues.finds_races = made->simulator.settings.checks != Checks::none;
+    made->queues.graph_saving_ns = made->card().further_launch_ns - made->card().graph_node_ns;
     watch_process();
     return made;
   }();

@@ -16,12 +16,14 @@ struct RegisteredFile {
   FatBinary binary;
   std::filesystem::path listing{};  // of its machine code; the file need not exist
   const Module* module = nullptr;
+  bool is_on_gpu = false;  // its first launch has loaded it
 };
 
 struct RegisteredKernel {
   RegisteredFile* file = nullptr;
   std::string symbol{};
   std::optional<std::uint64_t> dynamic_shared_limit{};  // once the program has set one
+  bool is_on_gpu = false;
 };
 
 class Runtime {
@@ -47,6 +49,9 @@ class Runtime {
   // them.
   void report(Finding finding);
 
+  // With addresses as the file that has the kernels has them.
+  CallStack within_program(const CallStack& stack) const;
+
   // Of the call that is being served.
   CallStack call_stack() const;
 
@@ -54,6 +59,8 @@ class Runtime {
   Queues queues;
   HostGuard guard;
   bool was_asked_for_sms = false;
+  bool has_managed_memory = false;
+  Obstacle obstacle = Obstacle::none;  // why the call that is being served holds up the host
 
   // Between <<< >>> and the launch itself, which nvcc makes from the line that defines the kernel.
   static inline thread_local const CallStack* launch_site = nullptr;
@@ -69,7 +76,14 @@ class Runtime {
   std::function<void(std::uint64_t bytes)> on_allocation;  // or a release, outside any stream
   std::function<void()> on_repeat;  // if set, repeated launches are neither checked nor counted
 
+  std::function<void()> on_end;  // of the program
+
+  // Whether a launch that is not counted must have its time all the same.
+  std::function<bool()> needs_times;
+
  private:
+  void load_machine_code(const RegisteredKernel& kernel, const Kernel& loaded);
+
   std::deque<RegisteredFile> files_;
   Repeats repeats_;
   const void* anchor_ = nullptr;  // in the program or library that has the kernels

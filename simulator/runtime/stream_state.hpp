@@ -1,6 +1,8 @@
 // What streams.cpp, events.cpp and capture.cpp share.
 #pragma once
 
+#include <thread>
+
 #include "simulator/runtime/streams.hpp"
 
 namespace warplab::sim {
@@ -8,9 +10,16 @@ namespace warplab::sim {
 struct Capture {
   Graph graph{};
   cudaStream_t origin = nullptr;
-  bool forbids_waits = false;
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
+  std::thread::id thread = std::this_thread::get_id();
   bool is_spoilt = false;
   bool has_ended = false;
+
+  // Whether the calling thread may not wait for the device, or allocate, meanwhile.
+  bool forbids_waits_here() const {
+    return mode == cudaStreamCaptureModeGlobal ||
+           (mode == cudaStreamCaptureModeThreadLocal && thread == std::this_thread::get_id());
+  }
 };
 
 // What the next piece of work comes after: commands or, during a capture, nodes.
@@ -34,6 +43,7 @@ struct Stream {
 };
 
 Stream& stream_of(cudaStream_t handle);
+void destroy_events();
 
 // Ends the capture in failure, and throws.
 [[noreturn]] void spoil(Capture& capture, cudaError_t code, const std::string& reason);

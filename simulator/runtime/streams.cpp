@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "simulator/runtime/host_functions.hpp"
 #include "simulator/runtime/stream_state.hpp"
 
 namespace warplab::sim {
@@ -20,6 +21,7 @@ DefaultStream& default_stream() {
 }
 
 bool is_default(const Stream& stream) { return &stream == &default_stream(); }
+std::uint64_t number_of(const Stream& stream) { return is_default(stream) ? 0 : stream.chain; }
 bool is_ordinary(const Stream& stream) { return stream.flags == cudaStreamDefault; }
 
 Progress work_before(const Stream& stream) {
@@ -49,21 +51,14 @@ void advance(Stream& stream, Progress progress) {
   stream.frontier.progress = std::move(progress);
 }
 
-Progress enqueue(Command command, std::uint64_t chain, Progress earlier) {
+Progress enqueue(Command command, std::uint64_t chain, Progress earlier,
+                 const Progress& asked_for) {
   if (!runtime().queues.finds_races) command.host_spans.clear();
   const std::vector<HostSpan> spans = command.host_spans;
-  Progress progress = runtime().queues.submit(std::move(command), chain, std::move(earlier));
+  Progress progress =
+      runtime().queues.submit(std::move(command), chain, std::move(earlier), asked_for);
   runtime().guard.close(spans);
   return progress;
-}
-
-Progress work_to_wait_for(cudaStream_t handle) {
-  const Stream& stream = stream_of(handle);
-  if (stream.frontier.is_captured())
-    spoil(*stream.frontier.capture, cudaErrorStreamCaptureUnsupported,
-          "a stream that is being captured does no work, so nothing can wait for it.");
-  const Progress all = work_before(stream);
-  return is_default(stream) ? all : stream.frontier.progress;
 }
 
 cudaError_t create(const char* call, cudaStream_t* result, unsigned flags, int priority) {
@@ -73,17 +68,21 @@ cudaError_t create(const char* call, cudaStream_t* result, unsigned flags, int p
   });
 }
 
-// The program may wait for the function by means of its own, so it is called at once.
-void call_on_host(const char* call, cudaStream_t stream, const std::function<void()>& function) {
-  submit(stream, command_for(call, [=](Footprint* /*unseen*/) { function(); }),
-         cudaGraphNodeTypeHost);
-  if (!is_capturing(stream)) wait_for(stream);
+void call_on_host(const char* call, cudaStream_t stream, std::function<void()> function) {
+  if (is_capturing(stream))
+    return submit(stream, command_for(call, [=](Footprint* /*unseen*/) { function(); }),
+                  cudaGraphNodeTypeHost);
+  const auto once =
+      std::make_shared<HostFunction>(std::move(function), work_before(stream_of(stream)));
+  submit(stream, command_for(call, [once](Footprint* /*unseen*/) { once->call(); }));
+  call_unless_waited_for(once);
 }
 
 }  // namespace
 
 Stream& stream_of(cudaStream_t handle) {
-  if (handle == nullptr || handle == cudaStreamLegacy) return default_stream();
+  if (handle == nullptr) handle = has_own_default_stream ? cudaStreamPerThread : cudaStreamLegacy;
+  if (handle == cudaStreamLegacy) return default_stream();
   if (handle != cudaStreamPerThread) return streams()[handle];
   thread_local cudaStream_t own = nullptr;
   if (std::ranges::none_of(streams(), [](const auto& made) {
@@ -102,17 +101,25 @@ Command command_for(std::string name, std::function<void(Footprint*)> run) {
 void submit(cudaStream_t stream, Command command, cudaGraphNodeType type) {
   Stream& own = stream_of(stream);
   Frontier& frontier = own.frontier;
-  if (!frontier.is_captured())
-    return advance(own, enqueue(std::move(command), own.chain, work_before(own)));
+  if (!frontier.is_captured()) {
+    const bool is_for_an_engine = command.is_launch || command.cost.engine != Engine::host;
+    host_clock::advance(is_for_an_engine ? runtime().card().launch_call_ns
+                                         : runtime().card().event_call_ns);
+    command.stream = number_of(own);
+    return advance(own,
+                   enqueue(std::move(command), own.chain, work_before(own), frontier.progress));
+  }
   require(!frontier.capture->is_spoilt, "an earlier call has spoilt this stream's capture.",
           cudaErrorStreamCaptureInvalidated);
   frontier.nodes = {frontier.capture->graph.add(type, std::move(command), frontier.nodes)};
 }
 
-void submit(cudaStream_t stream, const Graph& graph) {
+Progress submit(cudaStream_t stream, const Graph& graph, const Progress& last_launch) {
   Stream& own = stream_of(stream);
   if (own.frontier.is_captured()) throw Unsupported("the capture of a graph's launch");
-  const Progress start = work_before(own);
+  host_clock::advance(runtime().card().graph_call_ns);
+  Progress start = work_before(own);
+  start.include(last_launch);
   Progress end = start;
   std::vector<Progress> after(graph.nodes.size());
   // A node carries on the chain of one that it follows, unless another has.
@@ -125,24 +132,51 @@ void submit(cudaStream_t stream, const Graph& graph) {
       if (chain == 0) std::swap(chain, open_chain[before]);
     }
     if (chain == 0) chain = runtime().queues.new_chain();
-    after[index] = enqueue(graph.nodes[index].command, chain, std::move(earlier));
+    Command command = graph.nodes[index].command;
+    command.stream = number_of(own);
+    command.is_in_graph = true;
+    after[index] = enqueue(std::move(command), chain, earlier, earlier);
     end.include(after[index]);
   }
   advance(own, end);
+  return end;
 }
 
 bool is_capturing(cudaStream_t stream) { return stream_of(stream).frontier.is_captured(); }
 
+Progress work_to_wait_for(cudaStream_t handle) {
+  const Stream& stream = stream_of(handle);
+  if (stream.frontier.is_captured())
+    spoil(*stream.frontier.capture, cudaErrorStreamCaptureUnsupported,
+          "a stream that is being captured does no work, so nothing can wait for it.");
+  const Progress all = work_before(stream);
+  return is_default(stream) ? all : stream.frontier.progress;
+}
+
+void wait_for(const Progress& work) {
+  if (runtime().queues.has_waited_for(work)) return;
+  runtime().queues.wait(work);
+  // The card's figure is from the end of one launch to the start of the next, whose call is part of
+  // it.
+  host_clock::advance(
+      std::max(runtime().card().host_wait_ns - runtime().card().launch_call_ns, 0.0));
+  runtime().obstacle = Obstacle::wait;
+}
+
 void wait_for(cudaStream_t stream) {
-  runtime().queues.wait(work_to_wait_for(stream));
+  wait_for(work_to_wait_for(stream));
   if (runtime().on_wait) runtime().on_wait();
 }
 
-void hurry(cudaStream_t stream) { runtime().queues.run(work_to_wait_for(stream)); }
+double hurry(cudaStream_t stream) {
+  const Progress work = work_to_wait_for(stream);
+  runtime().queues.run(work);
+  return runtime().queues.end_of(work);
+}
 
 void forbid_during_capture() {
   for (auto& [handle, stream] : streams()) {
-    if (stream.frontier.is_captured() && stream.frontier.capture->forbids_waits)
+    if (stream.frontier.is_captured() && stream.frontier.capture->forbids_waits_here())
       spoil(*stream.frontier.capture, cudaErrorStreamCaptureUnsupported,
             "a graph cannot hold this call. Make it before the capture begins, or after it ends.");
   }
@@ -152,13 +186,18 @@ void wait_for_device() {
   forbid_during_capture();
   require(!runtime().queues.is_working(), "a stream's callback may not call CUDA.",
           cudaErrorNotPermitted);
-  runtime().queues.wait(runtime().queues.everything());
+  wait_for(runtime().queues.everything());
   if (runtime().on_wait) runtime().on_wait();
 }
 
-void destroy_streams() { streams().clear(); }
+void destroy_streams() {
+  streams().clear();
+  destroy_events();
+}
 
 cudaError_t query(const char* call, const std::function<std::pair<Progress, bool*>()>& find) {
+  const ApiLock lock;
+  forgive_retry();
   bool is_done = false;
   const cudaError_t error = api_call(call, [&] {
     const auto [work, was_asked] = find();

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <set>
 
 #include "grader/report/html/shapes.hpp"
 #include "grader/report/metric_text.hpp"
@@ -80,6 +81,38 @@ Markup draw_roofline(const Roofline& roofline) {
       {{"operations", roofline.operations}, {"caption", roofline.describe()}, {"shapes", shapes}});
 }
 
+Markup draw_timeline(const TimelineView& view) {
+  if (view.rows.empty()) return {};
+  constexpr double kLeft = 100;
+  constexpr double kWidth = kPlotLeft + kPlotWidth - kLeft;
+  constexpr double kRowHeight = 24;
+  constexpr double kThinnest = 0.5;
+  Markup shapes;
+  double top = 4;
+  for (const TimelineView::Row& row : view.rows) {
+    shapes += label("right", kLeft - 8, top + 14, row.name);
+    shapes += Box{kLeft, top, kWidth, kRowHeight - 6}.drawn_as("frame");
+    // Many entries fall on one pixel, and a set draws those once.
+    std::map<bool, std::set<std::string>> paths;  // by whether they are held up
+    for (const Timeline::Entry* entry : row.entries) {
+      const double from = kLeft + kWidth * view.position_of(entry->start_ns);
+      const double to = kLeft + kWidth * view.position_of(entry->end_ns);
+      paths[entry->engine == sim::Engine::host && entry->obstacle != sim::Obstacle::none].insert(
+          Box{from, top, std::max(to - from - kThinnest, kThinnest), kRowHeight - 6}.path());
+    }
+    for (const auto& [is_held_up, boxes] : paths)
+      shapes += shape(is_held_up ? "waiting" : "solid", fmt::format("{}", fmt::join(boxes, "")));
+    top += kRowHeight;
+  }
+  Markup obstacles;
+  for (const std::string& text : view.obstacles())
+    obstacles += Markup::of("paragraph", {{"text", text}});
+  return Markup::of("program_timeline", {{"caption", view.describe()},
+                                         {"height", top},
+                                         {"shapes", shapes},
+                                         {"obstacles", obstacles}});
+}
+
 Markup draw_source_with_code(const ProfiledFile& file) {
   Markup rows;
   int number = 0;
@@ -111,6 +144,7 @@ std::string render_profile_page(const ProfileView& view) {
   Markup body;
   for (const std::string& text : view.paragraphs())
     body += Markup::of("paragraph", {{"text", text}});
+  body += draw_timeline(TimelineView(view.timeline));
   body += draw_figures(view);
   body += draw_roofline(Roofline(view));
   for (const ProfiledFile& file : view.files) body += draw_source_with_code(file);

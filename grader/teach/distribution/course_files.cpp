@@ -61,8 +61,8 @@ FileSet tool_files(const fs::path& course) {
   }
   for (const char* name : {"cards", "cmake", "grader", "harness", "scripts", "simulator"}) {
     add_folder(files, course, course / name,
-               {".cmake", ".cpp", ".css", ".cu", ".cuh", ".hpp", ".html", ".in", ".inc", ".js",
-                ".sh", ".txt", ".yaml"});
+               {".cmake", ".cpp", ".css", ".cu", ".cuh", ".h", ".hpp", ".html", ".in", ".inc",
+                ".js", ".sh", ".txt", ".yaml"});
   }
   return files;
 }

@@ -15,8 +15,7 @@ TEST_P(Differential, PrintsWhatTheCardPrinted) {
   if (GetParam() == "api" && installation().cuda_major < 13)
     GTEST_SKIP() << "CUDA 13 changed some codes";
   const TemporaryFolder folder;
-  const BuiltProgram program = build_program(
-      {{test_file(name + ".cu")}, {}, {}, architecture_for(sim::default_card())}, folder.path());
+  const BuiltProgram program = build_program({{test_file(name + ".cu")}}, sim::default_card());
   ASSERT_FALSE(program.failure) << program.failure->message << program.failure->detail;
   for (const char* vectors : {"baseline", "avx2", "avx512"}) {
     for (const char* checks : {"all", "none"}) {

@@ -2,7 +2,6 @@
 #include "tests/simulator/programs.hpp"
 
 #include "harness/compile/host_lines.hpp"
-#include "harness/compile/nvcc.hpp"
 #include "harness/compile/program.hpp"
 #include "harness/worker/messages.hpp"
 #include "simulator/runtime/report_file.hpp"
@@ -15,8 +14,7 @@ class Cases : public testing::TestWithParam<std::string> {};
 TEST_P(Cases, EachRaisesWhatItDeclares) {
   const fs::path file = test_file("runtime/programs/" + GetParam() + ".cu");
   const TemporaryFolder folder;
-  const BuiltProgram program =
-      build_program({{file}, {}, {}, architecture_for(sim::default_card())}, folder.path());
+  const BuiltProgram program = build_program({{file}}, sim::default_card());
   if (program.failure && program.failure->detail.find("cublas_v2.h") != std::string::npos)
     GTEST_SKIP() << "this toolkit has no cuBLAS";
   ASSERT_FALSE(program.failure) << program.failure->message << program.failure->detail;
@@ -38,7 +36,7 @@ TEST_P(Cases, EachRaisesWhatItDeclares) {
     json findings = json::array();
     for (const std::string& line : split_lines(read_file(report))) {
       const json entry = json::parse(line);
-      if (entry.contains("launch")) continue;
+      if (!entry.contains("finding") && !entry.contains("warning")) continue;
       Finding finding = entry.front();
       find_host_lines(finding, program.path);
       findings.push_back(finding);

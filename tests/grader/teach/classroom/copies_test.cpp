@@ -1,5 +1,7 @@
 #include "grader/teach/classroom/copies.hpp"
 
+#include <fmt/format.h>
+
 #include <regex>
 
 #include "harness/compile/source_code.hpp"
@@ -20,7 +22,7 @@ std::string disguised(std::string source) {
     if (!types.contains(one->str(1))) names.insert(one->str(1));
   }
   for (const std::string& name : names)
-    source = std::regex_replace(source, std::regex("\\b" + name + "\\b"), "my_" + name);
+    source = std::regex_replace(source, std::regex(fmt::format(R"(\b{}\b)", name)), "my_" + name);
   return replace_all(replace_all(source, "; ", " ;\t"), "{\n", "\n{ // mine\n");
 }
 

@@ -1,0 +1,65 @@
+#include "harness/compile/user_compiler.hpp"
+
+#include <fmt/format.h>
+
+#include <regex>
+#include <set>
+
+#include "harness/compile/handover.hpp"
+#include "harness/course/installation.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/text.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr Seconds kLongestCompile{3600};
+
+Completed run_as_it_is(const fs::path& compiler, std::vector<std::string> arguments,
+                       const std::string& name = "") {
+  arguments.insert(arguments.begin(), compiler);
+  return run({.arguments = std::move(arguments),
+              .environment = {{kHandoverVariable, ""}, {"LC_ALL", "C"}},
+              .name = name},
+             kLongestCompile);
+}
+
+// The missing functions, if they all have names such as cudaIpcOpenMemHandle or cudnnCreate.
+std::set<std::string> missing_from_nvidia(const std::string& linker_output) {
+  static const std::regex missing("undefined reference to `([^']{1,500})'");
+  static const std::regex nvidias(
+      "(__cuda|cu|cuda|cublas|curand|cudnn|cufft|cusparse|cusolver|nccl|nvrtc|nvml|nvtx)[A-Z][A-Za-"
+      "z0-9_]*");
+  std::set<std::string> names;
+  for (std::sregex_iterator one(linker_output.begin(), linker_output.end(), missing), end;
+       one != end; ++one) {
+    if (!std::regex_match(one->str(1), nvidias)) return {};
+    names.insert(one->str(1));
+  }
+  return names;
+}
+
+}  // namespace
+
+Completed run_compiler(const fs::path& compiler, const CompilerCall& call,
+                       const std::string& name) {
+  Completed first = run_as_it_is(compiler, call.arguments, name);
+  const std::set<std::string> missing = call.links && !first.ending.succeeded()
+                                            ? missing_from_nvidia(first.output)
+                                            : std::set<std::string>();
+  if (missing.empty()) return first;
+  std::string source = "void warplab_refuse_call(const char* name);\n";
+  for (const std::string& function : missing)
+    source += fmt::format("void {0}(void) {{ warplab_refuse_call(\"{0}\"); }}\n", function);
+  const TemporaryFolder folder;
+  const std::string stubs = folder.path() / "refused";
+  write_file(stubs + ".c", source);
+  Completed compiled = run_as_it_is(installation().host_compiler,
+                                    {"-x", "c", "-fPIC", "-c", stubs + ".c", "-o", stubs + ".o"});
+  if (!compiled.ending.succeeded()) return compiled;
+  std::vector<std::string> arguments = call.arguments;
+  arguments.insert(arguments.end(), {"-Xlinker", stubs + ".o"});
+  return run_as_it_is(compiler, arguments, name);
+}
+
+}  // namespace warplab

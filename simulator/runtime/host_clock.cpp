@@ -1,0 +1,164 @@
+#include "simulator/runtime/host_clock.hpp"
+
+#include <dlfcn.h>
+#include <sys/time.h>
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cstring>
+#include <ctime>
+#include <string_view>
+
+namespace warplab::sim::host_clock {
+namespace {
+
+constexpr std::int64_t kBillion = 1'000'000'000;
+
+int read_real_clock(clockid_t clock, timespec* time) {
+  static const auto real =
+      reinterpret_cast<decltype(&clock_gettime)>(dlsym(RTLD_NEXT, "clock_gettime"));
+  return real(clock, time);
+}
+
+std::int64_t real_ns(clockid_t clock) {
+  timespec time{};
+  read_real_clock(clock, &time);
+  return time.tv_sec * kBillion + time.tv_nsec;
+}
+
+// One of the machine's clocks, with the simulator's time taken out and the model's put in.
+struct ShiftedClock {
+  clockid_t source;
+  std::atomic<std::int64_t> shift = 0;
+  std::atomic<std::int64_t> stopped_at = 0;  // what it shows meanwhile; 0 while it runs
+
+  std::int64_t read() const {
+    const std::int64_t stopped = stopped_at;
+    return stopped != 0 ? stopped : real_ns(source) + shift;
+  }
+  void stop() { stopped_at = read(); }
+  void resume() {
+    shift = stopped_at - real_ns(source);
+    stopped_at = 0;
+  }
+};
+
+constinit ShiftedClock wall{CLOCK_MONOTONIC};
+
+// A host that waits for the GPU spins, so the wait counts as processor time too.
+constinit ShiftedClock processor{CLOCK_PROCESS_CPUTIME_ID};
+
+int stops = 0;
+thread_local bool is_in_runtime = false;
+std::atomic<bool> has_been_read = false;
+const std::int64_t started_at = real_ns(CLOCK_MONOTONIC);
+
+#ifdef __x86_64__
+const std::uint64_t first_cycle = __builtin_ia32_rdtsc();
+#endif
+
+std::int64_t shifted_ns(clockid_t clock) {
+  if (!is_in_runtime) has_been_read = true;
+  if (clock == CLOCK_PROCESS_CPUTIME_ID) return processor.read();
+  return clock == CLOCK_MONOTONIC ? wall.read()
+                                  : real_ns(clock) + (wall.read() - real_ns(CLOCK_MONOTONIC));
+}
+
+}  // namespace
+
+void stop() {
+  if (stops++ > 0) return;
+  wall.stop();
+  processor.stop();
+  is_in_runtime = true;
+}
+
+void resume() {
+  if (--stops > 0) return;
+  is_in_runtime = false;
+  processor.resume();
+  wall.resume();
+}
+
+void advance(double nanoseconds) {
+  for (ShiftedClock* clock : {&wall, &processor})
+    clock->stopped_at += static_cast<std::int64_t>(nanoseconds);
+}
+
+void advance_to(double moment) { advance(std::max(moment - now(), 0.0)); }
+
+double now() { return static_cast<double>(wall.read() - started_at); }
+
+double real_seconds() {
+  return static_cast<double>(real_ns(CLOCK_MONOTONIC) - started_at) / kBillion;
+}
+
+bool was_read() { return has_been_read; }
+void note_reading() { has_been_read = true; }
+
+// In CUDA files, simulator/compat/warplab_compat.h puts an illegal instruction before each rdtsc.
+bool serve_cycle_counter([[maybe_unused]] ucontext_t& context) {
+#ifdef __x86_64__
+  constexpr std::string_view kStandIn = "\x0f\x0b\x0f\x31";
+  auto& registers = context.uc_mcontext.gregs;
+  if (std::memcmp(std::bit_cast<const void*>(registers[REG_RIP]), kStandIn.data(),
+                  kStandIn.size()) != 0)
+    return false;
+  note_reading();
+  // The rate is fixed once it is known well, since each change of it would make the count jump.
+  static double cycles_per_ns = 0;
+  constexpr double kSecondsToMeasure = 0.005;
+  while (cycles_per_ns == 0) {
+    const double seconds = real_seconds();
+    const auto cycles = static_cast<double>(__builtin_ia32_rdtsc() - first_cycle);
+    if (seconds > kSecondsToMeasure) cycles_per_ns = cycles / seconds / kBillion;
+  }
+  const std::uint64_t count = first_cycle + static_cast<std::uint64_t>(now() * cycles_per_ns);
+  registers[REG_RAX] = static_cast<greg_t>(count & 0xffffffff);
+  registers[REG_RDX] = static_cast<greg_t>(count >> 32);
+  registers[REG_RIP] += static_cast<greg_t>(kStandIn.size());
+  return true;
+#else
+  return false;
+#endif
+}
+
+}  // namespace warplab::sim::host_clock
+
+namespace host_clock = warplab::sim::host_clock;
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+int clock_gettime(clockid_t clock, timespec* time) noexcept {
+  // The clocks of single threads are left as they are.
+  if (clock < 0 || clock == CLOCK_THREAD_CPUTIME_ID ||
+      host_clock::read_real_clock(clock, time) != 0)
+    return host_clock::read_real_clock(clock, time);
+  const std::int64_t nanoseconds = host_clock::shifted_ns(clock);
+  *time = {nanoseconds / host_clock::kBillion, nanoseconds % host_clock::kBillion};
+  return 0;
+}
+
+int gettimeofday(timeval* __restrict time, void* __restrict /*zone*/) noexcept {
+  const std::int64_t microseconds = host_clock::shifted_ns(CLOCK_REALTIME) / 1000;
+  *time = {microseconds / 1'000'000, microseconds % 1'000'000};
+  return 0;
+}
+
+int timespec_get(timespec* time, int base) noexcept {
+  return base == TIME_UTC && clock_gettime(CLOCK_REALTIME, time) == 0 ? base : 0;
+}
+
+clock_t clock() noexcept {
+  return host_clock::shifted_ns(CLOCK_PROCESS_CPUTIME_ID) / (host_clock::kBillion / CLOCKS_PER_SEC);
+}
+
+// Programs mostly ask for this to seed their random numbers, so it does not count as a reading.
+time_t time(time_t* result) noexcept {
+  using namespace host_clock;
+  const time_t seconds =
+      (real_ns(CLOCK_REALTIME) + wall.read() - real_ns(CLOCK_MONOTONIC)) / kBillion;
+  if (result != nullptr) *result = seconds;
+  return seconds;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -1,0 +1,29 @@
+// One call of the host, or one piece of the GPU's work, on the modelled clock.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace warplab::sim {
+
+// What does the work. Copies within the GPU's memory, and memsets, run on the SMs.
+enum class Engine : std::uint8_t { host, sms, upload, download };
+inline constexpr std::array kEngineNames{"host", "SMs", "copy to GPU", "copy to host"};
+
+// Why other work could not run meanwhile.
+enum class Obstacle : std::uint8_t { none, pageable_memory, default_stream, wait, allocation };
+
+struct TimelineEntry {
+  std::string name{};
+  Engine engine = Engine::host;
+  std::uint64_t stream = 0;  // 0 for the default stream
+  double start_ns = 0;
+  double end_ns = 0;
+  Obstacle obstacle = Obstacle::none;
+  double lost_ns = 0;                 // to the obstacle
+  std::vector<std::uint64_t> call{};  // see Finding
+};
+
+}  // namespace warplab::sim
