@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
+
 #include "simulator/engine/transfer.hpp"
 
 namespace warplab::sim {
@@ -113,12 +115,40 @@ void note_poll(const BatchAccess& access, bool has_changed_memory) {
                           describe_first_thread(access.step), access.region.name));
 }
 
+[[noreturn]] void reject_vector_atomic(const BatchAccess& access) {
+  throw_fault(access.step.of_first_warp(), FindingKind::bad_pointer,
+              fmt::format("{} updates {} with an atomic on a vector, which works only in global "
+                          "memory. Use one atomic for each element.",
+                          describe_first_thread(access.step), access.region.name));
+}
+
+[[gnu::noinline]] void require_barrier_object(const BatchAccess& access) {
+  for (const unsigned warp : BitsOf{access.step.warps}) {
+    for (const unsigned lane : BitsOf{access.step.masks[warp]}) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, access.region.data + access.offset(warp, lane), sizeof word);
+      if (word != kInvalidatedBarrier) continue;
+      const Step step = access.step.of_warp(warp);
+      throw_fault(
+          step, FindingKind::uninitialized_read,
+          fmt::format("{} uses the barrier object in {}, which has been invalidated. "
+                      "Invalidate it only after every thread's last use, or initialize it again.",
+                      describe_thread(step, lane), access.region.name));
+    }
+  }
+}
+
 [[gnu::always_inline]] inline void perform(const BatchAccess& access, Scratch* scratch) {
   const BatchStep& step = access.step;
   const Op& op = *step.op;
   const Space space = access.region.space;
   if (op.kind != Kind::load && (space == Space::constant || space == Space::parameter))
     reject_write(access);
+  if (op.ordering != Ordering::plain) {
+    if (op.needs_barrier_object) require_barrier_object(access);
+    if (op.kind == Kind::atomic && op.elements > 1 && space != Space::global)
+      reject_vector_atomic(access);
+  }
   for (Observer* observer : step.block().observers) observer->on_access(access);
 
   if (op.kind == Kind::load) {

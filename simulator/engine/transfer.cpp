@@ -169,7 +169,7 @@ LoadAndStore movers() {
   return {vectorised<Movers<T, kPieces>::load>(), vectorised<Movers<T, kPieces>::store>()};
 }
 
-using MoverTable = std::array<std::array<LoadAndStore, 3>, 4>;
+using MoverTable = std::array<std::array<LoadAndStore, 4>, 4>;
 
 [[gnu::noinline]] MoverTable make_movers() {
   using std::uint16_t, std::uint32_t, std::uint8_t;
@@ -177,7 +177,7 @@ using MoverTable = std::array<std::array<LoadAndStore, 3>, 4>;
   return {{
       {movers<uint8_t, 1>(), movers<uint8_t, 2>(), movers<uint8_t, 4>()},
       {movers<uint16_t, 1>(), movers<uint16_t, 2>(), movers<uint16_t, 4>()},
-      {movers<uint32_t, 1>(), movers<uint32_t, 2>(), movers<uint32_t, 4>()},
+      {movers<uint32_t, 1>(), movers<uint32_t, 2>(), movers<uint32_t, 4>(), movers<uint32_t, 8>()},
       {movers<uint32_t, 2>(), movers<uint32_t, 4>(), movers<uint32_t, 8>()},
   }};
 }
@@ -222,9 +222,32 @@ void reduce_into_memory(const BatchAccess& access) {
   combine_at<T>(access.region.data + *offset, op, pending, 0);
 }
 
+// All operands are read before any result is set, since the two may share registers.
+template <class T>
+bool update_vectors(const BatchAccess& access) {
+  const Op& op = *access.step.op;
+  bool has_changed = false;
+  for (const unsigned warp : BitsOf{access.step.warps}) {
+    const Step step = access.step.of_warp(warp);
+    for (const unsigned lane : BitsOf{step.mask}) {
+      std::uint8_t* const start = access.region.data + access.offset(warp, lane);
+      std::array<T, 8> old{};
+      for (unsigned i = 0; i < op.elements; ++i) {
+        old[i] = read<T>(start + i * sizeof(T));
+        const auto updated = static_cast<T>(op.combine(old[i], step.value(op.in[1 + i], lane), 0));
+        write(start + i * sizeof(T), updated);
+        has_changed = has_changed || updated != old[i];
+      }
+      for (std::size_t i = 0; i < op.out.size(); ++i) step.set(op.out[i], lane, old[i]);
+    }
+  }
+  return has_changed;
+}
+
 template <class T>
 bool update_as(const BatchAccess& access) {
   const Op& op = *access.step.op;
+  if (op.elements > 1) return update_vectors<T>(access);
   if (op.commutes && op.out.empty()) {
     reduce_into_memory<T>(access);
     return true;

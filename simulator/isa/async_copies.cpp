@@ -29,6 +29,7 @@ Op& access_barrier(Emitter& e, Kind kind, std::size_t operand) {
   Op& op = emit_piece(e, kind, Space::shared, address, 8, {});
   op.elements = 1;
   op.is_block_scope = true;
+  op.needs_barrier_object = kind != Kind::store;
   op.ordering = kind == Kind::store ? Ordering::plain : Ordering::stated;
   return op;
 }
@@ -142,7 +143,7 @@ void decode_bulk_copy(Emitter& e) {
       !e.which({"shared::cluster", "shared::cta"}))
     e.unsupported();
   const RegisterRef bytes = e.in(2, kWord);
-  require_multiple_of_16(e, bytes, "the size of the copy");
+  require_multiple(e, bytes, 16, "the size of the copy");
   const RegisterRef to = address_in(e, 0, Space::shared);
   const RegisterRef from = address_in(e, 1, Space::global);
   const RegisterRef done = e.temporary(kWord);
@@ -209,8 +210,12 @@ void decode_barrier_object(Emitter& e) {
   } else if (e.has("pending_count")) {
     e.compute(lanewise([](u32 token) { return static_cast<u32>(token & kCountMask); }),
               e.out(0, kWord), {e.in(1, kWord)});
+  } else if (e.has("inval")) {
+    Op& op = update_barrier(e, 0, e.constant(0), e.constant(0));
+    op.combine = [](u64, u64, u64) { return kInvalidatedBarrier; };
+    op.needs_barrier_object = false;
   } else {
-    e.has("inval");
+    e.unsupported();
   }
 }
 

@@ -87,6 +87,24 @@ Handler float_conversion(Emitter& e, Type to, Type from) {
   });
 }
 
+// Clamps two integers, and shifts them into the third from below.
+void decode_packing(Emitter& e) {
+  const auto type = e.which({"u2", "s2", "u4", "s4", "u8", "s8", "u16", "s16"});
+  if (!type || !e.has("sat") || !e.has("s32")) e.unsupported();
+  const bool has_rest = e.has("b32");
+  const Handler pack = lane_by_lane([](s32 a, s32 b, u32 rest, Literal bits, Literal is_signed) {
+    const u32 mask = (1U << bits) - 1;
+    const s32 least = is_signed != 0 ? -(1 << (bits - 1)) : 0;
+    const auto field = [&](s32 value) {
+      return static_cast<u32>(std::clamp(value, least, least + static_cast<s32>(mask))) & mask;
+    };
+    return (rest << bits | field(a)) << bits | field(b);
+  });
+  e.compute(pack, e.out(0, kWord),
+            {e.in(1, kWord), e.in(2, kWord), has_rest ? e.in(3, kWord) : e.constant(0),
+             e.constant(2U << *type / 2), e.constant(*type % 2)});
+}
+
 }  // namespace
 
 void fill_register(Emitter& e, Type type, RegisterRef result) {
@@ -102,6 +120,7 @@ void convert(Emitter& e, RegisterRef result, Type to, RegisterRef source, Type f
 }
 
 void decode_conversion(Emitter& e) {
+  if (e.has("pack")) return decode_packing(e);
   const Type to = e.type(0);
   const Type from = e.type(1);
   const RegisterRef result = e.out(0, to);

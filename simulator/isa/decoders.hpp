@@ -23,12 +23,15 @@ Combine combine_of(Emitter& e, Type type);
 
 Handler copy_of(bool is_wide);
 
-// Whatever computes on halves or bfloat16s, or converts to or from them or TF32.
+// Whatever computes on halves or bfloat16s, or converts to or from any format below a float.
 bool is_small_float_arithmetic(const Emitter& e);
 Decoder decode_small_float;
 
-// Null unless the instruction adds halves or bfloat16s. Then `type` becomes that of their bits.
-Combine small_float_addition(Emitter& e, Type& type);
+// Null unless the atomic is on halves or bfloat16s. Then `type` becomes that of their bits.
+Combine small_float_combine(Emitter& e, Type& type);
+
+// The result of min or max on floats or doubles, with any .NaN, .abs and .xorsign.
+RegisterRef extreme_of(Emitter& e, Type type, const RegisterRefs& sources);
 
 // Emits the comparison that the instruction names, and joins it with any third source.
 void compare(Emitter& e, Type type, RegisterRef result, RegisterRef a, RegisterRef b);
@@ -49,9 +52,9 @@ RegisterRef address_in(Emitter& e, std::size_t index, Space space);
 Op& emit_piece(Emitter& e, Kind kind, Space space, RegisterRef address, unsigned element_bytes,
                const RegisterRefs& values);
 
-// Stops the launch unless the value is a multiple of 16. `what` is a phrase such as "a row's
-// address".
-void require_multiple_of_16(Emitter& e, RegisterRef value, const std::string& what);
+// Stops the launch unless the value is a multiple of `bytes`, which is a power of two. `what` is a
+// phrase such as "a row's address".
+void require_multiple(Emitter& e, RegisterRef value, unsigned bytes, const std::string& what);
 
 // Extends a narrow integer to fill its register.
 void fill_register(Emitter& e, Type type, RegisterRef result);

@@ -18,19 +18,6 @@ u32 aligned(u64 offset, u32 alignment) {
   return static_cast<u32>((offset + alignment - 1) / alignment * alignment);
 }
 
-std::optional<Type> parse_type(const std::string& modifier) {
-  if (modifier == "pred") return kPredicate;
-  // In the order of Type::Class.
-  const std::size_t kind = std::string_view("bsuf").find(modifier[0]);
-  if (modifier.size() < 2 || kind == std::string_view::npos) return std::nullopt;
-  for (const unsigned bytes : {1U, 2U, 4U, 8U}) {
-    if (modifier.substr(1) == std::to_string(8 * bytes) && modifier != "f16") {
-      return Type{static_cast<Type::Class>(kind), bytes};
-    }
-  }
-  return std::nullopt;
-}
-
 u64 literal_bits(const ptx::Operand& literal, Type type) {
   if (type.is_predicate()) return literal.value != 0 ? 1 : 0;
   if (!type.is_float()) return literal.value;
@@ -64,6 +51,19 @@ Instruction describe(Opcode opcode, const std::vector<std::string>& modifiers) {
 }
 
 }  // namespace
+
+std::optional<Type> parse_type(const std::string& modifier) {
+  if (modifier == "pred") return kPredicate;
+  // In the order of Type::Class.
+  const std::size_t kind = std::string_view("bsuf").find(modifier[0]);
+  if (modifier.size() < 2 || kind == std::string_view::npos) return std::nullopt;
+  for (const unsigned bytes : {1U, 2U, 4U, 8U}) {
+    if (modifier.substr(1) == std::to_string(8 * bytes) && modifier != "f16") {
+      return Type{static_cast<Type::Class>(kind), bytes};
+    }
+  }
+  return std::nullopt;
+}
 
 Emitter::Emitter(Program& program, ModuleSymbols& symbols, const ptx::Function& source,
                  Function& function)

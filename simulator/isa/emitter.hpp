@@ -20,6 +20,9 @@ struct ModuleSymbols {
   unsigned sm_count = 0;
 };
 
+// Empty for a modifier that is no type, and for the floating types below f32.
+std::optional<Type> parse_type(const std::string& modifier);
+
 class Emitter {
  public:
   Emitter(Program& program, ModuleSymbols& symbols, const ptx::Function& source,

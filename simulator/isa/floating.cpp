@@ -4,22 +4,10 @@
 #include <cmath>
 
 #include "simulator/isa/by_type.hpp"
+#include "simulator/isa/extremes.hpp"
 
 namespace warplab::sim {
 namespace {
-
-// A NaN loses to a number, and -0 is below +0.
-template <class T>
-T smaller(T a, T b) {
-  if (std::isnan(a) || std::isnan(b)) return std::isnan(a) ? b : a;
-  return a < b || (a == b && std::signbit(a)) ? a : b;
-}
-
-template <class T>
-T larger(T a, T b) {
-  if (std::isnan(a) || std::isnan(b)) return std::isnan(a) ? b : a;
-  return a > b || (a == b && !std::signbit(a)) ? a : b;
-}
 
 Handler exact_operation(const Opcode opcode, Type type) {
   return by_float(type, [&]<class T>(T) -> Handler {
@@ -74,7 +62,73 @@ Handler copy_sign(Type type) {
   });
 }
 
+// The card multiplies by the reciprocal, and flushes that to zero if it is subnormal.
+Handler fast_division() {
+  return lanewise([](float a, float b) {
+    return a / (std::abs(b) > 0x1p126F ? std::copysign(INFINITY, b) : b);
+  });
+}
+
+// Of doubles, only the approximate reciprocal and reciprocal root do this.
+RegisterRef flushed_double(Emitter& e, RegisterRef value) {
+  const Handler flush = lane_by_lane([](Halves a) {
+    return (a.high & 0x7ff00000) == 0 ? Halves{0, a.high & 0x80000000} : a;
+  });
+  return e.computed(flush, kDoubleWord, {value});
+}
+
+// Two floats side by side in 64 bits.
+void decode_float_pair(Emitter& e) {
+  constexpr Type kOne{Type::Class::floating, 4};
+  if (with_any_nan(e.opcode()) == nullptr ||
+      e.operand_count() != (e.opcode() == Opcode::fma ? 4 : 3))
+    e.unsupported();
+  const auto result_of_half = [&](bool is_high) {
+    RegisterRefs inputs;
+    for (std::size_t i = 1; i < e.operand_count(); ++i) {
+      const RegisterRef pair = e.in(i, kDoubleWord);
+      inputs.push_back(flushed(e, is_high ? pair.high() : pair.low(), kOne));
+    }
+    const RegisterRef result = e.temporary(kOne);
+    Op& op = e.compute(exact_operation(e.opcode(), kOne), result, {});
+    op.in = inputs;
+    apply_rounding(e, op);
+    return flushed(e, result, kOne);
+  };
+  const Handler join = lane_by_lane([](u32 low, u32 high) { return Halves{low, high}; });
+  e.compute(join, e.out(0, kDoubleWord), {result_of_half(false), result_of_half(true)}).masking =
+      Masking::moves_bits;
+}
+
 }  // namespace
+
+RegisterRef extreme_of(Emitter& e, Type type, const RegisterRefs& sources) {
+  const bool joins_signs = e.has("xorsign");
+  if (sources.size() < 2 || sources.size() > (joins_signs ? 2 : 3) ||
+      (joins_signs && !e.has("abs")))
+    e.unsupported();
+  const auto compared = [&](RegisterRef source) {
+    return e.has("abs") ? e.computed(exact_operation(Opcode::abs, type), type, {source}) : source;
+  };
+  const Handler choose = by_float(type, [&]<class T>(T) {
+    if (!e.has("NaN")) return exact_operation(e.opcode(), type);
+    return e.opcode() == Opcode::min ? lane_by_lane([](T a, T b) {
+      return std::isunordered(a, b) ? T{NAN} : smaller(a, b);
+    })
+                                     : lane_by_lane([](T a, T b) {
+                                         return std::isunordered(a, b) ? T{NAN} : larger(a, b);
+                                       });
+  });
+  RegisterRef result = compared(sources[0]);
+  for (std::size_t i = 1; i < sources.size(); ++i)
+    result = e.computed(choose, type, {result, compared(sources[i])});
+  if (!joins_signs) return result;
+  const Handler give_sign = by_float(type, []<class T>(T) {
+    return lane_by_lane(
+        [](T size, T a, T b) { return size * std::copysign(T{1}, a) * std::copysign(T{1}, b); });
+  });
+  return e.computed(give_sign, type, {result, sources[0], sources[1]});
+}
 
 Handler float_operation(Opcode opcode, Type type) {
   const Handler exact = exact_operation(opcode, type);
@@ -113,17 +167,27 @@ void apply_rounding(Emitter& e, Op& op) {
 void decode_copy_sign(Emitter& e) { e.compute_all(copy_sign(e.type()), e.type(), e.type()); }
 
 void decode_float(Emitter& e) {
+  if (e.has("f32x2")) return decode_float_pair(e);
   const Type type = e.type();
   if (!type.is_float()) e.unsupported();
-  const Handler handler = float_operation(e.opcode(), type);
-  e.which({"approx", "full"});
+  const bool is_approximate = e.which({"approx", "full"}) == 0;
+  const Handler handler = is_approximate && e.opcode() == Opcode::div && !type.is_wide()
+                              ? fast_division()
+                              : float_operation(e.opcode(), type);
 
-  const bool is_ternary = e.opcode() == Opcode::fma || e.opcode() == Opcode::mad;
-  if (e.operand_count() > (is_ternary ? 4 : 3)) e.unsupported();
   RegisterRefs inputs;
   for (std::size_t i = 1; i < e.operand_count(); ++i)
     inputs.push_back(flushed(e, e.in(i, type), type));
   const RegisterRef result = e.out(0, type);
+  if ((e.opcode() == Opcode::min || e.opcode() == Opcode::max) &&
+      (inputs.size() > 2 || e.which({"NaN", "abs"})))
+    return e.move(result, extreme_of(e, type, inputs));
+  const bool is_ternary = e.opcode() == Opcode::fma || e.opcode() == Opcode::mad;
+  if (inputs.empty() || inputs.size() > (is_ternary ? 3 : 2)) e.unsupported();
+  if (type.is_wide() && is_approximate && e.has("ftz")) {
+    return e.move(result,
+                  flushed_double(e, e.computed(handler, type, {flushed_double(e, inputs[0])})));
+  }
   Op& op = e.compute(handler, result, {});
   op.in = inputs;
   apply_rounding(e, op);

@@ -185,7 +185,7 @@ bool decode_halves(Emitter& e) {
 }  // namespace
 
 void decode_sum(Emitter& e) {
-  if (e.has("f32") || e.has("f64")) return decode_float(e);
+  if (e.which({"f32", "f64", "f32x2"})) return decode_float(e);
   if (decode_halves(e)) return;
   const Type type = e.type();
   const bool is_subtraction = e.opcode() == Opcode::sub || e.opcode() == Opcode::subc;
@@ -202,7 +202,7 @@ void decode_sum(Emitter& e) {
 }
 
 void decode_product(Emitter& e) {
-  if (e.has("f32") || e.has("f64")) return decode_float(e);
+  if (e.which({"f32", "f64", "f32x2"})) return decode_float(e);
   const Type type = e.type();
   const std::size_t half = e.which({"lo", "hi", "wide"}).value_or(low);
   const Type result{type.kind, half == whole ? 2 * type.bytes : type.bytes};

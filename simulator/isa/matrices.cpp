@@ -126,9 +126,10 @@ class MatrixInMemory {
     stride_ = e.computed(lanewise([](u32 a, Literal b) { return a * b; }), kWord,
                          {length, e.constant(bytes_)});
     const RegisterRef start = address_in(e, address_operand, space);
-    require_multiple_of_16(e, start, "the matrix's address");
-    require_multiple_of_16(e, stride_,
-                           "the distance between the matrix's rows or columns, in bytes,");
+    // The guide asks for 32 bytes, but NVIDIA's own sample steps through 8-bit matrices by 16.
+    require_multiple(e, start, bytes_ == 1 ? 16 : 32, "the matrix's address");
+    require_multiple(e, stride_, 16,
+                     "the distance between the matrix's rows or columns, in bytes,");
     runs_along_memory = is_by_rows_ != (fragment.role == Role::right);
     // A tile of halves is read as it lies, and transposed afterwards.
     const auto step = [&](Position to) {
@@ -269,7 +270,7 @@ void decode_tiles(Emitter& e) {
   RegisterRef all = starts[0];
   for (std::size_t i = 1; i < starts.size(); ++i)
     all = e.computed(lanewise([](u32 a, u32 b) { return a | b; }), kWord, {all, starts[i]});
-  require_multiple_of_16(e, all, "the address of a tile's row");
+  require_multiple(e, all, 16, "the address of a tile's row");
   const RegisterRef lane = *read_special_register(e, "%laneid");
   for (std::size_t tile = 0; tile < starts.size(); ++tile) {
     const RegisterRef address = e.computed(

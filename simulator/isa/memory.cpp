@@ -9,7 +9,7 @@ namespace {
 
 // The operands of a scalar or a vector access, as a list.
 std::vector<ptx::Operand> elements_of(Emitter& e, std::size_t index) {
-  const std::size_t count = std::size_t{1} << (e.which({"v1", "v2", "v4"}).value_or(0));
+  const std::size_t count = std::size_t{1} << (e.which({"v1", "v2", "v4", "v8"}).value_or(0));
   const ptx::Operand& operand = e.operand(index);
   std::vector<ptx::Operand> elements = operand.items.empty() ? std::vector{operand} : operand.items;
   if (elements.size() != count) e.unsupported();
@@ -149,12 +149,12 @@ Op& emit_piece(Emitter& e, Kind kind, Space space, RegisterRef address, unsigned
   return op;
 }
 
-void require_multiple_of_16(Emitter& e, RegisterRef value, const std::string& what) {
-  e.fault_if(
-      e.computed(lanewise([](u32 a) { return u32{a % 16 != 0}; }), kPredicate, {value.low()}),
-      {"makes this call, but " + what +
-           " is not a multiple of 16. Pad or align the array so that it is.",
-       true});
+void require_multiple(Emitter& e, RegisterRef value, unsigned bytes, const std::string& what) {
+  e.fault_if(e.computed(lanewise([](u32 a, Literal mask) { return u32{(a & mask) != 0}; }),
+                        kPredicate, {value.low(), e.constant(bytes - 1)}),
+             {"makes this call, but " + what + " is not a multiple of " + std::to_string(bytes) +
+                  ". Pad or align the array so that it is.",
+              true});
 }
 
 Combine combine_of(Emitter& e, Type type) {
@@ -183,6 +183,7 @@ void decode_load_or_store(Emitter& e) {
   const Type type = e.type();
   Op op = describe_access(e, is_load ? Kind::load : Kind::store, is_load ? 1 : 0, type);
   const std::vector<ptx::Operand> elements = elements_of(e, is_load ? 0 : 1);
+  if (elements.size() == 8 && type.bytes != 4) e.unsupported();
   op.elements = static_cast<u8>(elements.size());
   RegisterRefs values;
   for (const ptx::Operand& element : elements)
@@ -198,8 +199,8 @@ void decode_load_or_store(Emitter& e) {
 
 void decode_atomic(Emitter& e) {
   Type type;
-  const Combine small_addition = small_float_addition(e, type);
-  if (small_addition == nullptr) type = e.type();
+  const Combine of_small_floats = small_float_combine(e, type);
+  if (of_small_floats == nullptr) type = e.type();
   const bool returns_old = e.opcode() == Opcode::atom;
   const std::size_t address = returns_old ? 1 : 0;
   Op op = describe_access(e, Kind::atomic, address, type);
@@ -207,10 +208,15 @@ void decode_atomic(Emitter& e) {
   op.is_exchange = e.has("exch");
   op.sets_bits = e.which({"and", "or"}).has_value();
   op.commutes = !type.is_float() && e.which({"add", "and", "or", "xor", "min", "max"});
-  op.combine = small_addition != nullptr ? small_addition : combine_of(e, type);
-  op.in.push_back(e.in(address + 1, type));
+  op.combine = of_small_floats != nullptr ? of_small_floats : combine_of(e, type);
+  for (const ptx::Operand& element : elements_of(e, address + 1))
+    op.in.push_back(e.in(element, type));
+  op.elements = static_cast<u8>(op.in.size() - 1);
+  if (op.elements > 1 && (!type.is_float() || type.is_wide() || op.is_exchange)) e.unsupported();
   if (op.is_compare_and_swap) op.in.push_back(e.in(address + 2, type));
-  if (returns_old) op.out = {e.out(0, type)};
+  if (returns_old && e.operand(0).name != "_") {
+    for (const ptx::Operand& element : elements_of(e, 0)) op.out.push_back(e.out(element, type));
+  }
   e.ops().push_back(op);
 }
 

@@ -140,6 +140,9 @@ enum class Async : std::uint8_t {
 // The bit of a barrier object's word that flips when a phase ends.
 inline constexpr unsigned kPhaseBit = 63;
 
+// What mbarrier.inval leaves in the word. No barrier in use has these bits.
+inline constexpr std::uint64_t kInvalidatedBarrier = std::uint64_t{3} << 61;
+
 enum class TextureUse : std::uint8_t { sample, fetch, read_surface, write_surface };
 enum class Geometry : std::uint8_t { line, plane, volume, lines, planes, cube };
 enum class Boundary : std::uint8_t { trap, clamp, zero };  // of a surface
@@ -215,6 +218,7 @@ struct alignas(64) Op {
   bool releases = false;
   bool acquires = false;
   bool is_poll = false;  // a loop repeats this read, and stores nothing, until its value changes
+  bool needs_barrier_object = false;  // at its address
   Async async = Async::none;
   Combine combine = nullptr;
   MatrixProduct product{};

@@ -1,10 +1,11 @@
-// Halves, bfloat16s and their pairs. Each value is widened to a double, in which the operation is
-// exact or nearly so, and the result is rounded once.
+// Halves, bfloat16s, the formats of 8 bits and fewer, and their pairs. Each value is widened to a
+// double, in which the operation is exact or nearly so, and the result is rounded once.
 #include "simulator/isa/small_floats.hpp"
 
 #include <cmath>
 
 #include "simulator/isa/by_type.hpp"
+#include "simulator/isa/extremes.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -16,32 +17,72 @@ struct SmallType {
   std::string_view name;
   FloatFormat format;
   unsigned count;
+  unsigned bits = 16;                   // from one value of a pair to the next
+  u32 largest = format.infinity() - 1;  // the bits of the largest finite value
 
   bool is_half() const { return format.exponent_bits == kHalf.exponent_bits; }
+  bool is_tiny() const { return bits <= 8; }
 };
 
-constexpr std::array<SmallType, 5> kSmallTypes{{{"f16", kHalf, 1},
-                                                {"f16x2", kHalf, 2},
-                                                {"bf16", kBfloat16, 1},
-                                                {"bf16x2", kBfloat16, 2},
-                                                {"tf32", kTf32, 1}}};
+// Of the tiny formats, only e5m2 has infinities, and only it and e4m3 have a NaN.
+constexpr std::array<SmallType, 10> kSmallTypes{{{"f16", kHalf, 1},
+                                                 {"f16x2", kHalf, 2},
+                                                 {"bf16", kBfloat16, 1},
+                                                 {"bf16x2", kBfloat16, 2},
+                                                 {"tf32", kTf32, 1},
+                                                 {"e5m2x2", {5, 2}, 2, 8},
+                                                 {"e4m3x2", {4, 3}, 2, 8, 0x7e},
+                                                 {"e3m2x2", {3, 2}, 2, 8, 0x1f},
+                                                 {"e2m3x2", {2, 3}, 2, 8, 0x1f},
+                                                 {"e2m1x2", {2, 1}, 2, 4, 0x7}}};
+
+double value_of(u32 bits, const SmallType& type) {
+  const FloatFormat format = type.format;
+  const u32 magnitude = bits % format.sign();
+  const u32 one = 1U << format.fraction_bits;
+  const auto field = static_cast<int>(magnitude / one);
+  const double size =
+      magnitude <= type.largest
+          ? std::ldexp(magnitude % one + (field != 0 ? one : 0),
+                       std::max(field - 1, 0) + format.least_exponent() - format.fraction_bits)
+      : magnitude == format.infinity() ? double{INFINITY}
+                                       : double{NAN};
+  return (bits & format.sign()) != 0 ? -size : size;
+}
+
+// The value must be a NaN or in range. It is scaled into a format with more exponents, in which
+// this one's highest exponent is not taken for infinity.
+u32 tiny_bits_of(double value, FloatFormat format) {
+  if (std::isnan(value)) return format.sign() - 1;
+  const FloatFormat wider{8, format.fraction_bits};
+  return (std::signbit(value) ? format.sign() : 0) |
+         rounded(std::ldexp(std::abs(value), wider.least_exponent() - format.least_exponent()),
+                 wider);
+}
+
+RegisterRef number_of(Emitter& e, const SmallType& type) {
+  return e.constant(static_cast<u64>(&type - kSmallTypes.data()));
+}
 
 const SmallType* small_type(std::string_view modifier) {
   const auto* found = std::ranges::find(kSmallTypes, modifier, &SmallType::name);
   return found == kSmallTypes.end() ? nullptr : found;
 }
 
-// The instruction's types are its last modifiers. Null for one that is not small.
-const SmallType* small_type_from_end(Emitter& e, std::size_t place) {
-  const std::vector<std::string>& modifiers = e.modifiers();
-  if (modifiers.size() < place) e.unsupported();
-  const SmallType* type = small_type(modifiers[modifiers.size() - place]);
-  if (type != nullptr) e.ignore_modifiers_starting(type->name);
-  return type;
+// The instruction's types, in order. Null for one that is not small.
+std::vector<const SmallType*> types_named(Emitter& e) {
+  std::vector<const SmallType*> types;
+  for (const std::string& modifier : e.modifiers()) {
+    const SmallType* type = small_type(modifier);
+    if (type != nullptr) e.ignore_modifiers_starting(type->name);
+    if (type != nullptr || parse_type(modifier)) types.push_back(type);
+  }
+  return types;
 }
 
+// In a conversion, .ftz applies only to floats.
 RegisterRef without_subnormals(Emitter& e, RegisterRef bits, const SmallType& type) {
-  if (!e.has("ftz")) return bits;
+  if (e.opcode() == Opcode::cvt || !e.has("ftz")) return bits;
   return e.computed(
       lanewise([](u32 a, Literal exponent) { return (a & exponent) == 0 ? a & 0x8000 : a; }), kWord,
       {bits, e.constant(type.format.infinity())});
@@ -49,6 +90,13 @@ RegisterRef without_subnormals(Emitter& e, RegisterRef bits, const SmallType& ty
 
 RegisterRef as_float(Emitter& e, std::size_t operand, const SmallType& type, unsigned which) {
   RegisterRef bits = e.in(operand, kWord);
+  if (type.is_tiny()) {
+    const Handler widen = lane_by_lane([](u32 pair, Literal shift, Literal number) {
+      return static_cast<float>(value_of(pair >> shift, kSmallTypes[number]));
+    });
+    return e.computed(widen, kSingle,
+                      {bits, e.constant(u64{which} * type.bits), number_of(e, type)});
+  }
   if (which != 0) bits = e.computed(lanewise([](u32 a) { return a >> 16; }), kWord, {bits});
   return e.computed(type.is_half() ? lanewise([](u32 a) { return from_half(a); })
                                    : lanewise([](u32 a) { return a << 16; }),
@@ -65,6 +113,18 @@ RegisterRef narrowed(Emitter& e, RegisterRef value, const SmallType& type) {
                        {value});
   if (e.has("relu"))
     value = e.computed(lanewise([](double a) { return a <= 0 ? 0 : a; }), kDouble, {value});
+  if (e.has("satfinite")) {
+    value =
+        e.computed(lane_by_lane([](double a, double most) { return std::clamp(a, -most, most); }),
+                   kDouble, {value, e.constant(to_bits(value_of(type.largest, type)))});
+  }
+  if (type.is_tiny()) {
+    if (!e.has("satfinite") || !e.has("rn")) e.unsupported();
+    return e.computed(lane_by_lane([](double a, Literal number) {
+                        return tiny_bits_of(a, kSmallTypes[number].format);
+                      }),
+                      kWord, {value, number_of(e, type)});
+  }
   const Handler round = lane_by_lane([](double a, Literal exponent_bits, Literal fraction_bits,
                                         Literal mode, Literal keeps_nan) {
     const FloatFormat format{static_cast<int>(exponent_bits), static_cast<int>(fraction_bits)};
@@ -83,12 +143,12 @@ RegisterRef narrowed(Emitter& e, RegisterRef value, const SmallType& type) {
 
 // make(0) gives the low half of a pair, or the only value.
 template <class Make>
-void give_each(Emitter& e, unsigned count, const Make& make) {
+void give_each(Emitter& e, unsigned count, const Make& make, unsigned bits = 16) {
   const RegisterRef low = make(0);
   if (count == 1) return e.move(e.out(0, kWord), low);
-  e.compute(lanewise([](u32 a, u32 b) { return (a & 0xffff) | b << 16; }), e.out(0, kWord),
-            {low, make(1)})
-      .masking = Masking::moves_bits;
+  const Handler join =
+      lanewise([](u32 a, u32 b, Literal shift) { return (a & ((1U << shift) - 1)) | b << shift; });
+  e.compute(join, e.out(0, kWord), {low, make(1), e.constant(bits)}).masking = Masking::moves_bits;
 }
 
 // Setting the last bit of an inexact sum keeps a later, coarser rounding from seeing a tie.
@@ -108,6 +168,8 @@ RegisterRef result_of(Emitter& e, const SmallType& type, unsigned which) {
   RegisterRefs sources;
   for (std::size_t i = 1; i < e.operand_count(); ++i)
     sources.push_back(as_double(e, as_float(e, i, type, which)));
+  if (e.opcode() == Opcode::min || e.opcode() == Opcode::max)
+    return extreme_of(e, kDouble, sources);
   const RegisterRef result = e.temporary(kDouble);
   e.compute(e.opcode() == Opcode::fma ? lane_by_lane([](double a, double b, double c) {
               return sum_rounded_to_odd(a * b, c);
@@ -115,10 +177,24 @@ RegisterRef result_of(Emitter& e, const SmallType& type, unsigned which) {
                                       : float_operation(e.opcode(), kDouble),
             result, {})
       .in = sources;
-  if (sources.size() != 2 || !e.has("NaN")) return result;
-  return e.computed(
-      lane_by_lane([](double r, double a, double b) { return std::isunordered(a, b) ? NAN : r; }),
-      kDouble, {result, sources[0], sources[1]});
+  return result;
+}
+
+// A sum whose last operand and result are floats.
+void decode_mixed_sum(Emitter& e, const SmallType& type) {
+  const bool is_sum = e.opcode() == Opcode::add || e.opcode() == Opcode::sub;
+  if ((!is_sum && e.opcode() != Opcode::fma) || e.operand_count() != (is_sum ? 3 : 4) ||
+      !e.has("f32") || type.count != 1 || std::ranges::count(e.modifiers(), "ftz") != 0)
+    e.unsupported();
+  RegisterRefs sources;
+  for (std::size_t i = 1; i + 1 < e.operand_count(); ++i)
+    sources.push_back(as_float(e, i, type, 0));
+  sources.push_back(e.in(e.operand_count() - 1, kSingle));
+  const RegisterRef result = e.out(0, kSingle);
+  Op& op = e.compute(float_operation(e.opcode(), kSingle), result, {});
+  op.in = sources;
+  apply_rounding(e, op);
+  finish_float(e, result, kSingle);
 }
 
 RegisterRef comparison_of(Emitter& e, const SmallType* type, unsigned which) {
@@ -150,11 +226,15 @@ void decode_small_set(Emitter& e, const SmallType* to, const SmallType* from) {
 }
 
 // Exact, or else rounded to odd.
-RegisterRef source_as_double(Emitter& e, std::size_t operand, const SmallType* small) {
-  if (small != nullptr) return as_double(e, as_float(e, operand, *small, 0));
+RegisterRef source_as_double(Emitter& e, std::size_t operand) {
   const Type type = e.type();
   const RegisterRef source = e.in(operand, type);
-  if (type.is_float()) return type.is_wide() ? source : as_double(e, source);
+  if (type.is_float()) return type.is_wide() ? source : as_double(e, flushed(e, source, type));
+  if (type.bytes == 1) {
+    return e.computed(type.is_signed() ? lane_by_lane([](s8 a) { return static_cast<double>(a); })
+                                       : lane_by_lane([](u8 a) { return static_cast<double>(a); }),
+                      kDouble, {source});
+  }
   const Handler widen = by_integer(type, []<class T>(T) {
     return lane_by_lane([](T a) {
       const auto low = static_cast<T>(a % 4096);
@@ -166,28 +246,47 @@ RegisterRef source_as_double(Emitter& e, std::size_t operand, const SmallType* s
 
 void decode_small_conversion(Emitter& e, const SmallType* to, const SmallType* from) {
   if (to == nullptr) {
+    if (from->count != 1) e.unsupported();
     const Type type = e.type();
     const RegisterRef single = as_float(e, 1, *from, 0);
-    if (type.is_float() && !type.is_wide()) return e.move(e.out(0, type), single);
-    return convert(e, e.out(0, type), type, single, kSingle);
+    const RegisterRef result = e.out(0, type);
+    if (type.is_float() && !type.is_wide()) {
+      e.move(result, single);
+    } else {
+      convert(e, result, type, single, kSingle);
+    }
+    if (type.is_float()) finish_float(e, result, type);
+    return;
   }
-  if (e.operand_count() != 1 + to->count) e.unsupported();
-  give_each(e, to->count, [&](unsigned which) {
-    const RegisterRef value = source_as_double(e, to->count - which, from);
+  if (e.operand_count() != (from != nullptr ? 2 : 1 + to->count) ||
+      (from != nullptr && from->count != to->count))
+    e.unsupported();
+  const auto converted = [&](unsigned which) {
+    const RegisterRef value = from != nullptr ? as_double(e, as_float(e, 1, *from, which))
+                                              : source_as_double(e, to->count - which);
     if (e.which({"rni", "rzi", "rmi", "rpi"})) convert(e, value, kDouble, value, kDouble);
     const RegisterRef bits = narrowed(e, value, *to);
     if (to->name != "tf32") return bits;
     return e.computed(lanewise([](u32 a) { return a << 13; }), kWord, {bits});
-  });
+  };
+  give_each(e, to->count, converted, to->bits);
 }
 
-template <const FloatFormat& kFormat, float (*kWiden)(u32)>
-u64 add_pairs(u64 a, u64 b, u64 /*c*/) {
-  const auto sum = [&](unsigned shift) {
-    return rounded(double{kWiden(a >> shift & 0xffff)} + kWiden(b >> shift & 0xffff), kFormat)
+template <const FloatFormat& kFormat, float (*kWiden)(u32), double (*kOperation)(double, double)>
+u64 combine_pairs(u64 a, u64 b, u64 /*c*/) {
+  const auto one = [&](unsigned shift) {
+    return rounded(kOperation(kWiden(a >> shift & 0xffff), kWiden(b >> shift & 0xffff)), kFormat)
            << shift;
   };
-  return sum(0) | sum(16);
+  return one(0) | one(16);
+}
+
+double sum_of(double a, double b) { return a + b; }
+
+template <double (*kOperation)(double, double)>
+Combine combine_for(const SmallType& type) {
+  return type.is_half() ? combine_pairs<kHalf, from_half, kOperation>
+                        : combine_pairs<kBfloat16, from_bfloat16, kOperation>;
 }
 
 }  // namespace
@@ -199,23 +298,31 @@ bool is_small_float_arithmetic(const Emitter& e) {
 }
 
 void decode_small_float(Emitter& e) {
-  const SmallType* last = small_type_from_end(e, 1);
-  if (e.opcode() == Opcode::cvt || e.opcode() == Opcode::set) {
-    const SmallType* first = small_type_from_end(e, 2);
-    if (first == nullptr && last == nullptr) e.unsupported();
-    return (e.opcode() == Opcode::cvt ? decode_small_conversion : decode_small_set)(e, first, last);
+  const std::vector<const SmallType*> types = types_named(e);
+  if (e.opcode() == Opcode::cvt) {
+    if (types.size() != 2) e.unsupported();
+    return decode_small_conversion(e, types[0], types[1]);
   }
-  if (last == nullptr) e.unsupported();
+  const SmallType* last = types.back();
+  if (types.size() > 2 || (last != nullptr && last->is_tiny())) e.unsupported();
+  if (e.opcode() == Opcode::set && types.size() == 2) return decode_small_set(e, types[0], last);
+  if (last == nullptr || e.opcode() == Opcode::set) e.unsupported();
+  if (types.size() == 2) return decode_mixed_sum(e, *last);
   if (e.opcode() == Opcode::setp) return decode_small_predicate(e, *last);
   give_each(e, last->count,
             [&](unsigned which) { return narrowed(e, result_of(e, *last, which), *last); });
 }
 
-Combine small_float_addition(Emitter& e, Type& type) {
-  const SmallType* small = small_type_from_end(e, 1);
-  if (small == nullptr || !e.has("add") || !e.has("noftz")) return nullptr;
-  type = {Type::Class::floating, 2 * small->count};
-  return small->is_half() ? add_pairs<kHalf, from_half> : add_pairs<kBfloat16, from_bfloat16>;
+Combine small_float_combine(Emitter& e, Type& type) {
+  const std::vector<const SmallType*> types = types_named(e);
+  if (types.size() != 1 || types[0] == nullptr) return nullptr;
+  const SmallType& small = *types[0];
+  if (small.is_tiny() || !e.has("noftz")) e.unsupported();
+  type = {Type::Class::floating, 2 * small.count};
+  if (e.has("add")) return combine_for<sum_of>(small);
+  if (e.has("min")) return combine_for<smaller<double>>(small);
+  if (e.has("max")) return combine_for<larger<double>>(small);
+  e.unsupported();
 }
 
 }  // namespace warplab::sim

@@ -56,11 +56,11 @@ std::optional<unsigned> register_at(std::string_view text) {
 unsigned registers_of_result(const MachineInstruction& instruction) {
   if (instruction.opcode().ends_with("MMA")) return 4;
   if (instruction.has("WIDE") || instruction.is_one_of({"DFMA", "DMUL", "DADD"})) return 2;
-  return std::max(instruction.access_bytes() / 4, 1U);
+  return std::clamp(instruction.access_bytes() / 4, 1U, 4U);
 }
 
 // The results come first: one register at most, and the predicates beside it. So the results of
-// "IADD3 R2, P2, R2, 0x40, RZ" are R2 and P2.
+// "IADD3 R2, P2, R2, 0x40, RZ" are R2 and P2. Only a load of 256 bits names two registers.
 void read_results(std::string_view& operands, MachineInstruction& instruction) {
   if (instruction.is_one_of({"BRA", "BRX", "BAR", "CALL", "RET", "WARPSYNC"})) return;
   const bool only_tests = instruction.opcode().ends_with("SETP") || instruction.opcode() == "PLOP3";
@@ -68,7 +68,8 @@ void read_results(std::string_view& operands, MachineInstruction& instruction) {
   for (unsigned count = 0; count < 2 && !operands.empty(); ++count) {
     const bool is_predicate = operands.starts_with('P') || operands.starts_with("UP");
     const bool is_register = operands.starts_with('R') || operands.starts_with("UR");
-    if (!is_predicate && (!is_register || std::exchange(has_register, true))) return;
+    if (!is_predicate && (!is_register || std::exchange(has_register, !instruction.has("256"))))
+      return;
     if (const std::optional<unsigned> first = register_at(operands)) {
       for (unsigned i = 0; i < (is_predicate ? 1 : registers_of_result(instruction)); ++i)
         instruction.results.push_back(std::min(*first + i, kRegisterNumbers - 1));
@@ -188,7 +189,9 @@ unsigned MachineInstruction::access_bytes() const {
   if (is_one_of({"LDSM", "STSM"})) return has("4") ? 16 : has("2") ? 8 : 4;
   if (has("U8") || has("S8")) return 1;
   if (has("U16") || has("S16")) return 2;
-  return has("128") ? 16 : has("64") ? 8 : 4;
+  if (has("256")) return 32;
+  if (has("128") || has("F32x4") || has("F16x8") || has("BF16x8")) return 16;
+  return has("64") || has("F32x2") || has("F16x4") || has("BF16x4") ? 8 : 4;
 }
 
 MachineCode parse_listing(std::string_view listing) {

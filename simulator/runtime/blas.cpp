@@ -27,6 +27,12 @@ struct Blas {
   static constexpr cudaError_t kError = cudaErrorInvalidResourceHandle;
 
   cudaStream_t stream = nullptr;
+  int math_mode = 0;
+};
+
+struct BlasLt {
+  static constexpr const char* kName = "handle";
+  static constexpr cudaError_t kError = Blas::kError;
 };
 
 Handles<Blas>& blas_handles() { return Handles<Blas>::all(); }
@@ -170,6 +176,33 @@ Status multiply(const char* call, const void* handle, float alpha, const Operand
   });
 }
 
+// Each operand's matrices are that many elements apart.
+Status multiply_batch(const char* call, const void* handle, float alpha, const Operand& a,
+                      const Operand& b, float beta, const Operand& c,
+                      const std::array<long long, 3>& steps, int count) {
+  Status status = blas_call(call, [&] {
+    blas_handles()[handle];
+    require(count >= 0, "the number of matrices is negative.");
+  });
+  for (int i = 0; i < count && status == kSuccess; ++i) {
+    const auto nth = [&](Operand operand, long long step) {
+      operand.start = static_cast<const char*>(operand.start) +
+                      i * step * static_cast<long long>(operand.element_bytes());
+      return operand;
+    };
+    status =
+        multiply(call, handle, alpha, nth(a, steps[0]), nth(b, steps[1]), beta, nth(c, steps[2]));
+  }
+  return status;
+}
+
+// Alpha or beta.
+float factor_at(const void* value, int compute_type) {
+  return compute_type / 2 == kComputeInHalves / 2
+             ? from_half(*static_cast<const std::uint16_t*>(value))
+             : *static_cast<const float*>(value);
+}
+
 Status add(const char* call, const void* handle, float alpha, const Operand& a, float beta,
            const Operand& b, const Operand& c) {
   return blas_call(call, [&] {
@@ -218,9 +251,58 @@ int cublasSetStream_v2(void* handle, cudaStream_t stream) {
   return blas_call("cublasSetStream", [&] { blas_handles()[handle].stream = stream; });
 }
 
+int cublasGetStream_v2(void* handle, cudaStream_t* stream) {
+  return blas_call("cublasGetStream", [&] { give(stream, blas_handles()[handle].stream); });
+}
+
 // Every mode allows what is done here, which is to add in floats.
-int cublasSetMathMode(void* handle, int /*mode*/) {
+int cublasSetMathMode(void* handle, int mode) {
+  return blas_call(__func__, [&] { blas_handles()[handle].math_mode = mode; });
+}
+
+int cublasGetMathMode(void* handle, int* mode) {
+  return blas_call(__func__, [&] { give(mode, blas_handles()[handle].math_mode); });
+}
+
+int cublasSetAtomicsMode(void* handle, int /*mode*/) {
   return blas_call(__func__, [&] { blas_handles()[handle]; });
+}
+
+int cublasSetWorkspace_v2(void* handle, void* /*workspace*/, std::size_t /*bytes*/) {
+  return blas_call("cublasSetWorkspace", [&] { blas_handles()[handle]; });
+}
+
+int cublasSetPointerMode_v2(void* handle, int mode) {
+  return blas_call("cublasSetPointerMode", [&] {
+    blas_handles()[handle];
+    if (mode != 0) throw Unsupported("cuBLAS with alpha and beta in device memory");
+  });
+}
+
+int cublasGetPointerMode_v2(void* handle, int* mode) {
+  return blas_call("cublasGetPointerMode", [&] {
+    blas_handles()[handle];
+    give(mode, 0);
+  });
+}
+
+int cublasLtCreate(void** handle) {
+  return blas_call(__func__, [&] { Handles<BlasLt>::all().create(handle, {}); });
+}
+
+int cublasLtDestroy(void* handle) {
+  return blas_call(__func__, [&] {
+    Handles<BlasLt>::all().destroy(handle);
+    wait_for_device();
+  });
+}
+
+const char* cublasGetStatusName(int status) {
+  return status == kSuccess           ? "CUBLAS_STATUS_SUCCESS"
+         : status == kNotInitialized  ? "CUBLAS_STATUS_NOT_INITIALIZED"
+         : status == kInvalidValue    ? "CUBLAS_STATUS_INVALID_VALUE"
+         : status == kExecutionFailed ? "CUBLAS_STATUS_EXECUTION_FAILED"
+                                      : "<unknown>";
 }
 
 const char* cublasGetStatusString(int status) {
@@ -256,22 +338,38 @@ int cublasGemmEx(void* handle, int transa, int transb, int m, int n, int k, cons
                  const void* a, cudaDataType a_type, int lda, const void* b, cudaDataType b_type,
                  int ldb, const void* beta, void* c, cudaDataType c_type, int ldc, int compute_type,
                  int /*algorithm*/) {
-  const auto factor = [&](const void* value) {
-    return compute_type / 2 == kComputeInHalves / 2
-               ? from_half(*static_cast<const std::uint16_t*>(value))
-               : *static_cast<const float*>(value);
-  };
-  return multiply(__func__, handle, factor(alpha), {"A", a, m, k, lda, transa, a_type},
-                  {"B", b, k, n, ldb, transb, b_type}, factor(beta),
-                  {"C", c, m, n, ldc, 0, c_type});
+  return multiply(__func__, handle, factor_at(alpha, compute_type),
+                  {"A", a, m, k, lda, transa, a_type}, {"B", b, k, n, ldb, transb, b_type},
+                  factor_at(beta, compute_type), {"C", c, m, n, ldc, 0, c_type});
 }
 
-// The header's overload of cublasGemmEx for older code asks for this.
-int cublasGetMathMode(void* handle, int* mode) {
-  return blas_call(__func__, [&] {
-    blas_handles()[handle];
-    give(mode, 0);
-  });
+int cublasHgemm(void* handle, int transa, int transb, int m, int n, int k, const void* alpha,
+                const void* a, int lda, const void* b, int ldb, const void* beta, void* c,
+                int ldc) {
+  return multiply(__func__, handle, factor_at(alpha, kComputeInHalves),
+                  {"A", a, m, k, lda, transa, CUDA_R_16F}, {"B", b, k, n, ldb, transb, CUDA_R_16F},
+                  factor_at(beta, kComputeInHalves), {"C", c, m, n, ldc, 0, CUDA_R_16F});
+}
+
+int cublasSgemmStridedBatched(void* handle, int transa, int transb, int m, int n, int k,
+                              const float* alpha, const float* a, int lda, long long a_step,
+                              const float* b, int ldb, long long b_step, const float* beta,
+                              float* c, int ldc, long long c_step, int count) {
+  return multiply_batch(__func__, handle, *alpha, {"A", a, m, k, lda, transa},
+                        {"B", b, k, n, ldb, transb}, *beta, {"C", c, m, n, ldc},
+                        {a_step, b_step, c_step}, count);
+}
+
+int cublasGemmStridedBatchedEx(void* handle, int transa, int transb, int m, int n, int k,
+                               const void* alpha, const void* a, cudaDataType a_type, int lda,
+                               long long a_step, const void* b, cudaDataType b_type, int ldb,
+                               long long b_step, const void* beta, void* c, cudaDataType c_type,
+                               int ldc, long long c_step, int count, int compute_type,
+                               int /*algorithm*/) {
+  return multiply_batch(__func__, handle, factor_at(alpha, compute_type),
+                        {"A", a, m, k, lda, transa, a_type}, {"B", b, k, n, ldb, transb, b_type},
+                        factor_at(beta, compute_type), {"C", c, m, n, ldc, 0, c_type},
+                        {a_step, b_step, c_step}, count);
 }
 
 int cublasSgeam(void* handle, int transa, int transb, int m, int n, const float* alpha,

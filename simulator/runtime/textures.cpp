@@ -1,4 +1,6 @@
 // CUDA arrays, and the texture and surface objects that kernels use them through.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "simulator/runtime/copies.hpp"
@@ -6,6 +8,8 @@
 
 namespace warplab::sim {
 namespace {
+
+constexpr std::uint64_t kTextureAlignment = 512;
 
 struct Array {
   static constexpr const char* kName = "array";
@@ -58,6 +62,10 @@ Image image_of(const cudaResourceDesc& resource) {
   require(locate(start, (image.sides[1] - 1) * image.pitch + image.sides[0] * image.texel_bytes())
                   .region != nullptr,
           "its memory is the host's.");
+  require(image.address % kTextureAlignment == 0,
+          fmt::format("its memory must start at a multiple of {} bytes, as an allocation does. "
+                      "Give it the allocation's start, and add the offset to the coordinates.",
+                      kTextureAlignment));
   return image;
 }
 
@@ -73,11 +81,28 @@ cudaError_t allocate_array(const char* call, cudaArray_t* result,
   });
 }
 
-// x is in bytes.
-Rows rows_of(cudaArray_const_t array, std::size_t x, std::size_t y, std::size_t z = 0) {
+// Of a box that must lie inside the array. Its x and its width are in bytes.
+Rows rows_of(cudaArray_const_t array, cudaPos at, cudaExtent extent) {
   const Image& image = arrays()[array].image;
-  return {std::bit_cast<const char*>(image.address) + (z * image.sides[1] + y) * image.pitch + x,
+  const auto require_inside = [](std::size_t first, std::size_t count, std::size_t size,
+                                 const char* unit, const char* whole) {
+    require(first <= size && count <= size - first,
+            fmt::format("it asks for {1} {3}s from {3} {0} of {4}, which has {2}.", first, count,
+                        size, unit, whole));
+  };
+  if (extent.width != 0 && extent.height != 0 && extent.depth != 0) {
+    require_inside(at.x, extent.width, image.pitch, "byte", "a row of the array");
+    require_inside(at.y, extent.height, image.sides[1], "row", "the array");
+    require_inside(at.z, extent.depth, image.sides[2], "plane", "the array");
+  }
+  return {std::bit_cast<const char*>(image.address) + (at.z * image.sides[1] + at.y) * image.pitch +
+              at.x,
           image.pitch, image.sides[1]};
+}
+
+// Of bytes that may run on from one row into the next.
+Rows run_of(cudaArray_const_t array, std::size_t x, std::size_t y, std::size_t bytes) {
+  return rows_of(array, {x, y, 0}, {std::min<std::size_t>(bytes, 1), 1, 1});
 }
 
 std::uint64_t add_object(const Texture& texture) {
@@ -103,11 +128,11 @@ Copy copy_of_box(const cudaMemcpy3DParms& box) {
   cudaExtent extent = box.extent;
   if (cudaArray_t array = box.srcArray != nullptr ? box.srcArray : box.dstArray)
     extent.width *= arrays()[array].image.texel_bytes();
-  const auto end = [](cudaArray_t array, const cudaPitchedPtr& plain, cudaPos at) -> Rows {
+  const auto end = [&](cudaArray_t array, const cudaPitchedPtr& plain, cudaPos at) -> Rows {
     require((array == nullptr) != (plain.ptr == nullptr),
             "each end needs either an array or a pointer. Was the struct zeroed first?");
     if (array != nullptr)
-      return rows_of(array, at.x * arrays()[array].image.texel_bytes(), at.y, at.z);
+      return rows_of(array, {at.x * arrays()[array].image.texel_bytes(), at.y, at.z}, extent);
     return {static_cast<const char*>(plain.ptr) + (at.z * plain.ysize + at.y) * plain.pitch + at.x,
             plain.pitch, plain.ysize};
   };
@@ -150,21 +175,22 @@ cudaError_t cudaFreeArray(cudaArray_t array) {
 cudaError_t cudaMemcpyToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void* src,
                               size_t count, cudaMemcpyKind kind) {
   return make_copy(__func__, {}, [&] {
-    return Copy{rows_of(dst, wOffset, hOffset), {src}, {count, 1, 1}, kind};
+    return Copy{run_of(dst, wOffset, hOffset, count), {src}, {count, 1, 1}, kind};
   });
 }
 
 cudaError_t cudaMemcpyFromArray(void* dst, cudaArray_const_t src, size_t wOffset, size_t hOffset,
                                 size_t count, cudaMemcpyKind kind) {
   return make_copy(__func__, {}, [&] {
-    return Copy{{dst}, rows_of(src, wOffset, hOffset), {count, 1, 1}, kind};
+    return Copy{{dst}, run_of(src, wOffset, hOffset, count), {count, 1, 1}, kind};
   });
 }
 
 cudaError_t cudaMemcpy2DToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void* src,
                                 size_t spitch, size_t width, size_t height, cudaMemcpyKind kind) {
   return make_copy(__func__, {}, [&] {
-    return Copy{rows_of(dst, wOffset, hOffset), {src, spitch}, {width, height, 1}, kind};
+    const cudaExtent extent{width, height, 1};
+    return Copy{rows_of(dst, {wOffset, hOffset, 0}, extent), {src, spitch}, extent, kind};
   });
 }
 
@@ -172,7 +198,8 @@ cudaError_t cudaMemcpy2DFromArray(void* dst, size_t dpitch, cudaArray_const_t sr
                                   size_t hOffset, size_t width, size_t height,
                                   cudaMemcpyKind kind) {
   return make_copy(__func__, {}, [&] {
-    return Copy{{dst, dpitch}, rows_of(src, wOffset, hOffset), {width, height, 1}, kind};
+    const cudaExtent extent{width, height, 1};
+    return Copy{{dst, dpitch}, rows_of(src, {wOffset, hOffset, 0}, extent), extent, kind};
   });
 }
 

@@ -17,8 +17,10 @@ TEST_P(Cases, EachRaisesWhatItDeclares) {
   const TemporaryFolder folder;
   const BuiltProgram program =
       build_program({{file}, {}, {}, architecture_for(sim::default_card())}, folder.path());
-  if (program.failure && program.failure->detail.find("cublas_v2.h") != std::string::npos)
-    GTEST_SKIP() << "this toolkit has no cuBLAS";
+  for (const char* header : {"cublas_v2.h", "cublasLt.h", "curand.h"}) {
+    if (program.failure && program.failure->detail.find(header) != std::string::npos)
+      GTEST_SKIP() << "this toolkit has no " << header;
+  }
   ASSERT_FALSE(program.failure) << program.failure->message << program.failure->detail;
 
   const std::string source = read_file(file);

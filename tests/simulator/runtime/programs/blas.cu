@@ -1,4 +1,5 @@
 // The cuBLAS calls that course code checks itself with, against plain loops.
+#include <cublasLt.h>
 #include <cublas_v2.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
@@ -71,6 +72,43 @@ CASE(gemm_ex, silent) {
     };
   };
   return multiplies<half>(of_type(CUDA_R_16F)) && multiplies<nv_bfloat16>(of_type(CUDA_R_16BF));
+}
+
+CASE(hgemm, silent) {
+  const DeviceArray<half> a({half(1.F), half(2.F), half(3.F), half(4.F)}),
+      b({half(5.F), half(6.F)}), c({half(1.F), half(2.F)});
+  const half alpha = kAlpha, beta = kBeta;
+  return cublasHgemm(new_handle(), CUBLAS_OP_N, CUBLAS_OP_N, 2, 1, 2, &alpha, a.data(), 2, b.data(),
+                     2, &beta, c.data(), 2) == 0 &&
+         float(c.read()[0]) == 45 && float(c.read()[1]) == 66;
+}
+
+CASE(batches, silent) {
+  const DeviceArray<float> a({1, 2, 3, 4}), b({5, 6}), c({1, 2, 3});
+  return cublasSgemmStridedBatched(new_handle(), CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 2, &kAlpha,
+                                   a.data(), 1, 2, b.data(), 2, 0, &kBeta, c.data(), 1, 2,
+                                   2) == 0 &&
+         c.read() == std::vector<float>{33, 2, 75} &&
+         cublasGemmStridedBatchedEx(new_handle(), CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 2, &kAlpha,
+                                    a.data(), CUDA_R_32F, 1, 2, b.data(), CUDA_R_32F, 2, 0, &kBeta,
+                                    c.data(), CUDA_R_32F, 1, 2, 2, CUBLAS_COMPUTE_32F,
+                                    CUBLAS_GEMM_DEFAULT) == 0 &&
+         c.read() == std::vector<float>{1, 2, 3};
+}
+
+CASE(settings, silent) {
+  const cublasHandle_t handle = new_handle();
+  cublasLtHandle_t light = nullptr;
+  cublasMath_t mode = CUBLAS_DEFAULT_MATH;
+  return cublasLtCreate(&light) == 0 && cublasLtDestroy(light) == 0 &&
+         cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_HOST) == 0 &&
+         cublasSetMathMode(handle, CUBLAS_TF32_TENSOR_OP_MATH) == 0 &&
+         cublasGetMathMode(handle, &mode) == 0 && mode == CUBLAS_TF32_TENSOR_OP_MATH;
+}
+
+CASE(factors_on_device, unsupported) {
+  return cublasSetPointerMode(new_handle(), CUBLAS_POINTER_MODE_DEVICE) !=
+         0;  // <- factors_on_device
 }
 
 CASE(sgeam, silent) {

@@ -179,7 +179,7 @@ __global__ void multiply_padded(float* out, int used_row, int shift) {
   fragment<matrix_b, 16, 16, 16, half, row_major> b;
   fragment<accumulator, 16, 16, 16, float> sums;
   fill_fragment(sums, 0);
-  load_matrix_sync(a, left + shift, 16);  // <- padding_used matrix_misaligned half_a_warp
+  load_matrix_sync(a, left + shift, 16);  // <- padding_used matrix_misaligned off_by_16 half_a_warp
   load_matrix_sync(b, right, 16);
   mma_sync(sums, a, b, sums);
   store_matrix_sync(product, sums, 16, mem_row_major);
@@ -193,4 +193,5 @@ bool multiplies(int threads, int used_row, int shift) {
 CASE(padding_unused, silent) { return multiplies(32, 7, 0); }
 CASE(padding_used, uninitialized_read) { return multiplies(32, 8, 0); }
 CASE(matrix_misaligned, misaligned) { return multiplies(32, 0, 2); }
+CASE(off_by_16, misaligned) { return multiplies(32, 0, 8); }
 CASE(half_a_warp, warp_mask) { return multiplies(16, 0, 0); }
