@@ -196,7 +196,6 @@ Status multiply_batch(const char* call, const void* handle, float alpha, const O
   return status;
 }
 
-// Alpha or beta.
 float factor_at(const void* value, int compute_type) {
   return compute_type / 2 == kComputeInHalves / 2
              ? from_half(*static_cast<const std::uint16_t*>(value))
@@ -260,6 +259,7 @@ int cublasSetMathMode(void* handle, int mode) {
   return blas_call(__func__, [&] { blas_handles()[handle].math_mode = mode; });
 }
 
+// The header's overload of cublasGemmEx for older code asks for this.
 int cublasGetMathMode(void* handle, int* mode) {
   return blas_call(__func__, [&] { give(mode, blas_handles()[handle].math_mode); });
 }

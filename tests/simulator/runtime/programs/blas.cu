@@ -107,8 +107,8 @@ CASE(settings, silent) {
 }
 
 CASE(factors_on_device, unsupported) {
-  return cublasSetPointerMode(new_handle(), CUBLAS_POINTER_MODE_DEVICE) !=
-         0;  // <- factors_on_device
+  const cublasPointerMode_t mode = CUBLAS_POINTER_MODE_DEVICE;
+  return cublasSetPointerMode(new_handle(), mode) != 0;  // <- factors_on_device
 }
 
 CASE(sgeam, silent) {
