@@ -127,13 +127,16 @@ void note_poll(const BatchAccess& access, bool has_changed_memory) {
     for (const unsigned lane : BitsOf{access.step.masks[warp]}) {
       std::uint64_t word = 0;
       std::memcpy(&word, access.region.data + access.offset(warp, lane), sizeof word);
-      if (word != kInvalidatedBarrier) continue;
+      if ((word & kBarrierStateMask) == kLiveBarrier) continue;
       const Step step = access.step.of_warp(warp);
-      throw_fault(
-          step, FindingKind::uninitialized_read,
-          fmt::format("{} uses the barrier object in {}, which has been invalidated. "
-                      "Invalidate it only after every thread's last use, or initialize it again.",
-                      describe_thread(step, lane), access.region.name));
+      throw_fault(step, FindingKind::uninitialized_read,
+                  fmt::format("{} uses the barrier object in {}, which {}",
+                              describe_thread(step, lane), access.region.name,
+                              word == kInvalidatedBarrier
+                                  ? "has been invalidated. Invalidate it only after every thread's "
+                                    "last use, or initialize it again."
+                                  : "has not been initialized. Initialize it in one thread, and "
+                                    "then call __syncthreads()."));
     }
   }
 }

@@ -20,7 +20,8 @@ u64 advance_barrier(u64 word, u64 arrivals, u64 more_bytes) {
     phase ^= 1;
     pending = expected;
   }
-  return phase << kPhaseBit | bytes << 2 * kCountBits | expected << kCountBits | pending;
+  return phase << kPhaseBit | kLiveBarrier | bytes << 2 * kCountBits | expected << kCountBits |
+         pending;
 }
 
 // The low half of a generic address is the shared one.
@@ -203,9 +204,9 @@ void decode_barrier_object(Emitter& e) {
   if (const auto change = e.which({"expect_tx", "complete_tx"})) {
     update_barrier(e, 0, e.constant(0), *change == 0 ? e.in(1, kWord) : negated(e, e.in(1, kWord)));
   } else if (e.has("init")) {
-    const RegisterRef word =
-        e.computed(lanewise([](u32 count) { return u64{count} << kCountBits | count; }),
-                   kDoubleWord, {e.in(1, kWord)});
+    const RegisterRef word = e.computed(
+        lanewise([](u32 count) { return kLiveBarrier | u64{count} << kCountBits | count; }),
+        kDoubleWord, {e.in(1, kWord)});
     access_barrier(e, Kind::store, 0).in.push_back(word);
   } else if (e.has("pending_count")) {
     e.compute(lanewise([](u32 token) { return static_cast<u32>(token & kCountMask); }),

@@ -140,8 +140,10 @@ enum class Async : std::uint8_t {
 // The bit of a barrier object's word that flips when a phase ends.
 inline constexpr unsigned kPhaseBit = 63;
 
-// What mbarrier.inval leaves in the word. No barrier in use has these bits.
-inline constexpr std::uint64_t kInvalidatedBarrier = std::uint64_t{3} << 61;
+// Two other bits of the word tell a barrier object from what was there before or after it.
+inline constexpr std::uint64_t kBarrierStateMask = std::uint64_t{3} << 61;
+inline constexpr std::uint64_t kLiveBarrier = std::uint64_t{1} << 61;
+inline constexpr std::uint64_t kInvalidatedBarrier = kBarrierStateMask;
 
 enum class TextureUse : std::uint8_t { sample, fetch, read_surface, write_surface };
 enum class Geometry : std::uint8_t { line, plane, volume, lines, planes, cube };

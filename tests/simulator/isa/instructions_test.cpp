@@ -165,7 +165,7 @@ TEST(Instructions, VectorAtomicsNeedAlignedGlobalMemory) {
             FindingKind::bad_pointer);
 }
 
-TEST(Instructions, AnInvalidatedBarrierObjectNeedsInitializingAgain) {
+TEST(Instructions, ABarrierObjectMustBeInitializedAndNotInvalidated) {
   const std::string init = "mbarrier.init.shared.b64 [object], 1;";
   const std::string invalidated = ".shared .align 8 .b64 object; mov.b32 %r0, 0;" + init +
                                   "mbarrier.inval.shared.b64 [object];";
@@ -173,6 +173,9 @@ TEST(Instructions, AnInvalidatedBarrierObjectNeedsInitializingAgain) {
                           "mbarrier.test_wait.parity.shared.b64 %p0, [object], 0;",
                           "cp.async.mbarrier.arrive.shared.b64 [object];"}) {
     EXPECT_EQ(apply_ptx(invalidated + use, {0}).outcome.fault, FindingKind::uninitialized_read)
+        << use;
+    EXPECT_EQ(apply_ptx(fmt::format(".shared .align 8 .b64 object; {}", use), {0}).outcome.fault,
+              FindingKind::uninitialized_read)
         << use;
     EXPECT_FALSE(apply_ptx(fmt::format("{}{}{}", invalidated, init, use), {0}).outcome.fault)
         << use;
