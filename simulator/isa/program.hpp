@@ -140,6 +140,11 @@ enum class Async : std::uint8_t {
 // The bit of a barrier object's word that flips when a phase ends.
 inline constexpr unsigned kPhaseBit = 63;
 
+// Two other bits of the word tell a barrier object from what was there before or after it.
+inline constexpr std::uint64_t kBarrierStateMask = std::uint64_t{3} << 61;
+inline constexpr std::uint64_t kLiveBarrier = std::uint64_t{1} << 61;
+inline constexpr std::uint64_t kInvalidatedBarrier = kBarrierStateMask;
+
 enum class TextureUse : std::uint8_t { sample, fetch, read_surface, write_surface };
 enum class Geometry : std::uint8_t { line, plane, volume, lines, planes, cube };
 enum class Boundary : std::uint8_t { trap, clamp, zero };  // of a surface
@@ -216,6 +221,7 @@ struct alignas(64) Op {
   bool releases = false;
   bool acquires = false;
   bool is_poll = false;  // a loop repeats this read, and stores nothing, until its value changes
+  bool needs_barrier_object = false;  // at its address
   Async async = Async::none;
   Combine combine = nullptr;
   MatrixProduct product{};
