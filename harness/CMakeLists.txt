@@ -56,5 +56,4 @@ target_link_libraries(warplab_call_monitor PRIVATE warplab_cuda_headers)
 # All that a judge starts or loads while it runs.
 add_custom_target(warplab_workers)
 add_dependencies(warplab_workers
-  warplab-sandbox warplab-worker warplab_gpu_device warplab_simulated_device
-  warplab_handover warplab_followed_program)
+  warplab-sandbox warplab-worker warplab_gpu_device warplab_simulated_device)

@@ -226,10 +226,13 @@ void decode_small_set(Emitter& e, const SmallType* to, const SmallType* from) {
 }
 
 // Exact, or else rounded to odd.
-RegisterRef source_as_double(Emitter& e, std::size_t operand) {
+RegisterRef source_as_double(Emitter& e, std::size_t operand, const SmallType& to) {
   const Type type = e.type();
   const RegisterRef source = e.in(operand, type);
-  if (type.is_float()) return type.is_wide() ? source : as_double(e, flushed(e, source, type));
+  // The card ignores .ftz on the way to a half.
+  if (type.is_float() && !type.is_wide())
+    return as_double(e, e.has("ftz") && to.is_half() ? source : flushed(e, source, type));
+  if (type.is_float()) return source;
   if (type.bytes == 1) {
     return e.computed(type.is_signed() ? lane_by_lane([](s8 a) { return static_cast<double>(a); })
                                        : lane_by_lane([](u8 a) { return static_cast<double>(a); }),
@@ -250,7 +253,11 @@ void decode_small_conversion(Emitter& e, const SmallType* to, const SmallType* f
     const Type type = e.type();
     const RegisterRef single = as_float(e, 1, *from, 0);
     const RegisterRef result = e.out(0, type);
-    if (type.is_float() && !type.is_wide()) {
+    if (type.is_float() && !type.is_wide() && e.has("ftz")) {
+      e.compute(
+          lane_by_lane([](float a) { return std::isnan(a) ? 0x7fffffffU : std::bit_cast<u32>(a); }),
+          result, {single});
+    } else if (type.is_float() && !type.is_wide()) {
       e.move(result, single);
     } else {
       convert(e, result, type, single, kSingle);
@@ -263,7 +270,7 @@ void decode_small_conversion(Emitter& e, const SmallType* to, const SmallType* f
     e.unsupported();
   const auto converted = [&](unsigned which) {
     const RegisterRef value = from != nullptr ? as_double(e, as_float(e, 1, *from, which))
-                                              : source_as_double(e, to->count - which);
+                                              : source_as_double(e, to->count - which, *to);
     if (e.which({"rni", "rzi", "rmi", "rpi"})) convert(e, value, kDouble, value, kDouble);
     const RegisterRef bits = narrowed(e, value, *to);
     if (to->name != "tf32") return bits;
@@ -309,8 +316,19 @@ void decode_small_float(Emitter& e) {
   if (last == nullptr || e.opcode() == Opcode::set) e.unsupported();
   if (types.size() == 2) return decode_mixed_sum(e, *last);
   if (e.opcode() == Opcode::setp) return decode_small_predicate(e, *last);
-  give_each(e, last->count,
-            [&](unsigned which) { return narrowed(e, result_of(e, *last, which), *last); });
+  give_each(e, last->count, [&](unsigned which) {
+    const RegisterRef bits = narrowed(e, result_of(e, *last, which), *last);
+    if (!e.has("xorsign")) return bits;
+    // The sign of an operand that is NaN counts too, and widening has lost it.
+    const Handler give_sign =
+        lanewise([](u32 result, u32 a, u32 b, Literal shift, Literal infinity) {
+          const u32 size = result & 0x7fff;
+          return size > infinity ? size : size | ((a ^ b) >> shift & 0x8000);
+        });
+    return e.computed(give_sign, kWord,
+                      {bits, e.in(1, kWord), e.in(2, kWord), e.constant(u64{16} * which),
+                       e.constant(last->format.infinity())});
+  });
 }
 
 Combine small_float_combine(Emitter& e, Type& type) {

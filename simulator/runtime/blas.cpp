@@ -125,15 +125,25 @@ struct Operand {
   }
 };
 
+// The time is that of moving each operand once, or of the arithmetic if that takes longer.
 void submit_work(const char* call, const void* handle, const std::vector<Operand>& operands,
-                 const std::function<void(Footprint*)>& work) {
+                 double multiplications, const std::function<void(Footprint*)>& work) {
   Command command = command_for(
       call, [=](Footprint* footprint) { catch_errors(call, [&] { work(footprint); }); });
+  std::uint64_t bytes = 0;
   for (const Operand& operand : operands) {
     const Location at = operand.check();
+    bytes += operand.bytes();
     if (at.region != nullptr && !at.is_on_device())
       command.host_spans.push_back({at.region, at.offset, operand.bytes()});
   }
+  constexpr double kShareOfPeak = 0.8;
+  const Card& card = runtime().card();
+  const double lanes =
+      operands[0].type == CUDA_R_32F ? kShareOfPeak * card.fp32_lanes : card.tensor_lanes;
+  command.cost = cost_on_device(card, bytes);
+  command.cost.nanoseconds =
+      std::max(command.cost.nanoseconds, multiplications / (lanes * card.sms) * card.cycle_ns());
   submit(blas_handles()[handle].stream, std::move(command), cudaGraphNodeTypeKernel);
 }
 
@@ -167,12 +177,13 @@ std::vector<float> product_of(const std::vector<float>& a, const std::vector<flo
 Status multiply(const char* call, const void* handle, float alpha, const Operand& a,
                 const Operand& b, float beta, const Operand& c) {
   return blas_call(call, [&] {
-    submit_work(call, handle, {a, b, c}, [=](Footprint* footprint) {
-      c.write_sum(alpha,
-                  product_of(a.read(alpha, footprint), b.read(alpha, footprint), c.rows, c.columns,
-                             a.columns),
-                  beta, c.read(beta, footprint), footprint);
-    });
+    submit_work(call, handle, {a, b, c}, static_cast<double>(c.rows) * c.columns * a.columns,
+                [=](Footprint* footprint) {
+                  c.write_sum(alpha,
+                              product_of(a.read(alpha, footprint), b.read(alpha, footprint), c.rows,
+                                         c.columns, a.columns),
+                              beta, c.read(beta, footprint), footprint);
+                });
   });
 }
 
@@ -206,7 +217,7 @@ Status add(const char* call, const void* handle, float alpha, const Operand& a, 
            const Operand& b, const Operand& c) {
   return blas_call(call, [&] {
     submit_work(
-        call, handle, {alpha != 0 ? a : c, beta != 0 ? b : c, c}, [=](Footprint* footprint) {
+        call, handle, {alpha != 0 ? a : c, beta != 0 ? b : c, c}, 0, [=](Footprint* footprint) {
           c.write_sum(alpha, a.read(alpha, footprint), beta, b.read(beta, footprint), footprint);
         });
   });

@@ -143,6 +143,7 @@ RandomStatus generate_numbers(const char* call, const void* handle, T* output, s
           fill(before, to.data);
         });
       });
+      command.cost = cost_on_device(runtime().card(), bytes);
       if (!at.is_on_device()) command.host_spans.push_back({at.region, at.offset, bytes});
       submit(generator.stream, std::move(command), cudaGraphNodeTypeKernel);
     }

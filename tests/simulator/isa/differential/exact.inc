@@ -115,4 +115,9 @@ P1("cvt.rn.bf16.f16", B, X) P1("cvt.rn.f16.bf16", X, B) P1("cvt.rna.tf32.f32", R
 P1("movmatrix.sync.aligned.m8n8.trans.b16", R, R)
 ATOMIC(in_global, add_as<half>, uint16_t(x), uint16_t(y)) 
 ATOMIC(in_shared, add_as<nv_bfloat16>, uint16_t(x), uint16_t(y)) ATOMIC(in_global, add_as<nv_bfloat162>, x, y)
+#define TINY(t) P2("cvt.rn.satfinite." t "x2.f32", H, F, F) P1("cvt.rn.satfinite.relu." t "x2.f16x2", H, R) P1("cvt.rn.f16x2." t "x2", R, H)
+TINY("e4m3") TINY("e5m2")
+P1("cvt.rp.ftz.f16.f32", X, F) P1("cvt.rp.ftz.bf16.f32", B, F) P1("cvt.ftz.f32.f16", F, H) P1("cvt.ftz.f32.bf16", F, H)
+P2("min.xorsign.abs.f16x2", R, R, R) P2("max.xorsign.abs.bf16x2", R, R, R) P2("max.NaN.xorsign.abs.f16x2", R, R, R)
+P2("min.xorsign.abs.f32", F, F, F) P2("max.NaN.f32", F, F, F) P3("cvt.pack.sat.u8.s32.b32", R, R, R, R)
 // clang-format on
