@@ -13,6 +13,7 @@ function(warplab_install_course)
   warplab_install(grader warplab-sandbox warplab-worker warplab_gpu_device warplab_simulated_device)
   install(TARGETS warplab_simulator warplab_handover warplab_followed_program
     LIBRARY DESTINATION ${WARPLAB_HOME}/lib/simulator)
+  install(TARGETS warplab_missing_driver LIBRARY DESTINATION ${WARPLAB_HOME}/lib/simulator/driver)
   install(DIRECTORY simulator/compat/ DESTINATION ${WARPLAB_HOME}/lib/simulator/include)
   install(CODE "
     file(MAKE_DIRECTORY \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/bin\")

@@ -19,4 +19,4 @@ target_compile_options(warplab_command_line PRIVATE -O0)
 # cmake/Labs.cmake adds each lab's tests.
 add_executable(grader)
 target_link_libraries(grader PRIVATE warplab_command_line)
-add_dependencies(grader warplab_simulator warplab_handover warplab_followed_program)
+add_dependencies(grader warplab_simulator warplab_handover warplab_followed_program warplab_missing_driver)

@@ -8,7 +8,7 @@ configure_file(course/build_paths.hpp.in build_paths.hpp @ONLY)
 
 add_library(warplab_harness STATIC)
 warplab_add_sources(warplab_harness *.cpp
-  EXCLUDE "^sandbox/launcher/|^judge/exercise_tests|^compile/handover|^worker/(main|call_monitor|follow|simulated_device)")
+  EXCLUDE "^sandbox/launcher/|^judge/exercise_tests|^compile/(handover|missing_driver)|^worker/(main|call_monitor|follow|simulated_device)")
 target_include_directories(warplab_harness PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warplab_harness
   PUBLIC warplab_card fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
@@ -49,6 +49,11 @@ add_library(warplab_followed_program MODULE worker/followed_program.cpp worker/f
 target_link_libraries(warplab_followed_program PRIVATE warplab_simulator nlohmann_json::nlohmann_json)
 set_target_properties(warplab_handover warplab_followed_program PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/simulator)
+
+add_library(warplab_missing_driver MODULE compile/missing_driver.cpp)
+target_link_libraries(warplab_missing_driver PRIVATE ${CMAKE_DL_LIBS} -Wl,--as-needed)
+set_target_properties(warplab_missing_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/simulator/driver)
 
 add_library(warplab_call_monitor OBJECT worker/call_monitor.cpp)
 target_link_libraries(warplab_call_monitor PRIVATE warplab_cuda_headers)

@@ -48,7 +48,7 @@ set_target_properties(warplab_simulator PROPERTIES
   SOVERSION ${CUDAToolkit_VERSION_MAJOR}
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/simulator)
 
-file(GLOB compat_headers CONFIGURE_DEPENDS compat/*.h)
+file(GLOB compat_headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/compat compat/*.h)
 foreach(header ${compat_headers})
-  configure_file(${header} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/simulator/include/ COPYONLY)
+  configure_file(compat/${header} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/simulator/include/${header} COPYONLY)
 endforeach()

@@ -76,7 +76,9 @@ int run_own_command(const Selection& selection, const std::string& checks,
       .environment = {{kHandoverVariable, "1"},
                       {"LD_PRELOAD", with_first("LD_PRELOAD", ours.handover_library().filename())},
                       {"LD_LIBRARY_PATH",
-                       with_first("LD_LIBRARY_PATH", ours.handover_library().parent_path())},
+                       with_first("LD_LIBRARY_PATH",
+                                  fmt::format("{0}:{0}/driver",
+                                              ours.handover_library().parent_path().string()))},
                       {"PATH",
                        environment_variable("PATH") + ':' + ours.nvcc.parent_path().string()},
                       {sim::kCardVariable, sim::format_card(card_for_program(selection))}},
@@ -89,10 +91,7 @@ int run_own_command(const Selection& selection, const std::string& checks,
     throw UsageError(fmt::format("{}. Check its name, and that it is installed.", fault.what()));
   }
   if (!ending.succeeded())
-    fmt::print(stderr,
-               "grader: `{}` {}. The cause is in its first error above. If the real nvcc has built "
-               "here before, delete "
-               "what it left, as with `make clean`, and try again.\n",
+    fmt::print(stderr, "grader: `{}` {}. Start with the first error that it printed.\n",
                printable(command[0]), ending.describe());
   return status_of(ending);
 }

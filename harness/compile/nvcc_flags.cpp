@@ -246,8 +246,13 @@ CompilerCall host_compiler_call(const Words& given) {
   const bool only_compiles = std::ranges::any_of(words, [](const std::string& word) {
     return is_among(word, {"-c", "-S", "-E"});
   });
+  const auto has_kernels = [](const std::string& word) {
+    return (word.ends_with(".o") || word.ends_with(".a")) && fs::is_regular_file(word) &&
+           read_file(word).find(".nv_fatbin") != std::string::npos;
+  };
   CompilerCall call{.arguments = given,
-                    .links = !only_compiles && std::erase_if(words, is_ours) > 0};
+                    .links = !only_compiles && (std::erase_if(words, is_ours) > 0 ||
+                                                std::ranges::any_of(words, has_kernels))};
   if (call.links) {
     call.arguments = words;
     std::ranges::copy(link_arguments(), std::back_inserter(call.arguments));
