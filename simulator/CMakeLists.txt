@@ -20,8 +20,9 @@ target_compile_options(warplab_simulation PRIVATE ${options})
 target_link_libraries(warplab_simulation PUBLIC warplab_card fmt::fmt Threads::Threads)
 
 # The stand-in has the real runtime's name and symbol version, so that either can be loaded.
+# Its clocks have no version, so that they also answer the calls of libstdc++ and libgomp.
 set(soname libcudart.so.${CUDAToolkit_VERSION_MAJOR})
-file(CONFIGURE OUTPUT versions.map CONTENT "${soname} { global: *; };\n")
+file(CONFIGURE OUTPUT versions.map CONTENT "${soname} { global: cu*; __cuda*; };\n")
 
 find_file(WARPLAB_DRIVER_TYPES driver_types.h REQUIRED
   HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})

@@ -1,7 +1,7 @@
 // A whole program's calls, copies and launches on the modelled clock.
 #pragma once
 
-#include "simulator/runtime/timeline.hpp"
+#include "simulator/model/timeline.hpp"
 
 namespace warplab {
 

@@ -45,8 +45,8 @@ int simulate(SimulateOptions options, const Selection& selection) {
     fmt::print(stderr, "{}", render_counters(outcome.launches, card));
   if (outcome.unchecked_launches != 0)
     fmt::print(stderr,
-               "grader: {} launches repeated an earlier one, so they were checked only for bounds, "
-               "and not counted. --checks all includes them.\n",
+               "grader: launches that repeated an earlier one, {} in all, were checked only for "
+               "bounds, and not counted. --checks all includes them.\n",
                outcome.unchecked_launches);
   if (!options.json.empty())
     write_file(options.json, render_json(outcome.findings, outcome.warnings, outcome.launches,

@@ -226,7 +226,10 @@ CompilerCall nvcc_call(const Words& given, const sim::Card& card) {
           : fmt::format("-gencode=arch=compute_{0},code=[sm_{1},compute_{0}]", own, machine));
   if (!has_host_compiler)
     call.arguments.insert(call.arguments.end(), {"-ccbin", installation().host_compiler});
-  call.arguments.insert(call.arguments.end(), {"--cudart=none", "--cudadevrt=none"});
+  call.arguments.insert(call.arguments.end(), {"--cudart=shared", "--cudadevrt=none"});
+  // With --cudart=none, nvcc would not link device code. So it is led to our runtime instead.
+  call.arguments.insert(call.arguments.begin(),
+                        "-L" + installation().simulator_runtime().parent_path().string());
   if (call.links) std::ranges::copy(link_arguments(), std::back_inserter(call.arguments));
   return call;
 }
@@ -246,13 +249,8 @@ CompilerCall host_compiler_call(const Words& given) {
   const bool only_compiles = std::ranges::any_of(words, [](const std::string& word) {
     return is_among(word, {"-c", "-S", "-E"});
   });
-  const auto has_kernels = [](const std::string& word) {
-    return (word.ends_with(".o") || word.ends_with(".a")) && fs::is_regular_file(word) &&
-           read_file(word).find(".nv_fatbin") != std::string::npos;
-  };
   CompilerCall call{.arguments = given,
-                    .links = !only_compiles && (std::erase_if(words, is_ours) > 0 ||
-                                                std::ranges::any_of(words, has_kernels))};
+                    .links = !only_compiles && std::erase_if(words, is_ours) > 0};
   if (call.links) {
     call.arguments = words;
     std::ranges::copy(link_arguments(), std::back_inserter(call.arguments));

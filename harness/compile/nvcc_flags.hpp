@@ -22,7 +22,7 @@ struct CompilerCall {
 // Throws UsageError for a flag that we cannot honour.
 CompilerCall nvcc_call(const std::vector<std::string>& given, const sim::Card& card);
 
-// Only a link that has kernels, or names one of NVIDIA's libraries, is changed.
+// Only a link that names one of NVIDIA's libraries is changed.
 CompilerCall host_compiler_call(const std::vector<std::string>& given);
 
 }  // namespace warplab

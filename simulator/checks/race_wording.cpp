@@ -48,6 +48,10 @@ std::optional<std::string> remedy_for_next_round(const Stamp& earlier, const Vis
       if (goes_by_line ? of_next.source >= barrier->source || barrier->source >= of_present.source
                        : &of_next >= barrier || barrier >= &of_present)
         continue;
+      // Code that follows the loop belongs to no round, wherever its function stands in the file.
+      if (std::none_of(program.ops.data(), barrier,
+                       [&](const Op& op) { return op.source == of_next.source; }))
+        continue;
       const auto line = [&](const Op& op) {
         return describe_line(program, op, *visit.access.step.op);
       };

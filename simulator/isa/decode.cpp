@@ -19,14 +19,16 @@ constexpr std::size_t kMostSharedVariables = std::size_t{1} << (32 - kSharedSpac
 std::vector<SourceLine> user_lines(const ptx::Module& module, Program& program,
                                    const std::string& library_path) {
   std::map<int, std::uint32_t> file_numbers;
+  std::map<int, bool> are_library;
   for (const auto& [number, path] : module.files) {
+    are_library[number] = is_library(path, library_path);
     file_numbers[number] = static_cast<std::uint32_t>(program.files.size());
     program.files.push_back(path);
   }
   std::vector<SourceLine> lines;
   for (const ptx::Location& location : module.locations) {
     const std::uint32_t file = file_numbers[location.file];
-    const bool in_library = is_library(program.files[file], library_path);
+    const bool in_library = are_library[location.file];
     const bool goes_to_caller = location.inlined_at >= 0 && (location.line == 0 || in_library);
     lines.push_back(goes_to_caller
                         ? lines[static_cast<std::size_t>(location.inlined_at)]

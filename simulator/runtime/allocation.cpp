@@ -100,10 +100,11 @@ cudaError_t allocate_in_stream(const char* call, void** pointer, std::size_t byt
 
 Region& device_allocation(const void* pointer) {
   Region* region = region_at(pointer);
-  require(region != nullptr && region->pointer() == pointer &&
-              region->source == Region::Source::other &&
-              (!region->is_host_visible || region->is_managed),
-          "this pointer did not come from cudaMalloc or cudaMallocManaged.");
+  require(
+      region != nullptr && region->pointer() == pointer && region->source == Region::Source::other,
+      "this pointer did not come from cudaMalloc or cudaMallocManaged.");
+  require(!region->is_host_visible || region->is_managed,
+          "this is pinned host memory. Free it with cudaFreeHost.");
   require(!region->is_freed && !region->is_being_freed, region->name + " has been freed already.");
   return *region;
 }

@@ -7,7 +7,7 @@
 #include <list>
 
 #include "simulator/checks/footprint.hpp"
-#include "simulator/runtime/engines.hpp"
+#include "simulator/model/engines.hpp"
 
 namespace warplab::sim {
 

@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 
-#include "simulator/runtime/engines.hpp"
+#include "simulator/model/engines.hpp"
 #include "simulator/simulator.hpp"
 
 namespace warplab::sim {

@@ -1,4 +1,4 @@
-#include "simulator/runtime/engines.hpp"
+#include "simulator/model/engines.hpp"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "simulator/card/card.hpp"
-#include "simulator/runtime/timeline.hpp"
+#include "simulator/model/timeline.hpp"
 
 namespace warplab::sim {
 
