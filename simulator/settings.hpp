@@ -22,6 +22,8 @@ struct Settings {
 
   // See Schedule.
   std::uint64_t hang_instructions = 100'000'000;
+  std::uint64_t hang_instructions_per_byte =
+      0;  // allocated; one thread may rightly go through it all
   std::uint64_t budget = ~std::uint64_t{0};
 
   // Warps and blocks take their turns in another order than usual. See

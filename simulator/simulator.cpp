@@ -59,7 +59,10 @@ const CodeMap& Simulator::code_of(const Launch& launch) {
 }
 
 Schedule Simulator::schedule_for(const Launch& launch) const {
-  Schedule schedule{std::max(settings.cores, 1U), settings.hang_instructions, settings.budget};
+  Schedule schedule{std::max(settings.cores, 1U),
+                    std::max(settings.hang_instructions,
+                             settings.hang_instructions_per_byte * memory.bytes_in_use()),
+                    settings.budget};
   if (settings.estimates) {
     // A whole wave, since blocks share data with the neighbours that run beside them.
     if (launch.grid.count() > kLargestGridEstimatedWhole)

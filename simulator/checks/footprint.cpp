@@ -93,6 +93,14 @@ void Footprint::on_access(const BatchAccess& access) {
   bytes.add(start, end - start);
 }
 
+std::vector<const Region*> Footprint::regions(Use use) const {
+  std::vector<const Region*> found;
+  for (const auto& [key, own] : used_) {
+    if (key.second == use || key.second == Use::updates) found.push_back(own.first);
+  }
+  return found;
+}
+
 std::optional<Footprint::Clash> Footprint::clash_with(const Footprint& other) const {
   for (const auto& [key, own] : used_) {
     for (const Use use : kUses) {

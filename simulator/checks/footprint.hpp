@@ -25,6 +25,9 @@ class Footprint final : public Observer {
   bool on_block_start(Block& block) override;
   void on_access(const BatchAccess& access) override;
 
+  // An update counts as a read and as a write.
+  std::vector<const Region*> regions(Use use) const;
+
   struct Clash {
     const Region* region;
     std::uint64_t offset;

@@ -57,7 +57,7 @@ struct Operand {
   int is_transposed = 0;
   cudaDataType type = CUDA_R_32F;
 
-  std::size_t element_bytes() const { return type == CUDA_R_32F ? 4 : 2; }
+  std::size_t element_bytes() const { return type == CUDA_R_64F ? 8 : type == CUDA_R_32F ? 4 : 2; }
   std::size_t lines() const { return is_transposed != 0 ? rows : columns; }
   std::size_t length() const { return is_transposed != 0 ? columns : rows; }
   std::size_t bytes() const {
@@ -67,8 +67,8 @@ struct Operand {
   }
 
   Location check() const {
-    if (type != CUDA_R_32F && type != CUDA_R_16F && type != CUDA_R_16BF)
-      throw Unsupported("cuBLAS on other types than float, half and bfloat16");
+    if (type != CUDA_R_64F && type != CUDA_R_32F && type != CUDA_R_16F && type != CUDA_R_16BF)
+      throw Unsupported("cuBLAS on other types than double, float, half and bfloat16");
     require(rows >= 0 && columns >= 0, "a size is negative.");
     require(stride >= std::max(static_cast<int>(length()), 1),
             fmt::format("the leading dimension of {} is {}, but its columns have {} elements. "
@@ -84,6 +84,8 @@ struct Operand {
   template <class Visit>
   void for_each_element(Footprint* footprint, Footprint::Use use, const Visit& visit) const {
     const Location at = check();
+    if (use == Footprint::Use::writes && at.region != nullptr)
+      runtime().done.note_write(*at.region);
     for (std::size_t line = 0; at.region != nullptr && line < lines(); ++line) {
       const std::size_t offset = line * stride * element_bytes();
       if (footprint != nullptr)
@@ -98,29 +100,31 @@ struct Operand {
   }
 
   // As cuBLAS does, it leaves the memory alone if the factor is 0.
-  std::vector<float> read(float factor, Footprint* footprint) const {
-    std::vector<float> values(static_cast<std::size_t>(rows) * columns);
+  template <class Real>
+  std::vector<Real> read(Real factor, Footprint* footprint) const {
+    std::vector<Real> values(static_cast<std::size_t>(rows) * columns);
     if (factor == 0) return values;
-    for_each_element(footprint, Footprint::Use::reads,
-                     [&](const std::uint8_t* bytes, std::size_t index) {
-                       std::uint32_t bits = 0;
-                       std::memcpy(&bits, bytes, element_bytes());
-                       values[index] = type == CUDA_R_32F   ? std::bit_cast<float>(bits)
-                                       : type == CUDA_R_16F ? from_half(bits)
-                                                            : from_bfloat16(bits);
-                     });
+    for_each_element(
+        footprint, Footprint::Use::reads, [&](const std::uint8_t* bytes, std::size_t index) {
+          std::uint16_t bits = 0;
+          std::memcpy(element_bytes() == sizeof bits ? static_cast<void*>(&bits) : &values[index],
+                      bytes, element_bytes());
+          if (element_bytes() == sizeof bits)
+            values[index] = type == CUDA_R_16F ? from_half(bits) : from_bfloat16(bits);
+        });
     return values;
   }
 
-  void write_sum(float alpha, const std::vector<float>& a, float beta, const std::vector<float>& b,
+  template <class Real>
+  void write_sum(Real alpha, const std::vector<Real>& a, Real beta, const std::vector<Real>& b,
                  Footprint* footprint) const {
     for_each_element(
         footprint, Footprint::Use::writes, [&](std::uint8_t* bytes, std::size_t index) {
-          const float value = std::fma(alpha, a[index], beta * b[index]);
-          const std::uint32_t bits = type == CUDA_R_32F
-                                         ? std::bit_cast<std::uint32_t>(value)
-                                         : rounded(value, type == CUDA_R_16F ? kHalf : kBfloat16);
-          std::memcpy(bytes, &bits, element_bytes());
+          const Real value = std::fma(alpha, a[index], beta * b[index]);
+          const bool is_small = element_bytes() < sizeof value;
+          const std::uint32_t bits =
+              is_small ? rounded(value, type == CUDA_R_16F ? kHalf : kBfloat16) : 0;
+          std::memcpy(bytes, is_small ? static_cast<const void*>(&bits) : &value, element_bytes());
         });
   }
 };
@@ -139,8 +143,9 @@ void submit_work(const char* call, const void* handle, const std::vector<Operand
   }
   constexpr double kShareOfPeak = 0.8;
   const Card& card = runtime().card();
-  const double lanes =
-      operands[0].type == CUDA_R_32F ? kShareOfPeak * card.fp32_lanes : card.tensor_lanes;
+  const double lanes = operands[0].type == CUDA_R_64F   ? card.fp64_lanes
+                       : operands[0].type == CUDA_R_32F ? kShareOfPeak * card.fp32_lanes
+                                                        : card.tensor_lanes;
   command.cost = cost_on_device(card, bytes);
   command.cost.nanoseconds =
       std::max(command.cost.nanoseconds, multiplications / (lanes * card.sms) * card.cycle_ns());
@@ -149,15 +154,17 @@ void submit_work(const char* call, const void* handle, const std::vector<Operand
 
 constexpr std::size_t kColumnsAtOnce = 16;
 
-void add_scaled(float* to, const float* from, float factor, std::size_t count) {
+template <class Real>
+void add_scaled(Real* to, const Real* from, Real factor, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) to[i] = std::fma(from[i], factor, to[i]);
 }
 
-std::vector<float> product_of(const std::vector<float>& a, const std::vector<float>& b,
-                              std::size_t m, std::size_t n, std::size_t k) {
+template <class Real>
+std::vector<Real> product_of(const std::vector<Real>& a, const std::vector<Real>& b, std::size_t m,
+                             std::size_t n, std::size_t k) {
   constexpr std::size_t kRowsAtOnce = 256;
-  const auto add = vectorised<add_scaled>();
-  std::vector<float> product(m * n);
+  const auto add = vectorised<add_scaled<Real>>();
+  std::vector<Real> product(m * n);
   std::atomic<std::size_t> next = 0;
   Simulator& simulator = runtime().simulator;
   simulator.crew.run(std::max(simulator.settings.cores, 1U), [&](unsigned /*core*/) {
@@ -174,9 +181,14 @@ std::vector<float> product_of(const std::vector<float>& a, const std::vector<flo
   return product;
 }
 
-Status multiply(const char* call, const void* handle, float alpha, const Operand& a,
-                const Operand& b, float beta, const Operand& c) {
+template <class Real>
+Status multiply(const char* call, const void* handle, Real alpha, const Operand& a,
+                const Operand& b, Real beta, const Operand& c) {
   return blas_call(call, [&] {
+    for (const Operand* operand : {&a, &b, &c}) {
+      if ((operand->type == CUDA_R_64F) != std::is_same_v<Real, double>)
+        throw Unsupported(std::string(call) + " on doubles");
+    }
     submit_work(call, handle, {a, b, c}, static_cast<double>(c.rows) * c.columns * a.columns,
                 [=](Footprint* footprint) {
                   c.write_sum(alpha,
@@ -343,6 +355,14 @@ int cublasSgemm_v2(void* handle, int transa, int transb, int m, int n, int k, co
                    int ldc) {
   return multiply("cublasSgemm", handle, *alpha, {"A", a, m, k, lda, transa},
                   {"B", b, k, n, ldb, transb}, *beta, {"C", c, m, n, ldc});
+}
+
+int cublasDgemm_v2(void* handle, int transa, int transb, int m, int n, int k, const double* alpha,
+                   const double* a, int lda, const double* b, int ldb, const double* beta,
+                   double* c, int ldc) {
+  return multiply("cublasDgemm", handle, *alpha, {"A", a, m, k, lda, transa, CUDA_R_64F},
+                  {"B", b, k, n, ldb, transb, CUDA_R_64F}, *beta,
+                  {"C", c, m, n, ldc, 0, CUDA_R_64F});
 }
 
 int cublasGemmEx(void* handle, int transa, int transb, int m, int n, int k, const void* alpha,

@@ -15,6 +15,7 @@ struct Graph {
     cudaGraphNodeType type;
     Command command;
     std::set<std::size_t> follows;
+    std::shared_ptr<const Graph> child{};  // that runs before the command
   };
 
   // Returns the node's index.

@@ -175,6 +175,20 @@ cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph
                   cudaGraphNodeTypeEmpty, [] { return Command{.run = [](Footprint*) {}}; });
 }
 
+cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
+                                       const cudaGraphNode_t* pDependencies, size_t numDependencies,
+                                       cudaGraph_t childGraph) {
+  const ApiLock lock;
+  std::shared_ptr<const Graph> child;
+  const cudaError_t error = add_node(__func__, pGraphNode, graph, {pDependencies, numDependencies},
+                                     cudaGraphNodeTypeGraph, [&] {
+                                       child = std::make_shared<Graph>(graphs()[childGraph]);
+                                       return Command{.run = [](Footprint*) {}};
+                                     });
+  if (error == cudaSuccess) graphs()[graph].nodes.back().child = child;
+  return error;
+}
+
 #if CUDART_VERSION >= 13000
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
                                      const cudaGraphNode_t* to, const cudaGraphEdgeData* edgeData,
@@ -239,7 +253,10 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t hGraphExec, cudaGraph_t hGraph,
     fits = std::ranges::equal(nodes, changed, [](const Graph::Node& a, const Graph::Node& b) {
       return a.type == b.type && a.follows == b.follows;
     });
-    for (std::size_t i = 0; fits && i < nodes.size(); ++i) nodes[i].command = changed[i].command;
+    for (std::size_t i = 0; fits && i < nodes.size(); ++i) {
+      nodes[i].command = changed[i].command;
+      nodes[i].child = changed[i].child;
+    }
     give(resultInfo, {fits ? cudaGraphExecUpdateSuccess : cudaGraphExecUpdateErrorTopologyChanged,
                       nullptr, nullptr});
   });

@@ -11,7 +11,7 @@ Repeats::Known& Repeats::of(const Kernel& kernel, const Shape& shape,
                                  shape.block.y, shape.block.z, shape.dynamic_shared_bytes);
   for (const Parameter& parameter : kernel.function->parameters)
     call.append(static_cast<const char*>(*arguments++), parameter.bytes);
-  return known_[call];
+  return known_.try_emplace(call, call).first->second;
 }
 
 bool Repeats::can_spare(const Known& known) const {

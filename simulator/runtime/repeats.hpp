@@ -12,7 +12,9 @@ class Repeats {
  public:
   // Of the launches of one kernel with one shape and the same arguments.
   struct Known {
+    std::string call{};
     std::uint64_t launches = 0;
+    int footprints_left = 2;  // to learn whether it can be skipped; a footprint slows a launch
     Cost cost{Engine::sms};   // of the last one that was counted
     bool is_settled = false;  // so that further ones would cost the same
   };

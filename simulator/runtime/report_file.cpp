@@ -34,6 +34,8 @@ std::uint64_t number_in(const char* variable, std::uint64_t otherwise) {
 void read_settings(Settings& settings) {
   settings.hang_instructions =
       number_in(kHangVariable, settings.hang_instructions / 1'000'000) * 1'000'000;
+  if (std::getenv(kReportVariable) != nullptr && std::getenv(kHangVariable) == nullptr)
+    settings.hang_instructions_per_byte = 8;
   settings.cores = static_cast<unsigned>(number_in(kCoresVariable, settings.cores));
   if (const char* card = std::getenv(kCardVariable)) settings.card = parse_card(card);
   const char* checks = std::getenv(kChecksVariable);

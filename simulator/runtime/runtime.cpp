@@ -13,6 +13,16 @@
 
 namespace warplab::sim {
 
+namespace {
+
+// A footprint has neither textures, nor what a kernel prints or allocates.
+bool shows_all_in_footprint(const Kernel& kernel) {
+  return !kernel.function->communicates && !kernel.function->prints &&
+         std::ranges::count(kernel.module->program.ops, Kind::texture, &Op::kind) == 0;
+}
+
+}  // namespace
+
 Runtime::Runtime() {
   queues.on_race = [this](const Finding& finding) { report(finding); };
   queues.on_work = [this](bool starts) {
@@ -55,17 +65,30 @@ std::optional<FindingKind> Runtime::launch(const RegisteredKernel& kernel, const
   Settings& settings = simulator.settings;
   const std::pair chosen(settings.checks, settings.counts);
   Repeats::Known& known = repeats_.of(loaded, shape, arguments);
-  if (on_repeat && repeats_.can_spare(known)) {
-    on_repeat();
-    settings.checks = Checks::none;
-    settings.counts = false;
-  }
-  const bool is_only_for_time =
-      !settings.counts && !known.is_settled && needs_times && needs_times();
-  settings.counts = settings.counts || is_only_for_time;
+  const bool is_spared = on_repeat && repeats_.can_spare(known);
+  if (is_spared) on_repeat();
+  const bool lacks_time = !known.is_settled && needs_times && needs_times();
+  queues.running_cost = known.cost;
+  if (is_spared && !lacks_time && footprint == nullptr && done.has(known.call)) return std::nullopt;
+  if (is_spared) settings.checks = Checks::none;
+  const bool is_only_for_time = lacks_time && (is_spared || !settings.counts);
+  settings.counts = is_only_for_time || (settings.counts && !is_spared);
   if (settings.counts) load_machine_code(kernel, loaded);
+  std::optional<Footprint> used;
+  if (is_spared && footprint == nullptr && known.footprints_left > 0 &&
+      shows_all_in_footprint(loaded)) {
+    --known.footprints_left;
+    footprint = &used.emplace();
+  }
   Outcome outcome = simulator.launch(loaded, shape, arguments, footprint);
   std::tie(settings.checks, settings.counts) = chosen;
+  if (used && !outcome.fault) {
+    done.add(known.call, used->regions(Footprint::Use::reads),
+             used->regions(Footprint::Use::writes));
+    if (!done.has(known.call)) known.footprints_left = 0;
+  } else {
+    done.clear();
+  }
   repeats_.count(outcome, card(), known);
   queues.running_cost = known.cost;
   if (is_only_for_time) outcome.profile.reset();
@@ -79,12 +102,14 @@ std::optional<FindingKind> Runtime::launch(const RegisteredKernel& kernel, const
 
 void Runtime::reset() {
   simulator.reset();
+  done.clear();
   for (RegisteredFile& file : files_) file.module = nullptr;
 }
 
 void Runtime::note_host_write(Region& to, std::uint64_t offset, std::uint64_t bytes, Region* from,
                               std::uint64_t from_offset) {
   if (on_transfer) on_transfer(from != nullptr ? 2 * bytes : bytes);
+  done.note_write(to);
   simulator.note_host_write(to, offset, bytes, from, from_offset);
 }
 

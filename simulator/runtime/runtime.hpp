@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <set>
 
+#include "simulator/runtime/done_work.hpp"
 #include "simulator/runtime/fat_binary.hpp"
 #include "simulator/runtime/host_guard.hpp"
 #include "simulator/runtime/repeats.hpp"
@@ -58,6 +59,7 @@ class Runtime {
   Simulator simulator;
   Queues queues;
   HostGuard guard;
+  DoneWork done;  // only if repeated launches are spared
   bool was_asked_for_sms = false;
   bool has_managed_memory = false;
   Obstacle obstacle = Obstacle::none;  // why the call that is being served holds up the host

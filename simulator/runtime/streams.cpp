@@ -61,6 +61,31 @@ Progress enqueue(Command command, std::uint64_t chain, Progress earlier,
   return progress;
 }
 
+// Returns the graph's nodes, and all that they come after.
+Progress enqueue(const Graph& graph, std::uint64_t stream, const Progress& start) {
+  Progress end = start;
+  std::vector<Progress> after(graph.nodes.size());
+  // A node carries on the chain of one that it follows, unless another has.
+  std::vector<std::uint64_t> open_chain(graph.nodes.size());
+  for (const std::size_t index : graph.in_order()) {
+    Progress earlier = start;
+    std::uint64_t& chain = open_chain[index];
+    for (const std::size_t before : graph.nodes[index].follows) {
+      earlier.include(after[before]);
+      if (chain == 0) std::swap(chain, open_chain[before]);
+    }
+    if (const std::shared_ptr<const Graph>& child = graph.nodes[index].child)
+      earlier = enqueue(*child, stream, earlier);
+    if (chain == 0) chain = runtime().queues.new_chain();
+    Command command = graph.nodes[index].command;
+    command.stream = stream;
+    command.is_in_graph = true;
+    after[index] = enqueue(std::move(command), chain, earlier, earlier);
+    end.include(after[index]);
+  }
+  return end;
+}
+
 cudaError_t create(const char* call, cudaStream_t* result, unsigned flags, int priority) {
   return api_call(call, [&] {
     require_flags(flags, cudaStreamNonBlocking);
@@ -120,24 +145,7 @@ Progress submit(cudaStream_t stream, const Graph& graph, const Progress& last_la
   host_clock::advance(runtime().card().graph_call_ns);
   Progress start = work_before(own);
   start.include(last_launch);
-  Progress end = start;
-  std::vector<Progress> after(graph.nodes.size());
-  // A node carries on the chain of one that it follows, unless another has.
-  std::vector<std::uint64_t> open_chain(graph.nodes.size());
-  for (const std::size_t index : graph.in_order()) {
-    Progress earlier = start;
-    std::uint64_t& chain = open_chain[index];
-    for (const std::size_t before : graph.nodes[index].follows) {
-      earlier.include(after[before]);
-      if (chain == 0) std::swap(chain, open_chain[before]);
-    }
-    if (chain == 0) chain = runtime().queues.new_chain();
-    Command command = graph.nodes[index].command;
-    command.stream = number_of(own);
-    command.is_in_graph = true;
-    after[index] = enqueue(std::move(command), chain, earlier, earlier);
-    end.include(after[index]);
-  }
+  const Progress end = enqueue(graph, number_of(own), start);
   advance(own, end);
   return end;
 }

@@ -46,6 +46,63 @@ int main() {
   EXPECT_EQ(grader_sim({folder.path() / "loop.cu", "--checks", "all"}).launches.size(), 20U);
 }
 
+// Were each round run, the loops would take hours.
+TEST(GraderSim, ARepeatedLaunchIsSkippedOnlyWhileItsResultsAreInMemory) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "loop.cu", R"(
+__global__ void copy(const int* from, int* to, int rounds) {
+  int x = *from;
+  for (int i = 0; i < rounds; ++i) x = x * x + x;
+  to[blockIdx.x * blockDim.x + threadIdx.x] = x == 7 ? 0 : *from;
+}
+__global__ void increment(int* value) { ++*value; }
+int first_of(const int* device) {
+  int value;
+  cudaMemcpy(&value, device, 4, cudaMemcpyDefault);
+  return value;
+}
+int main() {
+  int *from, *to, *flush;
+  cudaMalloc(&from, 4), cudaMalloc(&to, 4 << 15), cudaMalloc(&flush, 64 << 20);
+  cudaMemset(from, 0, 4);
+  const auto copied = [&](int times) {
+    for (int i = 0; i < times; ++i) cudaMemset(flush, 0, 64 << 20), copy<<<128, 256>>>(from, to, 20000);
+    return first_of(to);
+  };
+  if (copied(50000) != 0) return 10;
+  cudaMemset(to, 1, 4);
+  if (copied(3) != 0) return 11;
+  for (int i = 0; i < 5; ++i) increment<<<1, 1>>>(from);
+  if (copied(3) != 5) return 12;
+  cudaMemset(from, 0, 4);
+  if (copied(3) != 0) return 13;
+  cudaFree(from);
+  copied(1);
+})");
+  const SimOutcome outcome = grader_sim({folder.path() / "loop.cu"});
+  ASSERT_EQ(outcome.findings.size(), 1U)
+      << outcome.completed.ending.describe() << outcome.completed.output;
+  EXPECT_EQ(outcome.findings[0].at("line"), 3);
+}
+
+TEST(GraderSim, OneThreadThatGoesThroughALargeArrayIsNoHang) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "alone.cu", R"(
+__global__ void fill(int* values, int count) {
+  for (int i = threadIdx.x; i < count; i += blockDim.x) values[i] = i;
+}
+int main() {
+  int* values;
+  cudaMalloc(&values, 4 << 24);
+  fill<<<1, 1>>>(values, 1 << 24);
+  return cudaDeviceSynchronize();
+})");
+  const Completed completed = run({.arguments = {installation().programs() / "grader", "sim",
+                                                 "--checks", "none", folder.path() / "alone.cu"}},
+                                  kProgramLimit);
+  EXPECT_TRUE(completed.ending.succeeded()) << completed.output;
+}
+
 TEST(GraderSim, TheStandInWinsOverTheRuntimeOnTheLibraryPath) {
   const Completed completed =
       run({.arguments = {installation().programs() / "grader", "sim",

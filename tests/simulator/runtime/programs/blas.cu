@@ -56,6 +56,16 @@ bool multiplies(const Multiply& multiply) {
   return true;
 }
 
+// In floats, the 1 would be lost.
+CASE(dgemm, silent) {
+  const DeviceArray<double> a(std::vector<double>{0x1p40, 1}), b(std::vector<double>{1, 1}),
+      c(std::vector<double>{2});
+  const double one = 1;
+  return cublasDgemm(new_handle(), CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 2, &one, a.data(), 1, b.data(),
+                     2, &one, c.data(), 1) == 0 &&
+         c.read()[0] == 0x1p40 + 3;
+}
+
 CASE(sgemm, silent) {
   return multiplies<float>([](auto op_a, auto op_b, float* a, float* b, float* c) {
     return cublasSgemm(new_handle(), op_a, op_b, kM, kN, kK, &kAlpha, a, kStride, b, kStride,

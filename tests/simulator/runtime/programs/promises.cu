@@ -40,6 +40,24 @@ CASE(one_graph_in_two_streams, silent) {
   return value.read()[0] == 2;
 }
 
+CASE(graph_inside_a_graph, silent) {
+  const Ints value(repeated(1, 0));
+  const cudaStream_t stream = new_stream();
+  cudaGraph_t inner = nullptr;
+  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  for (int i = 0; i < 2; ++i) increment<<<1, 1, 0, stream>>>(value.data());
+  check(cudaStreamEndCapture(stream, &inner));
+  cudaGraph_t outer = nullptr;
+  cudaGraphNode_t nodes[2] = {};
+  cudaGraphExec_t instance = nullptr;
+  check(cudaGraphCreate(&outer, 0));
+  for (size_t i = 0; i < 2; ++i)
+    check(cudaGraphAddChildGraphNode(&nodes[i], outer, nodes, i, inner));
+  check(cudaGraphInstantiate(&instance, outer, 0));
+  check(cudaGraphLaunch(instance, stream));
+  return value.read()[0] == 4;
+}
+
 CASE(memory_that_a_graph_freed, api_error) {
   const cudaStream_t stream = new_stream();
   int* memory = nullptr;
