@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "checked.cuh"
+#include "first_launches.cuh"
 
-template <int kVariant>
 __global__ void idle() {}
 
 template <class Work>
@@ -38,8 +38,8 @@ inline Figures measure_first_calls() {
   int devices = 0;
   const double driver = host_ns_once([&] { check(cudaGetDeviceCount(&devices)); });
   const double context = host_ns_once([] { check(cudaFree(nullptr)); });
-  const double module = host_ns_once([] { idle<0><<<1, 32>>>(); });
-  const double kernel = host_ns_once([] { idle<1><<<1, 32>>>(); });
+  const double module = host_ns_once(launch_first_kernel);
+  const double kernel = host_ns_once(launch_second_kernel);
   return {{"driver_ns", driver},
           {"context_ns", context},
           {"module_load_ns", module},
@@ -49,7 +49,7 @@ inline Figures measure_first_calls() {
 inline Figures measure_calls(cudaStream_t stream) {
   constexpr int kCalls = 200;
   const auto launch_many = [&] {
-    for (int i = 0; i < kCalls; ++i) idle<0><<<1, 32, 0, stream>>>();
+    for (int i = 0; i < kCalls; ++i) idle<<<1, 32, 0, stream>>>();
   };
   cudaEvent_t event = nullptr;
   check(cudaEventCreate(&event));

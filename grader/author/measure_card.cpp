@@ -19,10 +19,11 @@ std::string run_benchmarks(int architecture) {
   const TemporaryFolder folder;
   fs::copy(installation().cards / "measure", folder.path());
   std::vector<std::string> compile = nvcc_arguments(architecture);
-  compile.insert(compile.end(), {"-c", "measure.cu"});
+  compile.insert(compile.end(), {"-c", "measure.cu", "first_launches.cu"});
   const fs::path& runtime = installation().cuda_runtime;
   const std::vector<std::string> link{installation().host_compiler,
                                       "measure.o",
+                                      "first_launches.o",
                                       "-o",
                                       "measure",
                                       runtime,

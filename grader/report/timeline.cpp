@@ -92,18 +92,18 @@ std::string TimelineView::describe() const {
 
 std::vector<std::string> TimelineView::obstacles() const {
   constexpr double kLeastShare = 0.02;
-  constexpr std::size_t kMostShown = 5;
-  double last_start = 0;  // a call that holds up the host after this keeps no work from starting
+  constexpr std::size_t kMostShown = 8;
+  double last_queued = 0;  // a call that holds up the host after this delays no work
   for (const Row& row : rows) {
     for (const Timeline::Entry* entry : row.entries) {
-      if (entry->engine != Engine::host) last_start = std::max(last_start, entry->start_ns);
+      if (entry->engine != Engine::host) last_queued = std::max(last_queued, entry->queued_ns);
     }
   }
   std::map<std::tuple<Obstacle, std::string, std::string>, double> lost;
   for (const Row& row : rows) {
     for (const Timeline::Entry* entry : row.entries) {
       if (entry->obstacle != Obstacle::none &&
-          (entry->engine != Engine::host || entry->end_ns <= last_start))
+          (entry->engine != Engine::host || entry->end_ns <= last_queued))
         lost[{entry->obstacle, entry->place, entry->name}] += entry->lost_ns;
     }
   }

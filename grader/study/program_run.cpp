@@ -68,15 +68,14 @@ class ReportReader {
     }
     if (entry.contains("timed")) {
       const nlohmann::json& t = entry["timed"];
-      const sim::TimelineEntry timed{t[0], t[1], t[2], t[3], t[4], t[5], t[6], t[7]};
+      const sim::TimelineEntry timed{t[0], t[1], t[2], t[3], t[4], t[5], t[6], t[7], t[8]};
       if (!places_.contains(timed.call)) {
         Finding place{.call = timed.call};
         find_host_lines(place, program_);
         places_[timed.call] =
             place.line == 0
                 ? ""
-                : fmt::format("{}:{}", name_as_given(place.file, options_.sources.files),
-                              place.line);
+                : fmt::format("{}:{}", fs::path(place.file).filename().string(), place.line);
       }
       run_.timeline.entries.push_back({timed, places_[timed.call]});
     }

@@ -70,8 +70,21 @@ inline cudaError_t cudaMemAdvise(const void* memory, size_t bytes, cudaMemoryAdv
 #define __all(predicate) __all_sync(__activemask(), predicate)
 #endif
 
-// Some timers read the processor's cycle counter. This makes the assembler put an illegal
-// instruction before each rdtsc, at which the runtime answers from the modelled clock.
+// Some timers read the processor's cycle counter. This makes the assembler follow each rdtsc with
+// code that shifts its count to the modelled clock, and that keeps all other registers.
 #if defined(__CUDACC__) && !defined(__CUDA_ARCH__) && defined(__x86_64__)
-__asm__(".macro rdtsc\n.byte 0x0f, 0x0b, 0x0f, 0x31\n.endm");
+__asm__(
+    ".macro rdtsc\n"
+    "  .byte 0x0f, 0x31\n"
+    "  lea -128(%rsp), %rsp\n"
+    "  pushfq\n"
+    "  push %rcx\n"
+    "  mov warplab_cycle_counter@GOTPCREL(%rip), %rcx\n"
+    "  add (%rcx), %eax\n"
+    "  adc 4(%rcx), %edx\n"
+    "  movb $1, 8(%rcx)\n"
+    "  pop %rcx\n"
+    "  popfq\n"
+    "  lea 128(%rsp), %rsp\n"
+    ".endm\n");
 #endif

@@ -18,21 +18,26 @@ Cost cost_on_device(const Card& card, std::uint64_t bytes_moved) {
 }
 
 Cost cost_of_transfer(const Card& card, Engine direction, std::uint64_t bytes, bool is_pinned,
-                      std::uint64_t fresh_bytes) {
+                      std::uint64_t page_faults) {
   const auto taking = [&](double rate) { return static_cast<double>(bytes) / rate; };
   const double pinned = taking(card.pinned_bytes_per_ns);
   if (is_pinned)
     return {direction, card.copy_latency_ns + pinned, 1,
             std::max(taking(card.duplex_bytes_per_ns) - pinned, 0.0)};
-  constexpr double kPageBytes = 4096;
-  // The driver moves pageable memory through pinned buffers. A download's first one overlaps
-  // nothing.
-  constexpr std::uint64_t kStagingBytes = 1 << 20;
-  if (direction == Engine::download) bytes += std::min(bytes, kStagingBytes);
-  return {direction, card.copy_latency_ns +
-                         card.fresh_page_ns * static_cast<double>(fresh_bytes) / kPageBytes +
-                         taking(direction == Engine::upload ? card.pageable_upload_bytes_per_ns
-                                                            : card.pageable_download_bytes_per_ns)};
+  const double mapping = card.fresh_page_ns * static_cast<double>(page_faults);
+  // The driver moves pageable memory through pinned buffers. Nothing overlaps the last buffer of an
+  // upload, or the first of a download.
+  const double buffer_share = std::min(1.0, (1 << 20) / static_cast<double>(bytes));
+  if (direction == Engine::upload) {
+    constexpr double kShareForReading = 0.25;  // such a page needs no memory of its own
+    const double last = card.copy_latency_ns + buffer_share * pinned;
+    return {.engine = direction,
+            .nanoseconds =
+                kShareForReading * mapping + taking(card.pageable_upload_bytes_per_ns) + last,
+            .after_return_ns = last};
+  }
+  return {direction, card.copy_latency_ns + mapping +
+                         (1 + buffer_share) * taking(card.pageable_download_bytes_per_ns)};
 }
 
 Engines::Span Engines::place(const Cost& cost, double ready, double horizon) {

@@ -15,13 +15,14 @@ struct Cost {
   double share = 1;  // of the engine; smaller kernels run side by side
   double duplex_penalty =
       0;  // the further nanoseconds of a copy that meets one in the other direction
+  double after_return_ns =
+      0;  // the part of an upload from pageable memory that the host does not wait for
 };
 
 Cost cost_on_device(const Card& card, std::uint64_t bytes_moved);
 
-// `fresh_bytes` are in pages of the host's that nothing has touched yet.
 Cost cost_of_transfer(const Card& card, Engine direction, std::uint64_t bytes, bool is_pinned,
-                      std::uint64_t fresh_bytes = 0);
+                      std::uint64_t page_faults = 0);
 
 class Engines {
  public:

@@ -24,6 +24,7 @@ struct TimelineEntry {
   Obstacle obstacle = Obstacle::none;
   double lost_ns = 0;                 // to the obstacle
   std::vector<std::uint64_t> call{};  // see Finding
+  double queued_ns = 0;               // when the host asked for the GPU's work
 };
 
 }  // namespace warplab::sim

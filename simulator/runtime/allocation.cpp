@@ -20,12 +20,14 @@ Region* region_at(const void* pointer) {
   return runtime().simulator.memory.nearest(reinterpret_cast<std::uintptr_t>(pointer));
 }
 
-// The runtime serves a small allocation from a block that it has already, unless that is the first.
+// Small allocations share a block of the runtime's, which the first takes from the driver and the
+// last gives back.
 void spend_time_on(MemoryKind kind, std::size_t bytes, bool is_release) {
   constexpr std::size_t kLeastBytesFromDriver = 1 << 20;
-  static std::set<MemoryKind> has_block;
+  static std::map<bool, int> small_ones;  // by whether they are pinned
   const Card& card = runtime().card();
-  if (bytes < kLeastBytesFromDriver && (is_release || !has_block.insert(kind).second))
+  int& live = small_ones[kind == MemoryKind::pinned];
+  if (bytes < kLeastBytesFromDriver && (is_release ? --live : live++) > 0)
     return host_clock::advance(card.event_call_ns);
   const double rate = is_release ? card.unpinning_bytes_per_ns : card.pinning_bytes_per_ns;
   host_clock::advance(kind == MemoryKind::pinned
@@ -201,8 +203,8 @@ cudaError_t cudaHostRegister(void* ptr, size_t size, unsigned flags) {
                 ? cudaErrorHostMemoryAlreadyRegistered
                 : cudaErrorInvalidValue);
     runtime().simulator.memory.map_host(next_name("cudaHostRegister"), size, ptr);
-    spend_time_on(MemoryKind::pinned, size,
-                  true);  // the pages exist, so it costs what unpinning does
+    const Card& card = runtime().card();
+    host_clock::advance(card.pinning_ns + static_cast<double>(size) / card.unpinning_bytes_per_ns);
   });
 }
 

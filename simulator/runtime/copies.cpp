@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -78,15 +79,23 @@ constexpr std::size_t kLargestInlineCopy = 64 << 10;
 
 std::size_t bytes_in(cudaExtent extent) { return extent.width * extent.height * extent.depth; }
 
-// Of ordinary host memory: those in pages that nothing has touched yet.
-std::size_t fresh_bytes(const void* start, std::size_t bytes) {
+// MADV_POPULATE_READ and MADV_POPULATE_WRITE, which older headers lack.
+constexpr int kMapForReading = 22;
+constexpr int kMapForWriting = 23;
+
+// A copy is the first to read or write some pages of ordinary memory, and the system must then map
+// each.
+std::uint64_t page_faults_in(const void* start, std::size_t bytes, int advice) {
+  if (bytes <= kLargestInlineCopy) return 0;
+  const auto faults = [] {
+    rusage usage{};
+    getrusage(RUSAGE_THREAD, &usage);
+    return static_cast<std::uint64_t>(usage.ru_minflt);
+  };
   const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  std::vector<unsigned char> pages(bytes / page);
-  if (pages.empty() ||
-      mincore(std::bit_cast<void*>(std::bit_cast<std::uintptr_t>(start) / page * page),
-              pages.size() * page, pages.data()) != 0)
-    return 0;
-  return page * std::ranges::count_if(pages, [](unsigned char state) { return (state & 1) == 0; });
+  const std::uint64_t before = faults();
+  madvise(std::bit_cast<void*>(std::bit_cast<std::uintptr_t>(start) / page * page), bytes, advice);
+  return faults() - before;
 }
 
 // Managed memory counts as the GPU's, since the moves of its pages are not modelled.
@@ -96,11 +105,15 @@ Cost cost_of(const Location& to, const Location& from, std::size_t bytes) {
   };
   const Card& card = runtime().card();
   if (is_on_gpu(to) && is_on_gpu(from)) return cost_on_device(card, 2 * bytes);
-  if (is_on_gpu(to)) return cost_of_transfer(card, Engine::upload, bytes, from.region != nullptr);
+  if (is_on_gpu(to))
+    return cost_of_transfer(
+        card, Engine::upload, bytes, from.region != nullptr,
+        from.region != nullptr ? 0 : page_faults_in(from.data, bytes, kMapForReading));
   if (!is_on_gpu(from))
     return {.nanoseconds = static_cast<double>(bytes) / card.pageable_download_bytes_per_ns};
-  return cost_of_transfer(card, Engine::download, bytes, to.region != nullptr,
-                          to.region != nullptr ? 0 : fresh_bytes(to.data, bytes));
+  return cost_of_transfer(
+      card, Engine::download, bytes, to.region != nullptr,
+      to.region != nullptr ? 0 : page_faults_in(to.data, bytes, kMapForWriting));
 }
 
 }  // namespace
@@ -191,9 +204,10 @@ cudaError_t make_copy(const char* call, std::optional<cudaStream_t> stream,
     const bool is_staged =
         from.region == nullptr && to.is_on_device() && bytes_in(copy.extent) > kLargestInlineCopy;
     if (is_staged && !stream) wait_for(work_to_wait_for(used));
+    const double after_return_ns = command.cost.after_return_ns;
     submit(used, std::move(command));
     if (is_staged) {
-      host_clock::advance_to(hurry(used));
+      host_clock::advance_to(hurry(used) - after_return_ns);
       if (!stream && runtime().on_wait) runtime().on_wait();
     } else if (to.region == nullptr || (!stream && !(to.is_on_device() && from.is_on_device()))) {
       wait_for(used);

@@ -161,12 +161,11 @@ cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t* pGraphNode, cudaGraph_t grap
 cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
                                  const cudaGraphNode_t* pDependencies, size_t numDependencies,
                                  const cudaHostNodeParams* pNodeParams) {
-  return add_node(
-      __func__, pGraphNode, graph, {pDependencies, numDependencies}, cudaGraphNodeTypeHost, [&] {
-        return command_for("a graph's host function", [host = *pNodeParams](Footprint* /*unseen*/) {
-          host.fn(host.userData);
-        });
-      });
+  return add_node(__func__, pGraphNode, graph, {pDependencies, numDependencies},
+                  cudaGraphNodeTypeHost, [&] {
+                    return host_function_command("a graph's host function",
+                                                 [host = *pNodeParams] { host.fn(host.userData); });
+                  });
 }
 
 cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,

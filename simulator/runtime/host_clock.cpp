@@ -5,10 +5,17 @@
 
 #include <algorithm>
 #include <atomic>
-#include <bit>
-#include <cstring>
 #include <ctime>
-#include <string_view>
+
+// In CUDA files, simulator/compat/warplab_compat.h has each rdtsc instruction add `shift` to its
+// count.
+struct CycleCounter {
+  std::int64_t shift;
+  bool was_read;
+};
+extern "C" {
+CycleCounter warplab_cycle_counter;
+}
 
 namespace warplab::sim::host_clock {
 namespace {
@@ -54,9 +61,15 @@ thread_local bool is_in_runtime = false;
 std::atomic<bool> has_been_read = false;
 const std::int64_t started_at = real_ns(CLOCK_MONOTONIC);
 
+std::uint64_t real_cycles() {
 #ifdef __x86_64__
-const std::uint64_t first_cycle = __builtin_ia32_rdtsc();
+  return __builtin_ia32_rdtsc();
+#else
+  return 0;
 #endif
+}
+
+const std::uint64_t first_cycle = real_cycles();
 
 std::int64_t shifted_ns(clockid_t clock) {
   if (!is_in_runtime) has_been_read = true;
@@ -78,7 +91,12 @@ void resume() {
   if (--stops > 0) return;
   is_in_runtime = false;
   processor.resume();
+  const std::int64_t old_shift = wall.shift;
+  const double cycles_per_ns =
+      static_cast<double>(real_cycles() - first_cycle) / (real_seconds() * kBillion);
   wall.resume();
+  warplab_cycle_counter.shift +=
+      static_cast<std::int64_t>(cycles_per_ns * static_cast<double>(wall.shift - old_shift));
 }
 
 void advance(double nanoseconds) {
@@ -94,35 +112,8 @@ double real_seconds() {
   return static_cast<double>(real_ns(CLOCK_MONOTONIC) - started_at) / kBillion;
 }
 
-bool was_read() { return has_been_read; }
+bool was_read() { return has_been_read || warplab_cycle_counter.was_read; }
 void note_reading() { has_been_read = true; }
-
-// In CUDA files, simulator/compat/warplab_compat.h puts an illegal instruction before each rdtsc.
-bool serve_cycle_counter([[maybe_unused]] ucontext_t& context) {
-#ifdef __x86_64__
-  constexpr std::string_view kStandIn = "\x0f\x0b\x0f\x31";
-  auto& registers = context.uc_mcontext.gregs;
-  if (std::memcmp(std::bit_cast<const void*>(registers[REG_RIP]), kStandIn.data(),
-                  kStandIn.size()) != 0)
-    return false;
-  note_reading();
-  // The rate is fixed once it is known well, since each change of it would make the count jump.
-  static double cycles_per_ns = 0;
-  constexpr double kSecondsToMeasure = 0.005;
-  while (cycles_per_ns == 0) {
-    const double seconds = real_seconds();
-    const auto cycles = static_cast<double>(__builtin_ia32_rdtsc() - first_cycle);
-    if (seconds > kSecondsToMeasure) cycles_per_ns = cycles / seconds / kBillion;
-  }
-  const std::uint64_t count = first_cycle + static_cast<std::uint64_t>(now() * cycles_per_ns);
-  registers[REG_RAX] = static_cast<greg_t>(count & 0xffffffff);
-  registers[REG_RDX] = static_cast<greg_t>(count >> 32);
-  registers[REG_RIP] += static_cast<greg_t>(kStandIn.size());
-  return true;
-#else
-  return false;
-#endif
-}
 
 }  // namespace warplab::sim::host_clock
 

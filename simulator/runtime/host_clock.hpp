@@ -5,10 +5,6 @@
 // host_clock.cpp also takes the place of the C library's clocks, so that they all tell this time.
 #pragma once
 
-#include <ucontext.h>
-
-#include <cstdint>
-
 namespace warplab::sim::host_clock {
 
 // Only for the holder of the ApiLock. Calls may be nested.
@@ -25,9 +21,5 @@ double real_seconds();
 // Whether the program has asked for the time, from the host's clocks or with an event.
 bool was_read();
 void note_reading();
-
-// Whether the thread has stopped at our stand-in for the instruction rdtsc. If so, it gets the
-// count.
-bool serve_cycle_counter(ucontext_t& context);
 
 }  // namespace warplab::sim::host_clock

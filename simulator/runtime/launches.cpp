@@ -153,15 +153,19 @@ Command launch_command(const void* stub, const Configuration& configuration, voi
     const auto* const value = static_cast<const std::uint8_t*>(arguments[values.size()]);
     values.emplace_back(value, value + parameter.bytes);
   }
-  Command command =
-      command_for(name_of_launch(stub), [&kernel, shape, values](Footprint* footprint) {
+  const std::vector<HostSpan> host_spans = host_memory_of(values, *loaded.module);
+  std::uint64_t pinned_bytes = 0;
+  for (const HostSpan& span : host_spans) pinned_bytes += span.region->is_managed ? 0 : span.bytes;
+  Command command = command_for(
+      name_of_launch(stub), [&kernel, shape, values, pinned_bytes](Footprint* footprint) {
         std::vector<const void*> pointers;
         pointers.reserve(values.size());
         for (const ArgumentBytes& value : values) pointers.push_back(value.data());
-        if (const auto fault = runtime().launch(kernel, shape, pointers.data(), footprint))
+        if (const auto fault =
+                runtime().launch(kernel, shape, pointers.data(), footprint, pinned_bytes))
           set_sticky_error(error_after(*fault));
       });
-  command.host_spans = host_memory_of(values, *loaded.module);
+  command.host_spans = host_spans;
   command.is_launch = true;
   command.may_start_early = may_start_early;
   if (!std::exchange(kernel.is_on_gpu, true))

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "simulator/runtime/host_clock.hpp"
 
@@ -84,8 +85,15 @@ void Queues::work(const Progress& wanted, bool waits) {
     queues->on_work(false);
   };
   const std::unique_ptr<Queues, decltype(finish)> finisher(this);
+  // Earlier work of other streams takes its turn on the engines, so a program that is timed needs
+  // it done too. A host function may block, so such work ends there.
+  bool takes_others = on_timed || host_clock::was_read();
+  const std::uint64_t last = std::ranges::max(wanted | std::views::values);
   for (Entry& entry : entries_) {
-    if (!entry.has_run && entry.is_in(wanted)) execute(entry);
+    if (entry.has_run) continue;
+    takes_others = takes_others && entry.number < last &&
+                   (entry.is_in(wanted) || !entry.command.is_host_function);
+    if (takes_others || entry.is_in(wanted)) execute(entry);
   }
   if (waits) host_clock::advance_to(end_of(wanted));
   const auto first_left = std::ranges::find(entries_, false, &Entry::has_run);
@@ -110,7 +118,8 @@ void Queues::place_in_time(Entry& entry) {
   if (on_timed && running_cost.engine != Engine::host) {
     const double lost = ready - std::max(entry.submitted_at, end_of(entry.asked_for));
     on_timed({command.name, running_cost.engine, command.stream, span.start, span.end,
-              lost > 0 ? Obstacle::default_stream : Obstacle::none, lost, command.call});
+              lost > 0 ? Obstacle::default_stream : Obstacle::none, lost, command.call,
+              entry.submitted_at});
   }
   entry.ends_at = span.end;
   if (command.moment) *command.moment = span.end;

@@ -24,6 +24,7 @@ struct Command {
   std::function<void(Footprint* unless_null)> run{};
   std::vector<HostSpan> host_spans{};  // that it may use
   bool is_launch = false;
+  bool is_host_function = false;
   bool may_start_early = false;  // before the launch ahead of it has ended
   Cost cost{};                   // a launch learns its own as it runs; see Queues::running_cost
   std::uint64_t stream = 0;

@@ -30,6 +30,7 @@ void Repeats::count(const Outcome& outcome, const Card& card, Known& known) {
   // Data that fit in L2 are there for the second launch.
   known.is_settled = known.cost.nanoseconds > 0 || !launch.is_from_machine_code ||
                      launch.dram_bytes > card.l2_mib << 20;
+  known.global_bytes = 32 * launch.counters.global_sectors();
   known.cost = {Engine::sms, 1e3 * launch.microseconds, std::min(share, 1.0)};
 }
 

@@ -16,6 +16,7 @@ class Repeats {
     std::uint64_t launches = 0;
     int footprints_left = 2;  // to learn whether it can be skipped; a footprint slows a launch
     Cost cost{Engine::sms};   // of the last one that was counted
+    double global_bytes = 0;  // that it moves
     bool is_settled = false;  // so that further ones would cost the same
   };
 

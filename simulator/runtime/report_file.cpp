@@ -91,7 +91,8 @@ void connect_report_file(Runtime& runtime) {
       if (--left == 0) return append(path, {{"timeline_is_cut", true}});
       append(path, {{"timed",
                      {entry.name, entry.engine, entry.stream, entry.start_ns, entry.end_ns,
-                      entry.obstacle, entry.lost_ns, runtime.within_program(entry.call)}}});
+                      entry.obstacle, entry.lost_ns, runtime.within_program(entry.call),
+                      entry.queued_ns}}});
     };
   }
   runtime.on_end = [path, &runtime] {

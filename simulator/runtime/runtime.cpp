@@ -60,7 +60,8 @@ void Runtime::load_machine_code(const RegisteredKernel& kernel, const Kernel& lo
 }
 
 std::optional<FindingKind> Runtime::launch(const RegisteredKernel& kernel, const Shape& shape,
-                                           const void* const* arguments, Footprint* footprint) {
+                                           const void* const* arguments, Footprint* footprint,
+                                           std::uint64_t pinned_bytes) {
   const Kernel loaded = load(kernel);
   Settings& settings = simulator.settings;
   const std::pair chosen(settings.checks, settings.counts);
@@ -90,6 +91,10 @@ std::optional<FindingKind> Runtime::launch(const RegisteredKernel& kernel, const
     done.clear();
   }
   repeats_.count(outcome, card(), known);
+  // What the kernel uses of the host's memory crosses the bus, at least once.
+  known.cost.nanoseconds = std::max(
+      known.cost.nanoseconds,
+      std::min(known.global_bytes, static_cast<double>(pinned_bytes)) / card().duplex_bytes_per_ns);
   queues.running_cost = known.cost;
   if (is_only_for_time) outcome.profile.reset();
   if (const char* file = std::getenv(kWorkloadsVariable); file != nullptr && outcome.workload)

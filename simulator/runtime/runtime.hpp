@@ -38,7 +38,8 @@ class Runtime {
 
   // The shape must be legal. Returns the kind of the fault that ended the launch, if one did.
   std::optional<FindingKind> launch(const RegisteredKernel& kernel, const Shape& shape,
-                                    const void* const* arguments, Footprint* footprint);
+                                    const void* const* arguments, Footprint* footprint,
+                                    std::uint64_t pinned_bytes);
 
   void note_host_write(Region& to, std::uint64_t offset, std::uint64_t bytes,
                        Region* from = nullptr, std::uint64_t from_offset = 0);

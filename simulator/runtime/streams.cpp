@@ -95,11 +95,10 @@ cudaError_t create(const char* call, cudaStream_t* result, unsigned flags, int p
 
 void call_on_host(const char* call, cudaStream_t stream, std::function<void()> function) {
   if (is_capturing(stream))
-    return submit(stream, command_for(call, [=](Footprint* /*unseen*/) { function(); }),
-                  cudaGraphNodeTypeHost);
+    return submit(stream, host_function_command(call, function), cudaGraphNodeTypeHost);
   const auto once =
       std::make_shared<HostFunction>(std::move(function), work_before(stream_of(stream)));
-  submit(stream, command_for(call, [once](Footprint* /*unseen*/) { once->call(); }));
+  submit(stream, host_function_command(call, [once] { once->call(); }));
   call_unless_waited_for(once);
 }
 
@@ -121,6 +120,13 @@ Command command_for(std::string name, std::function<void(Footprint*)> run) {
   return {std::move(name), runtime().call_stack(), [run = std::move(run)](Footprint* footprint) {
             if (!has_failed()) run(footprint);
           }};
+}
+
+Command host_function_command(std::string name, std::function<void()> function) {
+  Command command = command_for(
+      std::move(name), [function = std::move(function)](Footprint* /*unseen*/) { function(); });
+  command.is_host_function = true;
+  return command;
 }
 
 void submit(cudaStream_t stream, Command command, cudaGraphNodeType type) {

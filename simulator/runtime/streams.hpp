@@ -27,6 +27,8 @@ void forbid_during_capture();
 // And all events.
 void destroy_streams();
 
+Command host_function_command(std::string name, std::function<void()> function);
+
 // With the name and the place of the call that is being served.
 Command command_for(std::string name, std::function<void(Footprint*)> run);
 

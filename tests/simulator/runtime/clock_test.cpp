@@ -31,6 +31,7 @@ TEST(ModelledClock, TimersShowWhatOverlaps) {
   constexpr double kCopy = (32 << 20) / 0.01 / 1e6;
   for (const auto& [name, copies] : {std::pair{"upload", 1},
                                      {"two_streams", 1},
+                                     {"waited_for_in_turn", 3},
                                      {"one_stream", 2},
                                      {"default_stream", 2},
                                      {"pageable", 2},
@@ -38,7 +39,9 @@ TEST(ModelledClock, TimersShowWhatOverlaps) {
     for (const char* clock : {"", ".steady", ".day", ".processor"})
       EXPECT_NEAR(times[std::string(name) + clock] / kCopy, copies, 0.2) << name << clock;
   }
+  EXPECT_NEAR(times["one_stream.cycles"] / times["upload.cycles"], 2, 0.2);
   if (installation().nvdisasm.empty()) return;
+  EXPECT_GE(times["mapped"], kCopy / 32);
   // Most of these launches repeat an earlier one, and are not checked.
   EXPECT_NE(output.find("repeated an earlier one"), std::string::npos);
   EXPECT_GT(times["kernels"], 500);
@@ -82,7 +85,7 @@ TEST(ModelledClock, TheProfileSaysByLineWhyWorkDidNotOverlap) {
     end = event.at("ts").get<double>() + event.at("dur").get<double>();
     launches += event.at("cat") == "SMs" && event.at("name") == "the launch of spin" ? 1 : 0;
   }
-  EXPECT_EQ(launches, 500);
+  EXPECT_EQ(launches, 501);
 }
 
 TEST(ModelledClock, AnEngineIsNeverOverfullAndNoWorkWaitsForNothing) {
