@@ -119,7 +119,7 @@ int CommandLine::run(int argc, char** argv) {
     (is_nvccs ? *taker.second : words).push_back(word);
     if (is_nvccs && nvcc_flag_takes_value(word) && at + 1 < dashes)
       taker.second->emplace_back(*++at);
-    if (taker.first == nullptr && nvcc_flags_.contains(word)) taker = nvcc_flags_[word];
+    if (at == argv + 1 && nvcc_flags_.contains(word)) taker = nvcc_flags_[word];
   }
   try {
     app_.parse(std::vector(words.rbegin(), words.rend()));

@@ -244,13 +244,12 @@ Status transfer(const char* call, int length, int lines, int element_bytes, cons
   const bool is_whole = length == from_stride && length == to_stride;
   const cudaExtent extent{bytes(length) * (is_whole ? lines : 1),
                           is_whole ? 1 : static_cast<std::size_t>(lines), 1};
-  return make_copy(
-             call, {},
-             [&] {
-               return Copy{
-                   {to, bytes(to_stride)}, {from, bytes(from_stride)}, extent, cudaMemcpyDefault};
-             }) == cudaSuccess
-             ? kSuccess
+  const auto describe = [&] {
+    return Copy{{to, bytes(to_stride)}, {from, bytes(from_stride)}, extent, cudaMemcpyDefault};
+  };
+  // Unlike cudaMemcpy, these calls are not documented to return early.
+  return make_copy(call, {}, describe) == cudaSuccess
+             ? blas_call(call, [] { wait_for(cudaStream_t{}); })
              : kInvalidValue;
 }
 
