@@ -22,3 +22,5 @@ multiply_lanes: 64
 special_lanes: 16
 conversion_lanes: 16
 tensor_lanes: 1024
+pinned_bytes_per_ns: 27  # the share of PCIe 4 x16 that the H100 gets of PCIe 5
+duplex_bytes_per_ns: 24

@@ -71,7 +71,7 @@ scattered_efficiency: 0.705  # the share of that which is left for half lines at
 # The host's side, by the host's clock. These depend on the machine around the card, here one with PCIe 5 x16.
 driver_ns: 99600000  # for the first call of the runtime
 context_ns: 104000000  # for the first call that needs the GPU
-module_load_ns: 215000  # for the first launch of any kernel of a small .cu file
+module_load_ns: 110000  # for the first launch of any kernel of a small .cu file
 kernel_load_ns: 14400  # for the first launch of each further kernel
 launch_call_ns: 3890  # for which a launch or an asynchronous copy keeps the host
 event_call_ns: 1020  # the same for recording an event

@@ -23,3 +23,5 @@ special_lanes: 16
 conversion_lanes: 16
 l2_usable_share: 1  # its L2 is in one piece
 tensor_lanes: 256
+pinned_bytes_per_ns: 27  # the share of PCIe 4 x16 that the H100 gets of PCIe 5
+duplex_bytes_per_ns: 24

@@ -25,3 +25,5 @@ l2_usable_share: 1  # its L2 is in one piece
 wavefront_cycles: 2  # a bank delivers a word every other cycle
 shuffle_cycles: 2
 tensor_lanes: 512
+pinned_bytes_per_ns: 13.6  # the share of PCIe 3 x16 that the H100 gets of PCIe 5
+duplex_bytes_per_ns: 12

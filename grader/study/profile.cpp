@@ -137,8 +137,8 @@ void ExperimentOptions::check(const Selection& selection) const {
 }
 
 bool ExperimentOptions::is_program() const {
-  return subject.is_program() ||
-         (!program.sources.files.empty() && fs::is_regular_file(subject.name));
+  return subject.is_program() || ((!program.sources.files.empty() || !program.arguments.empty()) &&
+                                  fs::is_regular_file(subject.name));
 }
 
 ProgramOptions ExperimentOptions::for_program() const {

@@ -55,7 +55,7 @@ class ReportReader {
   }
 
   bool has_read_clock = false;
-  bool has_managed_memory = false;
+  std::string gaps;  // of the modelled clock, in this run
 
  private:
   void take(const nlohmann::json& entry) {
@@ -64,7 +64,9 @@ class ReportReader {
     if (entry.contains("timeline_is_cut")) run_.timeline.is_cut = true;
     if (entry.contains("clock_was_read")) {
       has_read_clock = true;
-      has_managed_memory = entry.at("has_managed_memory");
+      if (entry.at("has_managed_memory")) gaps += " The moves of managed memory are left out.";
+      if (entry.at("has_several_threads"))
+        gaps += " The host's threads share one clock, so their waits add up.";
     }
     if (entry.contains("timed")) {
       const nlohmann::json& t = entry["timed"];
@@ -125,6 +127,23 @@ Command command_for(const fs::path& program, const ProgramOptions& options, cons
   return command;
 }
 
+// The bytes of the user's own, which may hold kernels too.
+std::string shared_libraries_of(const fs::path& program) {
+  std::string bytes;
+  for (const std::string& line :
+       split_lines(run({.arguments = {program}, .environment = {{"LD_TRACE_LOADED_OBJECTS", "1"}}},
+                       Seconds{60})
+                       .output)) {
+    const std::size_t start = line.find("=> ");
+    const fs::path library =
+        start == std::string::npos ? "" : line.substr(start + 3, line.rfind(" (") - start - 3);
+    if (fs::is_regular_file(library) && !is_inside(library, "/usr/lib") &&
+        !is_inside(library, installation().libraries()))
+      bytes += read_file(library);
+  }
+  return bytes;
+}
+
 void execute(const fs::path& program, const ProgramOptions& options, const sim::Card& card,
              ProgramRun& outcome) {
   const std::string bytes = read_file(program);
@@ -135,7 +154,10 @@ void execute(const fs::path& program, const ProgramOptions& options, const sim::
                     "`grader nvcc` or "
                     "`grader exec -- make`, after deleting what the real nvcc has built.",
                     program.string()));
-  outcome.machine_code = keep_machine_code_of(bytes);
+  // The folder may hold the listing from a run that had nvdisasm, and results must not depend on
+  // that.
+  if (!installation().nvdisasm.empty())
+    outcome.machine_code = keep_machine_code_of(bytes + shared_libraries_of(program));
   list_machine_code(outcome.machine_code);
   const TemporaryFolder folder;
   write_file(folder.path() / "report", "");
@@ -162,9 +184,8 @@ void execute(const fs::path& program, const ProgramOptions& options, const sim::
   } else {
     fmt::print(
         stderr,
-        "grader: the GPU's times in this run are modelled for the {}{}. Host code is measured.\n",
-        describe_model(card),
-        reader.has_managed_memory ? ", without the moves of managed memory" : "");
+        "grader: the GPU's times in this run are modelled for the {}. Host code is measured.{}\n",
+        describe_model(card), reader.gaps);
   }
 }
 

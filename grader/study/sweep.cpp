@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <set>
-
 #include "grader/grading/exit_status.hpp"
 #include "grader/grading/intake/file_names.hpp"
 #include "grader/grading/progress_line.hpp"
@@ -128,26 +126,28 @@ void enter(SweepRow& row, const ProgramRun& run) {
     run.require_times();
     for (const sim::LaunchProfile& launch : run.launches)
       row.microseconds = row.microseconds.value_or(0) + launch.microseconds;
+    const std::vector<Timeline::Entry>& entries = run.timeline.entries;
+    if (run.timeline.is_cut || std::ranges::all_of(entries, [](const Timeline::Entry& entry) {
+          return entry.stream == 0;
+        }))
+      return;
+    sim::BusyTime busy;
+    for (const Timeline::Entry& entry : entries) busy.add(entry);
+    row.microseconds = busy.nanoseconds() / 1e3;
+    row.remark = "with its copies, since it uses streams";
   }
 }
 
 // With the headers that it may include, since a macro can be used only there.
 std::string code_of(const ProgramSources& sources) {
   std::string code;
-  std::set<fs::path> folders(sources.include_folders.begin(), sources.include_folders.end());
   for (const fs::path& file : sources.files) {
     if (is_program_source(file)) code += '\n' + read_user_text(file);
-    folders.insert(fs::absolute(file).parent_path());
   }
   if (code.empty())
     throw UsageError("a sweep compiles the program for each value, so name its source files.");
-  for (const fs::path& folder : folders) {
-    for (const fs::path& file : sorted_entries(folder)) {
-      const bool is_header =
-          file.extension() == ".h" || file.extension() == ".cuh" || file.extension() == ".hpp";
-      if (is_header && fs::is_regular_file(file)) code += '\n' + clean_text(read_file(file));
-    }
-  }
+  for (const auto& [name, header] : own_headers_of(sources))
+    code += '\n' + clean_text(read_file(header));
   return code;
 }
 
@@ -164,7 +164,7 @@ Sweep sweep_program(const Selection& selection, const ExperimentOptions& options
   for_each_in_parallel(sweep.rows.size(), [&](std::size_t i) {
     ProgramOptions program = options.for_program();
     program.sources.settings = sweep.rows[i].settings;
-    program.hides_output = true;
+    program.hides_output = program.wants_timeline = true;
     enter(sweep.rows[i], run_program(program, card));
     progress.finish_step();
   });

@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iomanip>
 #include <optional>
 #include <regex>
-#include <sstream>
 
 #include "harness/compile/nvcc.hpp"
 #include "harness/course/installation.hpp"
@@ -34,23 +32,24 @@ bool is_nvidias_library(const std::string& word) {
   return word.size() < 1000 && std::regex_match(word, library);
 }
 
-// A file of further options stands for its words.
+// A file of further options stands for its words. Quotes, also inside a word, keep spaces in it.
 void append_words_of(const fs::path& file, Words& words) {
-  std::istringstream text(read_file(file));
-  for (std::string word; text >> std::quoted(word);) words.push_back(replace_all(word, "\"", ""));
+  static const std::regex word(R"((?:[^\s"\\]|\\.|"[^"]*")+)");
+  static const std::regex quoting(R"("|\\(.))");
+  const std::string text = read_file(file);
+  for (std::sregex_iterator one(text.begin(), text.end(), word), end; one != end; ++one)
+    words.push_back(std::regex_replace(one->str(), quoting, "$1"));
 }
 
-Words link_arguments() {
+// Our search path comes first, since the build's own may lead to the real runtime. It is of the old
+// kind, which also comes before LD_LIBRARY_PATH.
+void link_with_simulator(Words& arguments) {
   const fs::path runtime = installation().simulator_runtime();
-  Words words;
-  // The old kind of search path comes before LD_LIBRARY_PATH, which often leads to the real
-  // runtime.
+  arguments.insert(arguments.begin(), {"-Xlinker", "-rpath", "-Xlinker", runtime.parent_path()});
   for (const std::string& word :
        Words{"--push-state", "--no-as-needed", runtime, installation().handover_library(),
-             "--pop-state", "-rpath", runtime.parent_path(), "--disable-new-dtags",
-             "--allow-shlib-undefined"})
-    words.insert(words.end(), {"-Xlinker", word});
-  return words;
+             "--pop-state", "--disable-new-dtags", "--allow-shlib-undefined"})
+    arguments.insert(arguments.end(), {"-Xlinker", word});
 }
 
 // What the flags have asked for, such as 90 with the suffix "a".
@@ -230,7 +229,7 @@ CompilerCall nvcc_call(const Words& given, const sim::Card& card) {
   // With --cudart=none, nvcc would not link device code. So it is led to our runtime instead.
   call.arguments.insert(call.arguments.begin(),
                         "-L" + installation().simulator_runtime().parent_path().string());
-  if (call.links) std::ranges::copy(link_arguments(), std::back_inserter(call.arguments));
+  if (call.links) link_with_simulator(call.arguments);
   return call;
 }
 
@@ -253,7 +252,7 @@ CompilerCall host_compiler_call(const Words& given) {
                     .links = !only_compiles && std::erase_if(words, is_ours) > 0};
   if (call.links) {
     call.arguments = words;
-    std::ranges::copy(link_arguments(), std::back_inserter(call.arguments));
+    link_with_simulator(call.arguments);
   }
   // Only code that can find the toolkit's headers gets ours.
   if (std::ranges::any_of(given, [](const std::string& word) {

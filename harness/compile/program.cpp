@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <functional>
+#include <regex>
 #include <set>
 
 #include "harness/compile/nvcc.hpp"
@@ -59,6 +60,11 @@ bool needs_other_files(const std::string& output) {
          output.find("is treated as a static definition") != std::string::npos;
 }
 
+std::string line_directive(const fs::path& file) {
+  return fmt::format("#line 1 \"{}\"\n",
+                     replace_all(replace_all(file.string(), "\\", "\\\\"), "\"", "\\\""));
+}
+
 class ProgramBuilder {
  public:
   ProgramBuilder(const ProgramSources& sources, const sim::Card& card)
@@ -78,6 +84,7 @@ class ProgramBuilder {
 
   BuiltProgram build() {
     const FileLock lock(folder_ / "lock", FileLock::Need::optional);
+    if (!sources_.settings.empty()) stage_headers();
     std::vector<Completed> compiled(sources_.files.size());
     const auto compile_all = [&] {
       for_each_in_parallel(compiled.size(), [&](std::size_t i) { compiled[i] = compile(i); });
@@ -128,6 +135,34 @@ class ProgramBuilder {
     return link;
   }
 
+  // So deep that a header which is named by way of ".." stays within our folder.
+  fs::path staged_headers() const { return folder_ / "headers/a/b/c/d"; }
+
+  // A setting may replace a value in a header, so the user's headers are compiled from copies.
+  void stage_headers() {
+    const std::map<std::string, fs::path> headers = own_headers_of(sources_);
+    for (const fs::path& file : sources_.files) {
+      if (is_program_source(file)) all_code_ += read_user_text(file) + '\n';
+    }
+    for (const auto& [name, file] : headers) all_code_ += clean_text(read_file(file)) + '\n';
+    for (const auto& [name, file] : headers) {
+      const fs::path copy = (staged_headers() / name).lexically_normal();
+      const std::string text =
+          line_directive(file) + with_own_settings(clean_text(read_file(file)));
+      if (is_inside(copy, folder_) && (!fs::exists(copy) || read_file(copy) != text))
+        write_file(copy, text);
+    }
+  }
+
+  // A name that some other file sets is left to that file.
+  std::string with_own_settings(const std::string& source) const {
+    std::vector<Setting> own = sources_.settings;
+    std::erase_if(own, [&](const Setting& setting) {
+      return sets_value_of(all_code_, setting.name) && !sets_value_of(source, setting.name);
+    });
+    return with_settings(source, own);
+  }
+
   // A copy in clean UTF-8, which also holds the text that nvcc's arguments cannot.
   std::string staged_source(const fs::path& file) const {
     std::string text;
@@ -137,9 +172,7 @@ class ProgramBuilder {
         text += fmt::format("#define {} {}\n", definition.substr(0, equals),
                             equals == std::string::npos ? "1" : definition.substr(equals + 1));
     }
-    return fmt::format("{}#line 1 \"{}\"\n{}\n", text,
-                       replace_all(replace_all(file.string(), "\\", "\\\\"), "\"", "\\\""),
-                       with_settings(read_user_text(file), sources_.settings));
+    return text + line_directive(file) + with_own_settings(read_user_text(file)) + '\n';
   }
 
   Arguments shared_flags() const {
@@ -166,6 +199,8 @@ class ProgramBuilder {
     const std::string source = staged_source(file);
     if (!fs::exists(stem) || read_file(stem) != source) write_file(stem, source);
     Arguments arguments{"-I" + safe_path(file.parent_path())};
+    if (!sources_.settings.empty())
+      arguments.insert(arguments.begin(), "-I" + staged_headers().string());
     for (const fs::path& included : sources_.include_folders)
       arguments.push_back("-I" + safe_path(included));
     for (const std::string& definition : sources_.definitions) {
@@ -208,6 +243,11 @@ class ProgramBuilder {
     Arguments arguments = inputs;
     std::ranges::copy(shared_flags(), std::back_inserter(arguments));
     arguments.insert(arguments.end(), {"-o", folder_ / "program"});
+    for (const fs::path& file : sources_.files) {
+      if (file.extension() == ".so")
+        arguments.insert(arguments.end(), {"-Xlinker", "-rpath", "-Xlinker",
+                                           safe_path(fs::absolute(file).parent_path())});
+    }
     // A library that is named with -l may have changed, and we cannot tell.
     const bool has_libraries = std::ranges::any_of(
         sources_.flags, [](const std::string& flag) { return flag.starts_with("-L"); });
@@ -228,12 +268,34 @@ class ProgramBuilder {
   const ProgramSources& sources_;
   const sim::Card& card_;
   fs::path folder_;
+  std::string all_code_;  // only if there are settings
 };
 
 }  // namespace
 
 BuiltProgram build_program(const ProgramSources& sources, const sim::Card& card) {
   return ProgramBuilder(sources, card).build();
+}
+
+std::map<std::string, fs::path> own_headers_of(const ProgramSources& sources) {
+  static const std::regex include(R"(\s*#\s*include\s*["<]([^">]+)[">].*)");
+  constexpr std::size_t kLongestLine = 500;
+  std::map<std::string, fs::path> headers;
+  std::vector<fs::path> files;
+  std::ranges::copy_if(sources.files, std::back_inserter(files), is_program_source);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    std::vector<fs::path> folders = sources.include_folders;
+    folders.insert(folders.begin(), files[i].parent_path());
+    for (const std::string& line : split_lines(clean_text(read_file(files[i])))) {
+      std::smatch name;
+      if (line.size() > kLongestLine || !std::regex_match(line, name, include)) continue;
+      const auto folder = std::ranges::find_if(
+          folders, [&](const fs::path& one) { return fs::is_regular_file(one / name.str(1)); });
+      if (folder != folders.end() && headers.emplace(name[1], *folder / name.str(1)).second)
+        files.push_back(*folder / name.str(1));
+    }
+  }
+  return headers;
 }
 
 bool is_program_source(const fs::path& file) {

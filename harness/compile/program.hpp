@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,10 @@ struct BuiltProgram {
 
 // It is kept in the kernel cache, and only the files that have changed are compiled again.
 BuiltProgram build_program(const ProgramSources& sources, const sim::Card& card);
+
+// The headers that the sources include from their own folders and from -I, by the name in the
+// #include.
+std::map<std::string, std::filesystem::path> own_headers_of(const ProgramSources& sources);
 
 bool is_program_source(const std::filesystem::path& file);
 

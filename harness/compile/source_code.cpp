@@ -164,4 +164,11 @@ std::string with_settings(std::string source, const std::vector<Setting>& settin
   return source;
 }
 
+bool sets_value_of(std::string_view source, const std::string& name) {
+  std::vector<std::string> lines = split_lines(source);
+  return std::ranges::any_of(lines, [&](std::string& line) {
+    return set_in_line(line, {name, ""});
+  });
+}
+
 }  // namespace warplab

@@ -34,6 +34,9 @@ struct Setting {
   std::string value;  // on one line
 };
 
+// Whether with_settings() finds a value of the name to replace.
+bool sets_value_of(std::string_view source, const std::string& name);
+
 // Replaces the value in each `#define NAME value` or `constexpr T NAME = value;`. If there is none,
 // it defines a macro. Line numbers do not change.
 std::string with_settings(std::string source, const std::vector<Setting>& settings);

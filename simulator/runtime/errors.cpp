@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "simulator/runtime/api.hpp"
 
@@ -130,6 +131,10 @@ cudaError_t api_call(const std::string& name, const std::function<void()>& body)
   const double start = host_clock::now();
   own.obstacle = Obstacle::none;
   const cudaError_t error = has_failed() ? sticky_error : catch_errors(name, body);
+  // While one thread waits, another may queue work.
+  static const std::thread::id first_thread = std::this_thread::get_id();
+  own.has_several_threads |= std::this_thread::get_id() != first_thread;
+  if (own.has_several_threads && own.obstacle == Obstacle::wait) own.obstacle = Obstacle::none;
   if (const double end = host_clock::now(); own.queues.on_timed && end > start)
     own.queues.on_timed(
         {name, Engine::host, 0, start, end, own.obstacle, end - start, own.call_stack()});

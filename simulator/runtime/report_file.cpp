@@ -97,7 +97,9 @@ void connect_report_file(Runtime& runtime) {
   }
   runtime.on_end = [path, &runtime] {
     if (host_clock::was_read())
-      append(path, {{"clock_was_read", true}, {"has_managed_memory", runtime.has_managed_memory}});
+      append(path, {{"clock_was_read", true},
+                    {"has_managed_memory", runtime.has_managed_memory},
+                    {"has_several_threads", runtime.has_several_threads}});
   };
   show_progress(runtime.simulator);
 }

@@ -63,6 +63,7 @@ class Runtime {
   DoneWork done;  // only if repeated launches are spared
   bool was_asked_for_sms = false;
   bool has_managed_memory = false;
+  bool has_several_threads = false;    // of the host, that call the runtime
   Obstacle obstacle = Obstacle::none;  // why the call that is being served holds up the host
 
   // Between <<< >>> and the launch itself, which nvcc makes from the line that defines the kernel.

@@ -87,6 +87,7 @@ std::string unknown_word_in(const std::string& arguments) {
   static const std::vector<Lab> labs = load_course(installation().course);
   std::istringstream stream(arguments);
   const std::vector<std::string> words(std::istream_iterator<std::string>{stream}, {});
+  if (arguments.starts_with("nvcc")) return "";  // its options are nvcc's
   const bool has_command = !words.empty() && std::islower(words[0][0]) != 0;
   const std::string help =
       grader_in_checkout(has_command ? std::vector<std::string>{words[0], "--help"}

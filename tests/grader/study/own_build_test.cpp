@@ -81,7 +81,9 @@ TEST_F(OwnBuild, AMakefileWithNvccsFullPathGivesAProgramThatRunsByItself) {
 TEST_F(OwnBuild, CMakeBuildsForTheSimulator) {
   write("CMakeLists.txt",
         "cmake_minimum_required(VERSION 3.18)\nproject(own C CXX CUDA)\nadd_executable(app "
-        "main.cpp plain.c src/scale.cu)\n");
+        "main.cpp plain.c src/scale.cu)\n"
+        "find_package(CUDAToolkit)\ntarget_link_libraries(app "
+        "CUDA::cudart)\ntarget_include_directories(app PRIVATE \"my headers\")\n");
   const std::string host = installation().host_compiler;
   expect(grader({"exec", "--", WARPLAB_CMAKE, "-B", "out", "-DCMAKE_CUDA_ARCHITECTURES=70",
                  "-DCMAKE_CXX_COMPILER=" + host,
@@ -115,6 +117,26 @@ TEST_F(OwnBuild, SimCompilesOnlyWhatChanged) {
   EXPECT_EQ(
       std::ranges::count_if(after, [&](const auto& object) { return !before.contains(object); }),
       1);
+}
+
+TEST_F(OwnBuild, ASweepSetsAValueInAHeader) {
+  write("src/scale.h",
+        "#pragma once\n#include \"../more.h\"\n#define FACTOR 3\nstatic_assert(FACTOR * kOne != 5, "
+        "\"five\");\n");
+  write("more.h", "constexpr int kOne = 2;\n");
+  expect(grader({"sweep", "main.cpp", "plain.c", "src/scale.cu", "-DFACTOR=4,5", "-DkOne=1",
+                 "--json", "rows.json"}),
+         0, {});
+  const json rows = json::parse(read_file(folder_.path() / "rows.json")).at("rows");
+  EXPECT_EQ(rows.at(0).at("status"), "passed");
+  EXPECT_EQ(rows.at(1).at("status"), "compile-error");
+}
+
+TEST_F(OwnBuild, AKernelInASharedLibraryHasItsTime) {
+  if (installation().nvdisasm.empty()) GTEST_SKIP() << "there is no nvdisasm";
+  expect(grader({"nvcc", "-shared", "-Xcompiler", "-fPIC", "src/scale.cu", "-o", "libscale.so"}), 0,
+         {});
+  expect(grader({"sim", "main.cpp", "plain.c", "libscale.so"}), 0, {"says 100", " us in all"});
 }
 
 TEST_F(OwnBuild, ALibraryCallIsRefusedOnlyWhenItIsReached) {

@@ -82,10 +82,11 @@ TEST(Instructions, ConversionsOfHalvesSaturate) {
   EXPECT_EQ(apply_ptx("cvt.rn.f16.s8 %r0, %r1;", {0x1ff}).output, (Words{0xbc00}));
 }
 
-TEST(Instructions, ConversionsFlushOnlyFloats) {
+TEST(Instructions, ConversionsFlushAsTheCardDoes) {
   EXPECT_EQ(apply_ptx("cvt.ftz.f32.f16 %r0, %r1;", {1}).output, (Words{bits_of(0x1p-24F)}));
   EXPECT_EQ(apply_ptx("cvt.ftz.f32.bf16 %r0, %r1;", {0x8001}).output, (Words{0x80000000}));
-  EXPECT_EQ(on_floats("cvt.rp.ftz.f16.f32 %r0, %r1;", {0x1p-24F, 0x1p-140F}), (Words{1, 0}));
+  EXPECT_EQ(on_floats("cvt.rp.ftz.f16.f32 %r0, %r1;", {0x1p-24F, 0x1p-140F}), (Words{1, 1}));
+  EXPECT_EQ(on_floats("cvt.rp.ftz.bf16.f32 %r0, %r1;", {0x1p-140F}), (Words{0}));
 }
 
 TEST(Instructions, CvtPackClampsAndShiftsIn) {
