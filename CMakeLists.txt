@@ -10,13 +10,10 @@ project(warplab VERSION 0.1.0 LANGUAGES CXX)
 option(WARPLAB_WERROR "Treat warnings in the project's own code as errors" OFF)
 option(WARPLAB_UNITY "Compile each folder as one unit: a quicker first build, but slower edits" OFF)
 
-option(WARPLAB_ELECTIVES "Build the elective labs too; ./grade waits until one is asked for" ON)
-
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Sources.cmake)
 include(cmake/Install.cmake)
-include(cmake/Labs.cmake)
 
 enable_testing()
 configure_file(cmake/CTestCustom.cmake.in CTestCustom.cmake @ONLY)
@@ -24,7 +21,7 @@ configure_file(cmake/CTestCustom.cmake.in CTestCustom.cmake @ONLY)
 add_subdirectory(simulator)
 add_subdirectory(harness)
 add_subdirectory(grader)
-warplab_add_labs()
+include(cmake/Labs.cmake)
 warplab_install_course()
 include(cmake/Editors.cmake)
 # The students' copy has no tests of the project's own.

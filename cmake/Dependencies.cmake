@@ -3,6 +3,8 @@ find_package(CUDAToolkit 12.0 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(GTest REQUIRED)
+get_target_property(WARPLAB_GTEST_HEADERS GTest::gtest INTERFACE_INCLUDE_DIRECTORIES)
+list(GET WARPLAB_GTEST_HEADERS 0 WARPLAB_GTEST_HEADERS)
 find_package(Iconv REQUIRED) # in the C library, but conda-forge has one of its own
 find_package(nlohmann_json REQUIRED)
 find_package(yaml-cpp REQUIRED)

@@ -10,7 +10,10 @@ function(warplab_install)
 endfunction()
 
 function(warplab_install_course)
-  warplab_install(grader warplab-sandbox warplab-worker warplab_gpu_device warplab_simulated_device)
+  warplab_install(grader warplab-sandbox warplab-worker warplab_gpu_device warplab_simulated_device
+    warplab_call_monitor)
+  # The tests of a lab are compiled where they are used, which may have no GoogleTest.
+  install(DIRECTORY ${WARPLAB_GTEST_HEADERS}/gtest DESTINATION ${WARPLAB_HOME}/include)
   install(TARGETS warplab_simulator warplab_handover warplab_followed_program
     LIBRARY DESTINATION ${WARPLAB_HOME}/lib/simulator)
   install(TARGETS warplab_missing_driver LIBRARY DESTINATION ${WARPLAB_HOME}/lib/simulator/driver)

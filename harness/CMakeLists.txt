@@ -4,6 +4,8 @@ foreach(source compile/exercise_library.cpp compile/rules.cpp)
   file(SHA256 ${CMAKE_CURRENT_SOURCE_DIR}/${source} digest)
   string(APPEND WARPLAB_RULES_DIGEST ${digest})
 endforeach()
+set(WARPLAB_LAB_INCLUDES
+  ${WARPLAB_GTEST_HEADERS} ${CUDAToolkit_INCLUDE_DIRS} ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 configure_file(course/build_paths.hpp.in build_paths.hpp @ONLY)
 
 add_library(warplab_harness STATIC)
@@ -12,12 +14,13 @@ warplab_add_sources(warplab_harness *.cpp
 target_include_directories(warplab_harness PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(warplab_harness
   PUBLIC warplab_card fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE Iconv::Iconv ${WARPLAB_YAML_TARGET})
+  PRIVATE Iconv::Iconv ${WARPLAB_YAML_TARGET} ${CMAKE_DL_LIBS})
 
 # It compares gigabytes.
 set_source_files_properties(job/checker.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
-add_library(warplab_exercise_tests STATIC judge/exercise_tests.cpp)
+# A program that loads the tests of a lab links this, and exports its symbols for them.
+add_library(warplab_exercise_tests OBJECT judge/exercise_tests.cpp)
 target_link_libraries(warplab_exercise_tests PUBLIC warplab_harness GTest::gtest)
 
 add_executable(warplab-worker worker/main.cpp)
@@ -55,10 +58,11 @@ target_link_libraries(warplab_missing_driver PRIVATE ${CMAKE_DL_LIBS} -Wl,--as-n
 set_target_properties(warplab_missing_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/simulator/driver)
 
-add_library(warplab_call_monitor OBJECT worker/call_monitor.cpp)
+add_library(warplab_call_monitor STATIC worker/call_monitor.cpp)
 target_link_libraries(warplab_call_monitor PRIVATE warplab_cuda_headers)
 
-# All that a judge starts or loads while it runs.
+# All that the grader starts, links or loads while it runs.
 add_custom_target(warplab_workers)
 add_dependencies(warplab_workers
-  warplab-sandbox warplab-worker warplab_gpu_device warplab_simulated_device)
+  warplab-sandbox warplab-worker warplab_gpu_device warplab_simulated_device warplab_call_monitor
+  warplab_simulator warplab_handover warplab_followed_program warplab_missing_driver)

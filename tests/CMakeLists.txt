@@ -1,10 +1,10 @@
 # The project's own tests. None reads a student's file in labs/, or needs a GPU.
 include(GoogleTest)
 
-get_property(lab_tests GLOBAL PROPERTY WARPLAB_LAB_TESTS)
-add_executable(warplab_tests main.cpp)
+add_executable(warplab_tests)
 target_link_libraries(warplab_tests PRIVATE warplab_grader warplab_simulation warplab_cuda_headers
-  ${lab_tests})
+  warplab_exercise_tests GTest::gtest_main)
+set_target_properties(warplab_tests PROPERTIES ENABLE_EXPORTS ON)
 target_compile_definitions(warplab_tests PRIVATE
   WARPLAB_TESTS="${CMAKE_CURRENT_SOURCE_DIR}/simulator"
   WARPLAB_GOLDEN="${CMAKE_CURRENT_SOURCE_DIR}/golden"
@@ -17,19 +17,12 @@ add_dependencies(warplab_tests warplab_course)
 
 warplab_add_sources(warplab_tests *_test.cpp)
 
-# For the tests that add examples/new_lab to a copy of the course. An instructor may have done so.
-if(NOT TARGET lab99_judge)
-  warplab_add_judge(lab99 ${PROJECT_SOURCE_DIR}/examples/new_lab/labs/99_scaling)
-endif()
-add_executable(grader_with_new_lab)
-target_link_libraries(grader_with_new_lab PRIVATE warplab_command_line lab99_tests)
-add_dependencies(warplab_tests grader_with_new_lab lab99_judge)
-file(CONFIGURE OUTPUT same_tools.cmake CONTENT [[
-set(CMAKE_GENERATOR "@CMAKE_GENERATOR@" CACHE INTERNAL "")
-set(CMAKE_CXX_COMPILER "@CMAKE_CXX_COMPILER@" CACHE FILEPATH "")
-set(CMAKE_CUDA_COMPILER "@CMAKE_CUDA_COMPILER@" CACHE FILEPATH "")
-set(CMAKE_PREFIX_PATH "@CMAKE_PREFIX_PATH@" CACHE PATH "")
-]] @ONLY)
+# The grader compiles these itself, with no warnings. This target is for the linters.
+file(GLOB lab_code CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/labs/*/tests/*.cpp
+  ${PROJECT_SOURCE_DIR}/examples/new_lab/labs/*/tests/*.cpp)
+add_library(warplab_lab_code OBJECT EXCLUDE_FROM_ALL ${lab_code})
+target_link_libraries(warplab_lab_code PRIVATE GTest::gtest warplab_cuda_headers)
+target_compile_options(warplab_lab_code PRIVATE -O0)
 
 # No test can run these, so they are at least compiled.
 file(GLOB_RECURSE benchmarks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/benchmarks/*.cu

@@ -37,6 +37,16 @@ const std::vector<Rule>& rules() {
   return all;
 }
 
+// The rules expect a space after `if`, and around the signs of a comparison in a condition.
+std::string with_usual_spaces(std::string code) {
+  static const std::regex keyword(R"(\b(if|for|while)\()");
+  static const std::regex comparison(R"(([\w)\]])(<=|>=|<|>)([\w(]))");
+  static const std::regex condition(R"(\b(if|for|while) \()");
+  code = std::regex_replace(code, keyword, "$1 (");
+  const bool has_brackets_of_a_type = code.find("_cast<") != std::string::npos || code.find("<<<") != std::string::npos || code.find(">(") != std::string::npos;
+  return std::regex_search(code, condition) && !has_brackets_of_a_type ? std::regex_replace(code, comparison, "$1 $2 $3") : code;
+}
+
 // A change to these lines would be no mistake of the kinds above, or would not compile.
 bool is_left_alone(const std::string& code) {
   static const std::regex pattern(R"(^\s*#|static_assert|constexpr|template|")");
@@ -50,7 +60,7 @@ std::vector<Mutation> mutations_of(const std::string& source) {
   int number = 0;
   for (const std::string& line : split_lines(source)) {
     ++number;
-    const std::string code = line.substr(0, line.find("//"));
+    const std::string code = with_usual_spaces(line.substr(0, line.find("//")));
     if (is_left_alone(code)) continue;
     for (const Rule& rule : rules()) {
       for (std::sregex_iterator match(code.begin(), code.end(), rule.pattern), end; match != end;

@@ -12,7 +12,7 @@ struct Mutation {
   std::string text;  // of that line, once it is changed
 };
 
-// Each changes one place. The source must have clang-format's spaces around its operators.
+// Each changes one place.
 std::vector<Mutation> mutations_of(const std::string& source);
 
 std::string with_mutation(const std::string& source, const Mutation& mutation);

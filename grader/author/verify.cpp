@@ -6,6 +6,8 @@
 
 #include "grader/author/agreement.hpp"
 #include "grader/author/declaration.hpp"
+#include "grader/author/mutate.hpp"
+#include "grader/author/pass_marks.hpp"
 #include "grader/grading/exit_status.hpp"
 #include "grader/grading/runner.hpp"
 #include "grader/report/model_wording.hpp"
@@ -23,7 +25,7 @@
 namespace warplab {
 namespace {
 
-constexpr std::size_t kFewestMistakes = 2;
+constexpr std::size_t kMutantsOfReference = 6;
 
 struct Check {
   fs::path file;
@@ -45,10 +47,8 @@ std::vector<Check> checks_of(const Exercise& exercise) {
   const auto is_naive = [&](const Check& rung) {
     return rung.file == exercise.naive() && rung.declared.expect == "slow";
   };
-  if (std::none_of(rungs.begin(), rungs.end(), is_naive) || mistakes.size() < kFewestMistakes) {
-    throw UsageError(fmt::format("{} needs {}, declared slow, and {} or more files in wrong/",
-                                 exercise.ladder().string(), exercise.naive_rung, kFewestMistakes));
-  }
+  if (!exercise.naive_rung.empty() && std::ranges::none_of(rungs, is_naive))
+    throw UsageError(fmt::format("{} is the naive solution, so start it with `// expect: slow`", exercise.naive().string()));
   if (!exercise.fastest_rung.empty() && rungs.back().file != exercise.fastest()) {
     throw UsageError(fmt::format("the `record` of {} must be the last rung, {}", exercise.id(),
                                  rungs.back().file.filename().string()));
@@ -68,8 +68,7 @@ Task hopper_task(const Exercise& exercise, const fs::path& file, const Request& 
 }
 
 std::string build_problem(const Task& task, const BuildOptions& options) {
-  const BuiltLibrary built =
-      build_library(task.exercise, read_user_text(task.request.source), options);
+  const BuiltLibrary built = build_library(task.exercise, read_user_text(task.request.source), options);
   return built.failure ? headline(*built.failure) : "";
 }
 
@@ -93,6 +92,21 @@ bool report(const fs::path& file, const std::string& outcome, const std::string&
   return problem.empty();
 }
 
+// For a lab that lab.yaml declares, whose author may not have chosen its marks.
+void advise_on_marks(const Exercise& exercise, const std::vector<Result>& results) {
+  const auto naive = std::ranges::find_if(results, [&](const Result& result) { return result.judgement.request.source == exercise.naive(); });
+  if (naive == results.end())
+    fmt::print("{}: with no slow solution, nothing shows whether the pass mark teaches a lesson. Name one with 'naive'.\n", exercise.id());
+  for (std::size_t i = 0; naive != results.end() && i < naive->judgement.timings.size(); ++i) {
+    const Timing& timing = naive->judgement.timings[i];
+    const TimedCase marks = suggested_marks({}, timing.ratio.median);
+    fmt::print("{}: with {}, the slow solution takes {:.2f}x the reference's time. {}\n", exercise.id(), timing.size, timing.ratio.median,
+               is_slow_enough(timing.ratio.median)
+                   ? fmt::format("The lesson shows. Suggested marks: pass {}, zero {}; lab.yaml has {} and {}.", marks.pass, marks.zero, exercise.timed[i].pass, exercise.timed[i].zero)
+                   : "The lesson does not show. Try a larger size, or a faster reference.");
+  }
+}
+
 }  // namespace
 
 int verify(const Selection& selection, const fs::path& table) {
@@ -114,7 +128,8 @@ int verify(const Selection& selection, const fs::path& table) {
     for (const Check& check : checks_of(exercise)) {
       checks.push_back(check);
       tasks.push_back(make_task(exercise, check.file, shared));
-      if (!machine.card || check.declared.on_card.empty()) continue;
+      tasks.back().request.is_course_file = exercise.declaration.empty();  // an instructor's files may warn
+      if (!machine.card || check.declared.on_card.empty() || exercise.program) continue;
       checks.push_back(check);
       tasks.push_back(tasks.back());
       tasks.back().request.skips_simulator = true;
@@ -129,7 +144,8 @@ int verify(const Selection& selection, const fs::path& table) {
   std::vector<std::string> problems(tasks.size());
   for_each_in_parallel(tasks.size(), [&](std::size_t i) {
     // Grading never compiles an untouched skeleton.
-    if (checks[i].declared.expect == "not-started")
+    // A whole program's may have gaps that do not compile.
+    if (checks[i].declared.expect == "not-started" && !tasks[i].exercise.program)
       problems[i] = build_problem(tasks[i], {machine.architecture});
   });
   const std::vector<Result> results = run_tasks(tasks);
@@ -147,6 +163,11 @@ int verify(const Selection& selection, const fs::path& table) {
     if (!report(task.request.source, "only compiled: it needs compute capability 9.0",
                 build_problem(task, options_for_hopper())))
       ++failed;
+  }
+  for (const Exercise& exercise : exercises) {
+    if (!exercise.declaration.empty()) advise_on_marks(exercise, results);
+    // Files of mistakes are the author's own measure of the tests.
+    if (failed == 0 && sorted_entries(exercise.ladder() / "wrong").empty()) report_strength(exercise, shared, kMutantsOfReference);
   }
   if (!table.empty()) write_file(table, render_agreement(results));
   fmt::print("{} passed, {} failed\n", results.size() + only_compiled.size() - failed, failed);

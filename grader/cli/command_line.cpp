@@ -47,7 +47,12 @@ CLI::App& CommandLine::add_default_command(std::function<int()> action) {
   return app_;
 }
 
+void CommandLine::add_labs_folder_option(CLI::App& command) {
+  command.add_option("--labs", selection.labs_folder, "A folder with labs of your own, in place of warplab's")->check(CLI::ExistingDirectory);
+}
+
 void CommandLine::add_lab_option(CLI::App& command) {
+  add_labs_folder_option(command);
   command.add_option("--lab", selection.labs, "Only these labs, such as 3 or 1,3")
       ->delimiter(',')
       ->allow_extra_args(false)
@@ -133,6 +138,7 @@ int CommandLine::run(int argc, char** argv) {
       throw UsageError("only `sim`, `exec`, `profile` and `sweep` take arguments after --");
     passed_on_[command]->assign(dashes + 1, argv + argc);
   }
+  choose_course(selection);
   return actions_.at(command)();
 }
 

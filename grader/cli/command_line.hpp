@@ -27,6 +27,7 @@ class CommandLine {
   }
 
   // These fill `selection`, which commands share so that `--lab 3 verify` is `verify --lab 3`.
+  void add_labs_folder_option(CLI::App& command);
   void add_lab_option(CLI::App& command);
   void add_backend_option(CLI::App& command);
   void add_card_option(CLI::App& command);

@@ -1,7 +1,9 @@
 #include "grader/cli/command_line.hpp"
+#include "grader/grading/exit_status.hpp"
 #include "grader/study/grade.hpp"
 #include "grader/study/study.hpp"
 #include "grader/teach/distribution/workspace_layout.hpp"
+#include "harness/judge/exercise_tests.hpp"
 
 namespace warplab {
 namespace {
@@ -35,8 +37,10 @@ void add_study_commands(CommandLine& line) {
       line.add_command("hint", "Give one more hint", [&] { return give_hint(selection); });
   CLI::App& reset = line.add_command("reset", "Restore a skeleton, and keep your file as a backup",
                                      [&] { return reset_exercise(selection); });
-  for (CLI::App* command : {&hint, &reset})
+  for (CLI::App* command : {&hint, &reset}) {
     command->add_option("exercise", selection.exercise, "Its name, such as sum")->required();
+    line.add_labs_folder_option(*command);
+  }
   line.add_backend_option(hint);
   line.add_card_option(hint);
   line.add_command("doctor", "Check the toolkit, driver, card and sandbox", examine_machine);
@@ -44,14 +48,15 @@ void add_study_commands(CommandLine& line) {
 
 void add_workspace_commands(CommandLine& line) {
   auto& folder = line.make_options<std::filesystem::path>();
-  line.add_command("init", "Lay out a workspace for a student",
-                   [&] { return write_workspace(folder); })
-      .add_option("folder", folder, "A new or empty folder")
-      ->required();
-  line.add_command("ctest-exercise", "",
-                   [&] { return run_workspace_tests(line.selection.exercise); })
-      .add_option("exercise", line.selection.exercise)
-      ->required();
+  CLI::App& init = line.add_command("init", "Lay out a workspace for a student", [&] { return write_workspace(folder); });
+  init.add_option("folder", folder, "A new or empty folder")->required();
+  line.add_labs_folder_option(init);
+
+  auto& test = line.make_options<std::string>();
+  CLI::App& tests = line.add_command("ctest-exercise", "", [&] { return run_exercise_tests(line.selection.exercise, test) ? kExitGraded : kExitFailed; });
+  tests.add_option("exercise", line.selection.exercise)->required();
+  tests.add_option("test", test);
+  line.add_command("ctest-list", "", list_exercises_for_ctest);
 }
 
 }  // namespace

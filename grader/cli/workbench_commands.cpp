@@ -13,6 +13,7 @@ void add_subject_options(CommandLine& line, CLI::App& command, Subject& subject,
       .add_option("--submission", subject.submission, "Take the file from here instead of labs/")
       ->check(CLI::ExistingPath);
   line.add_sandbox_option(command);
+  line.add_labs_folder_option(command);
   line.add_backend_option(command);
   line.add_card_option(command);
   line.add_seed_option(command);

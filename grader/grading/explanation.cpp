@@ -87,12 +87,12 @@ Explanation explain_gap(const TimedCall& yours, const sim::Profile& reference) {
 
 Explanation praise(const TimedCall& yours, const Comparison& profiles) {
   const sim::CallTotals call(yours.profile);
-  const sim::CallTotals naive(profiles.naive);
-  const sim::Cause avoided = advise(naive, sim::CallTotals(profiles.reference)).front().cause;
-  const sim::CauseRow& row = row_of(avoided);
-  Explanation explanation{
-      {.text = fmt::format("In the naive version, {}. In yours, {}.", row.fact(naive, yours.card),
-                           row.fact(call, yours.card))}};
+  Explanation explanation;
+  if (!profiles.naive.launches.empty()) {
+    const sim::CallTotals naive(profiles.naive);
+    const sim::CauseRow& row = row_of(advise(naive, sim::CallTotals(profiles.reference)).front().cause);
+    explanation.text = fmt::format("In the naive version, {}. In yours, {}.", row.fact(naive, yours.card), row.fact(call, yours.card));
+  }
   // The exercise's own advice is for getting past its pass mark, which this solution has done.
   TimedCall general = yours;
   general.exercise = nullptr;

@@ -18,16 +18,14 @@ constexpr std::size_t kTasksPerCoreInBatch = 8;
 struct OpenTask {
   explicit OpenTask(const Task& task) {
     Judgement judgement{.request = task.request};
-    JobRecipe recipe;
     try {
-      recipe = recipe_of(task.exercise);
       // What is built for a stranger never enters the cache that other runs trust.
       if (task.request.sandbox.kind != SandboxKind::none && task.request.library_folder.empty())
         judgement.request.library_folder = library_folder.emplace().path();
     } catch (const std::exception& error) {
       judgement.fault = error.what();
     }
-    judge.emplace(task.exercise, recipe, judgement);
+    judge.emplace(task.exercise, recipe_of(task.exercise), judgement);
   }
 
   std::optional<TemporaryFolder> library_folder;

@@ -16,6 +16,11 @@ CourseFile read_course_file(const Selection& selection) {
   return file.empty() ? CourseFile{} : parse_course_file(read_user_text(file), file);
 }
 
+void choose_course(const Selection& selection) {
+  if (!selection.labs_folder.empty()) return use_course(selection.labs_folder);
+  if (const std::filesystem::path folder = read_course_file(selection).folder; !folder.empty()) use_course(selection.course_file.parent_path() / folder);
+}
+
 std::vector<Lab> load_labs(const Selection& selection) {
   return read_course_file(selection).applied_to(load_course(installation().course));
 }

@@ -19,11 +19,15 @@ struct Selection {
   std::string card{};  // empty: the machine's own, or the H100
   bool includes_electives = false;
   std::filesystem::path course_file{};
+  std::filesystem::path labs_folder{};  // a course of the user's own
   bool has_no_sandbox = false;  // for the files of --submission
 };
 
 // An empty one if none is named. Throws UsageError.
 CourseFile read_course_file(const Selection& selection);
+
+// Makes the folder of --labs, or of the course file, the course. Throws UsageError.
+void choose_course(const Selection& selection);
 
 // The labs, as the course file has them.
 std::vector<Lab> load_labs(const Selection& selection);

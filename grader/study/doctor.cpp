@@ -60,6 +60,7 @@ std::optional<CardStatus> card_status() {
 // In a folder of its own, so that the cache cannot answer in the compiler's place.
 void build_a_skeleton() {
   const Exercise exercise = load_course(installation().course).front().exercises.front();
+  if (exercise.program) return;  // its skeleton builds only in its project
   const TemporaryFolder folder;
   const BuiltLibrary built = build_library(
       exercise, read_user_text(exercise.skeleton()),

@@ -8,7 +8,6 @@
 #include "harness/compile/removed_names.hpp"
 #include "harness/compile/user_compiler.hpp"
 #include "harness/course/installation.hpp"
-#include "harness/support/environment.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
@@ -45,11 +44,6 @@ int compile(const fs::path& compiler, const std::string& name, const CompilerCal
   return status_of(run(command, std::chrono::hours(24)).ending);
 }
 
-std::string with_first(const char* variable, const std::string& first) {
-  const std::string rest = environment_variable(variable);
-  return rest.empty() ? first : first + ':' + rest;
-}
-
 Arguments after_name(const Arguments& words) {
   if (words.size() < 2) throw UsageError("this command is for warplab's own use.");
   return {words.begin() + 2, words.end()};
@@ -69,20 +63,7 @@ int run_nvcc(const Selection& selection, const Arguments& arguments) {
 int run_own_command(const Selection& selection, const std::string& checks,
                     const Arguments& command) {
   if (command.empty()) throw UsageError("name a command after --, as in: grader exec -- make");
-  const Installation& ours = installation();
-  // A path in LD_PRELOAD cannot hold a space, so the library is found by its name.
-  Command own{
-      .arguments = command,
-      .environment = {{kHandoverVariable, "1"},
-                      {"LD_PRELOAD", with_first("LD_PRELOAD", ours.handover_library().filename())},
-                      {"LD_LIBRARY_PATH",
-                       with_first("LD_LIBRARY_PATH",
-                                  fmt::format("{0}:{0}/driver",
-                                              ours.handover_library().parent_path().string()))},
-                      {"PATH",
-                       environment_variable("PATH") + ':' + ours.nvcc.parent_path().string()},
-                      {sim::kCardVariable, sim::format_card(card_for_program(selection))}},
-      .capture_output = false};
+  Command own{.arguments = command, .environment = environment_for_own_build(card_for_program(selection)), .capture_output = false};
   if (!checks.empty()) own.environment[sim::kChecksVariable] = checks;
   Ending ending;
   try {

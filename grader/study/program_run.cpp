@@ -10,7 +10,7 @@
 #include "grader/report/model_wording.hpp"
 #include "harness/compile/disassembly.hpp"
 #include "harness/compile/host_lines.hpp"
-#include "harness/course/installation.hpp"
+#include "harness/compile/user_compiler.hpp"
 #include "harness/finding/wording.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
@@ -147,8 +147,7 @@ std::string shared_libraries_of(const fs::path& program) {
 void execute(const fs::path& program, const ProgramOptions& options, const sim::Card& card,
              ProgramRun& outcome) {
   const std::string bytes = read_file(program);
-  if (!bytes.starts_with("\177ELF") ||
-      bytes.find(installation().handover_library().filename()) == std::string::npos)
+  if (!is_for_the_simulator(bytes))
     throw UsageError(
         fmt::format("{} was not built for the simulator. Name its source files, or build it with "
                     "`grader nvcc` or "

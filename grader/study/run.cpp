@@ -11,6 +11,7 @@
 #include "grader/study/size_choice.hpp"
 #include "harness/finding/wording.hpp"
 #include "harness/judge/judge.hpp"
+#include "harness/judge/program_runs.hpp"
 #include "harness/judge/recipes.hpp"
 #include "harness/judge/size_calls.hpp"
 #include "harness/support/errors.hpp"
@@ -191,6 +192,19 @@ int show_size(const Exercise& exercise, const Judgement& built, const Size& size
   return second.is_right() && !built.request.is_replay ? first.show() : second.show();
 }
 
+// A whole program shows all that it prints.
+int show_run(const Exercise& exercise, const Judgement& built, const Size& size) {
+  const bool is_small = std::ranges::count(exercise.simulator_sizes, size) > 0;
+  if (!is_small && std::ranges::count(exercise.timed, size, &TimedCase::size) == 0)
+    throw UsageError(fmt::format("{} has the runs 1 to {}, as in --size run=1", exercise.name, exercise.program->runs.size()));
+  RunOfProgram run = run_project(exercise, built.library, size, is_small ? SizeKind::small : SizeKind::timed, built.request.machine.model, built.request.sandbox);
+  fmt::print("{}", printable(fmt::format("$ {}\n{}{}", run_at(exercise, size).command, run.output, run.errors)));
+  if (const auto wrong = run.findings.empty() ? check_run_output(exercise, size, run) : std::nullopt) run.findings = {*wrong};
+  if (!run.findings.empty() && run.findings[0].kind == FindingKind::unsupported) throw MachineFault(describe_unsupported(run.findings[0].message));
+  print_findings(run.findings, exercise, "error");
+  return run.findings.empty() ? kExitGraded : kExitFailed;
+}
+
 }  // namespace
 
 int run_one_size(const Selection& selection, const RunCommandOptions& options) {
@@ -198,7 +212,9 @@ int run_one_size(const Selection& selection, const RunCommandOptions& options) {
   const Exercise& exercise = own.exercise;
   const std::vector<std::string>& words = options.subject.size;
   std::optional<Size> size;
-  if (!words.empty()) size = choose_size(exercise, words, {exercise.simulator_sizes.back()});
+  if (exercise.program && !words.empty())
+    size = Size{{{DeclaredProgram::kNameOfRun, std::strtoull(words[0].substr(words[0].find('=') + 1).c_str(), nullptr, 10)}}};
+  if (!exercise.program && !words.empty()) size = choose_size(exercise, words, {exercise.simulator_sizes.back()});
   Request request = own.request_for(selection);
   request.seed = selection.seed.value_or(kUsualSeed);
   request.library_folder = own.library_folder();
@@ -211,6 +227,7 @@ int run_one_size(const Selection& selection, const RunCommandOptions& options) {
     print_findings(built.findings, exercise, "error");
     return kExitFailed;
   }
+  if (exercise.program) return show_run(exercise, built, size.value_or(exercise.simulator_sizes.front()));
   try {
     return show_size(exercise, built, size ? *size : telling_size(judge, recipe_of(exercise)),
                      options);

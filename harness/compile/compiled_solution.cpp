@@ -161,7 +161,7 @@ fs::path link_compiled_solution(const Exercise& exercise, const fs::path& source
   run_step<MachineFault>(fat_binary_command(architecture), folder, complaint);
   run_step<MachineFault>({installation().host_compiler, "-c", "launch.s", "-o", "object.o"}, folder,
                          complaint);
-  run_step<MachineFault>(link_command(exercise), folder, complaint);
+  run_step<MachineFault>(prepare_link(exercise, folder), folder, complaint);
   keep_library(folder, cached);
   return cached;
 }

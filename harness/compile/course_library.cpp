@@ -11,7 +11,8 @@
 namespace warplab {
 
 std::vector<fs::path> compared_solutions(const Exercise& exercise) {
-  std::vector<fs::path> files{exercise.reference(), exercise.naive()};
+  std::vector<fs::path> files{exercise.reference()};
+  if (!exercise.naive_rung.empty()) files.push_back(exercise.naive());
   if (!exercise.fastest_rung.empty()) files.push_back(exercise.fastest());
   return files;
 }

@@ -45,7 +45,7 @@ void keep_machine_code(const fs::path& folder, const fs::path& binary) {
   }
 }
 
-fs::path keep_machine_code_of(std::string_view program) {
+fs::path keep_machine_code_of(std::string_view program, fs::path home) {
   std::vector<std::string_view> cubins;
   std::string name;
   for (std::size_t at = 0; (at = program.find(ELFMAG, at + 1)) != std::string_view::npos &&
@@ -58,7 +58,7 @@ fs::path keep_machine_code_of(std::string_view program) {
                      header.e_phoff + std::uint64_t{header.e_phnum} * header.e_phentsize)));
     name += std::to_string(fingerprint(cubins.back()));
   }
-  fs::path home =
+  if (home.empty()) home =
       installation().kernel_cache / "programs" / fmt::format("{:016x}", fingerprint(name));
   for (const std::string_view cubin : cubins) {
     if (!fs::exists(sim::kept_cubin(home, cubin))) write_file(sim::kept_cubin(home, cubin), cubin);

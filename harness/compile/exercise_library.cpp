@@ -7,6 +7,7 @@
 
 #include "build_paths.hpp"
 #include "harness/compile/disassembly.hpp"
+#include "harness/compile/lab_code.hpp"
 #include "harness/compile/nvcc.hpp"
 #include "harness/compile/rules.hpp"
 #include "harness/course/installation.hpp"
@@ -33,16 +34,15 @@ std::vector<std::string> compile_command(const Exercise& exercise, const BuildOp
   return command;
 }
 
-}  // namespace
+fs::path call_monitor() { return installation().libraries() / "libwarplab_call_monitor.a"; }
 
-std::vector<std::string> link_command(const Exercise& exercise) {
+std::vector<std::string> link_command() {
   std::vector<std::string> command{installation().host_compiler.string(),
                                    "-shared",
                                    "-o",
                                    "library.so",
                                    "object.o",
-                                   "-Wl,--no-undefined,--whole-archive",
-                                   entry_archive(exercise).string(),
+"entry.o", "-Wl,--no-undefined,--whole-archive", call_monitor(),
                                    "-Wl,--no-whole-archive",
                                    installation().cuda_runtime.string(),
                                    "-ldl"};
@@ -56,12 +56,18 @@ std::vector<std::string> link_command(const Exercise& exercise) {
   return command;
 }
 
+}  // namespace
+
+std::vector<std::string> prepare_link(const Exercise& exercise, const fs::path& folder) {
+  write_file(folder / "entry.o", read_file(compiled_entry(exercise)));
+  return link_command();
+}
+
 std::string cache_name(const Exercise& exercise, const std::string& source, int architecture) {
   std::string inputs =
       fmt::format("{}\n{}\n{}\n{}\n{}", source, fmt::join(nvcc_arguments(architecture), " "),
-                  fmt::join(link_command(exercise), " "), read_file(entry_archive(exercise)),
+                  fmt::join(link_command(), " "), read_file(call_monitor()) + digest_of_tests(exercise),
                   fs::last_write_time(installation().nvcc).time_since_epoch().count());
-  for (const fs::path& header : sorted_entries(exercise.supplied())) inputs += read_file(header);
   inputs += build_paths::kRulesDigest;  // a library that passed other rules is checked again
   return fmt::format("{}-{:016x}.so", exercise.name, fingerprint(inputs));
 }
@@ -142,7 +148,7 @@ std::optional<Finding> build_in(const fs::path& folder, const Exercise& exercise
   if (auto broken = options.checks_rules ? check_rules(folder, sandbox) : std::nullopt)
     return broken;
 
-  std::vector<std::string> link = link_command(exercise);
+  std::vector<std::string> link = prepare_link(exercise, folder);
   if (options.links_cublas) {
     const std::string libraries = installation().cuda_runtime.parent_path();
     link.insert(link.end(),
@@ -170,10 +176,6 @@ BuildOptions options_for_hopper() {
           .warnings = Warnings::are_errors,
           .checks_rules = false,
           .architecture_suffix = "a"};
-}
-
-fs::path entry_archive(const Exercise& exercise) {
-  return installation().libraries() / fmt::format("lib{}_{}_entry.a", exercise.lab, exercise.name);
 }
 
 BuiltLibrary build_library(const Exercise& exercise, const std::string& source,

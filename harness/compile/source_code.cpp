@@ -89,6 +89,17 @@ std::string bare_code(std::string_view source) {
   return code;
 }
 
+std::string on_one_line(std::string_view source) {
+  std::string line;
+  const char* last_end = nullptr;
+  for (const std::string_view token : tokens_of(source)) {
+    if (last_end != nullptr && token.data() != last_end) line += ' ';
+    line += token;
+    last_end = token.data() + token.size();
+  }
+  return line;
+}
+
 std::vector<std::string> shape_of(std::string_view source) {
   std::vector<std::string> shape;
   std::string statement;
@@ -133,19 +144,41 @@ bool mentions(std::string_view source, std::string_view name) {
   return first_mention(source, name) > 0;
 }
 
-std::vector<std::string> functions_defined_in(std::string_view source) {
+std::vector<Definition> definitions_in(std::string_view source) {
   const std::vector<std::string_view> tokens = tokens_of(source);
-  std::vector<std::string> names;
+  std::vector<Definition> definitions;
+  const char* start = nullptr;  // of the declaration that is being read
+  const char* directive_end = source.data();
+  const char* body = nullptr;
   std::string_view name;  // before the last parenthesis
-  int commas = 0;
   int depth = 0;
-  for (std::size_t i = 1; i < tokens.size(); ++i) {
-    if (depth == 0 && tokens[i] == "(") std::tie(name, commas) = std::pair(tokens[i - 1], 0);
-    if (depth == 1 && tokens[i] == ",") ++commas;
-    if (depth == 0 && tokens[i] == "{" && tokens[i - 1] == ")")
-      names.push_back(std::string(name) + '/' + std::to_string(commas));
-    if (tokens[i] == "(" || tokens[i] == "{") ++depth;
-    if (tokens[i] == ")" || tokens[i] == "}") --depth;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const std::string_view token = tokens[i];
+    if (token == "#" && token.data() >= directive_end) {
+      std::size_t end = source.find('\n', token.data() - source.data());
+      while (end != std::string_view::npos && source[end - 1] == '\\') end = source.find('\n', end + 1);
+      directive_end = source.data() + std::min(end, source.size());
+    }
+    if (token.data() < directive_end) continue;
+    if (start == nullptr) start = token.data();
+    if (depth == 0 && token == "(" && i > 0) name = tokens[i - 1];
+    if (depth == 0 && token == "{" && i > 0 && tokens[i - 1] == ")") {
+      body = token.data();
+      definitions.push_back({std::string(name), {start, tokens[i - 1].data() + 1}, source.substr(body - source.data())});
+    }
+    depth += token == "(" || token == "{" ? 1 : token == ")" || token == "}" ? -1 : 0;
+    if (depth != 0 || (token != "}" && token != ";")) continue;
+    if (body != nullptr) definitions.back().body = {body, token.data() + 1};
+    start = body = nullptr;
+  }
+  return definitions;
+}
+
+std::vector<std::string> functions_defined_in(std::string_view source) {
+  std::vector<std::string> names;
+  for (const Definition& definition : definitions_in(source)) {
+    const std::string heading = bare_code(definition.heading);
+    names.push_back(definition.name + '/' + std::to_string(std::ranges::count(heading.substr(std::min(heading.rfind(definition.name + '('), heading.size())), ',')));
   }
   return names;
 }

@@ -9,6 +9,9 @@ namespace warplab {
 // The source without its comments and white space.
 std::string bare_code(std::string_view source);
 
+// The same, with one space wherever it had either.
+std::string on_one_line(std::string_view source);
+
 // The source's statements, with @ for every name that an author chooses. Renaming, comments,
 // spacing, braces, strings, `const` and includes do not change the shape.
 std::vector<std::string> shape_of(std::string_view source);
@@ -28,6 +31,15 @@ int first_mention(std::string_view source, std::string_view name);
 // The functions that the source defines outside all braces, such as a kernel or main. Each
 // has the number of commas among its parameters, as in "add/3".
 std::vector<std::string> functions_defined_in(std::string_view source);
+
+struct Definition {
+  std::string name;
+  std::string_view heading;  // from its first word to the end of its parameters
+  std::string_view body;     // with its braces
+};
+
+// The same functions, with their places in the source.
+std::vector<Definition> definitions_in(std::string_view source);
 
 struct Setting {
   std::string name;

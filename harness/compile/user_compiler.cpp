@@ -7,8 +7,10 @@
 
 #include "harness/compile/handover.hpp"
 #include "harness/course/installation.hpp"
+#include "harness/support/environment.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
+#include "simulator/runtime/report_file.hpp"
 
 namespace warplab {
 namespace {
@@ -60,6 +62,24 @@ Completed run_compiler(const fs::path& compiler, const CompilerCall& call,
   std::vector<std::string> arguments = call.arguments;
   arguments.insert(arguments.end(), {"-Xlinker", stubs + ".o"});
   return run_as_it_is(compiler, arguments, name);
+}
+
+std::map<std::string, std::string> environment_for_own_build(const sim::Card& card) {
+  const auto with_first = [](const char* variable, const std::string& first) {
+    const std::string rest = environment_variable(variable);
+    return rest.empty() ? first : first + ':' + rest;
+  };
+  const Installation& ours = installation();
+  // A path in LD_PRELOAD cannot hold a space, so the library is found by its name.
+  return {{kHandoverVariable, "1"},
+          {"LD_PRELOAD", with_first("LD_PRELOAD", ours.handover_library().filename())},
+          {"LD_LIBRARY_PATH", with_first("LD_LIBRARY_PATH", fmt::format("{0}:{0}/driver", ours.handover_library().parent_path().string()))},
+          {"PATH", environment_variable("PATH") + ':' + ours.nvcc.parent_path().string()},
+          {sim::kCardVariable, sim::format_card(card)}};
+}
+
+bool is_for_the_simulator(std::string_view program) {
+  return program.starts_with("\177ELF") && program.find(installation().handover_library().filename().string()) != std::string_view::npos;
 }
 
 }  // namespace warplab

@@ -11,4 +11,10 @@ namespace warplab {
 Completed run_compiler(const std::filesystem::path& compiler, const CompilerCall& call,
                        const std::string& name = "");
 
+// The variables under which every compiler of a build makes code for the simulator.
+std::map<std::string, std::string> environment_for_own_build(const sim::Card& card);
+
+// Whether these are the bytes of a program that such a build has linked.
+bool is_for_the_simulator(std::string_view program);
+
 }  // namespace warplab

@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "harness/course/cards.hpp"
-#include "harness/course/yaml_reading.hpp"
+#include "harness/course/exercise_keys.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/user_text.hpp"
 
@@ -104,15 +104,35 @@ LatePolicy late_policy_of(const YAML::Node& given) {
   return late;
 }
 
+std::vector<CourseFile::Hidden> hidden_of(const YAML::Node& map) {
+  if (!map.IsMap()) reject(map, "expected exercises, such as `sum: {small: [{n: 777}]}`");
+  std::vector<CourseFile::Hidden> all;
+  for (const auto& entry : map) {
+    const YAML::Node keys = entry.second;
+    require_keys(keys, {}, {"small", "large", "pass", "zero"});
+    CourseFile::Hidden hidden{{text_of(entry.first), line_of(entry.first)}};
+    if (keys["small"]) hidden.small_sizes = sizes_of(keys["small"]);
+    if (keys["large"]) hidden.large_sizes = sizes_of(keys["large"]);
+    if (keys["pass"] || keys["zero"]) hidden.marks = pass_marks_of(keys, {});
+    YAML::Node flowing = YAML::Clone(keys);
+    flowing.SetStyle(YAML::EmitterStyle::Flow);
+    hidden.text = YAML::Dump(flowing);
+    all.push_back(std::move(hidden));
+  }
+  return all;
+}
+
 CourseFile course_file_of(const YAML::Node& given) {
   if (given.IsNull()) return {};
-  const YAML::Node root = without_empty_keys(given, {"labs", "exercises", "points", "late"});
+  const YAML::Node root = without_empty_keys(given, {"labs", "exercises", "points", "late", "hidden"});
   if (root.IsMap() && root["format"] && whole_number(root["format"], 1000) != 1)
     reject(root["format"], "this warplab reads format 1; upgrade it");
   require_keys(root, {},
                {"format", "labs", "exercises", "points", "speed_percent", "partial_credit", "late",
-                "attempt", "card"});
+                "attempt", "card", "folder", "hidden"});
   CourseFile file{.labs = choices_of(root["labs"]), .exercises = choices_of(root["exercises"])};
+  if (root["folder"]) file.folder = text_of(root["folder"]);
+  if (root["hidden"]) file.hidden = hidden_of(root["hidden"]);
   if (root["points"]) file.points = points_of(root["points"]);
   if (root["speed_percent"]) file.speed_percent = percent_of(root["speed_percent"]);
   if (root["partial_credit"] &&
@@ -182,6 +202,10 @@ void check_names(const CourseFile& file, const std::vector<Lab>& course) {
     return fitting.front();
   };
   for (const CourseFile::Choice& choice : file.exercises) id_of(choice);
+  std::set<std::string> with_hidden;
+  for (const CourseFile::Hidden& hidden : file.hidden) {
+    if (!with_hidden.insert(id_of(hidden.exercise)).second) refuse(hidden.exercise.line, fmt::format("'{}' is given twice", hidden.exercise.name));
+  }
   std::set<std::string> seen;
   for (const CourseFile::Points& points : file.points) {
     if (!seen.insert(id_of(points.exercise)).second)
@@ -207,6 +231,27 @@ void set_points(const CourseFile& file, Exercise& exercise) {
   exercise.correctness_points = correct;
 }
 
+void add_hidden(const CourseFile& file, const CourseFile::Hidden& hidden, Exercise& exercise) {
+  exercise.shown = std::make_shared<const Exercise>(exercise);
+  const auto names_in = [](const Size& size) {
+    std::set<std::string> all;
+    for (const auto& [name, value] : size.values) all.insert(name);
+    return all;
+  };
+  const std::set<std::string> wanted = names_in(exercise.simulator_sizes.front());
+  for (const auto& [sizes, list] : {std::pair(&hidden.small_sizes, &exercise.simulator_sizes), {&hidden.large_sizes, &exercise.card_sizes}}) {
+    for (const Size& size : *sizes) {
+      const std::string problem = exercise.program ? "a whole program has runs, so only its pass marks can be hidden"
+          : names_in(size) != wanted ? fmt::format("each size of {} needs just these numbers: {}", exercise.name, fmt::join(wanted, ", "))
+          : !exercise.ranges.allows(size) ? fmt::format("the size '{}' is outside the ranges in lab.yaml, which students rely on", size.describe()) : "";
+      if (!problem.empty()) throw UsageError(fmt::format("{}:{}: {}", file.name, hidden.exercise.line, problem));
+      list->push_back(size);
+    }
+  }
+  if (!hidden.marks) return;
+  for (TimedCase& timed : exercise.timed) timed = {timed.size, hidden.marks->pass, hidden.marks->zero};
+}
+
 }  // namespace
 
 std::vector<Lab> CourseFile::applied_to(std::vector<Lab> course) const {
@@ -224,6 +269,9 @@ std::vector<Lab> CourseFile::applied_to(std::vector<Lab> course) const {
     for (Exercise& exercise : lab.exercises) {
       exercise.is_elective = lab.is_elective;
       set_points(*this, exercise);
+      for (const Hidden& one : hidden) {
+        if (names(one.exercise, exercise)) add_hidden(*this, one, exercise);
+      }
     }
   }
   std::erase_if(course, [](const Lab& lab) { return lab.exercises.empty(); });
@@ -245,6 +293,18 @@ std::string CourseFile::terms_for(const std::vector<Lab>& chosen) const {
       "format: 1\nexercises: [{}]\npartial_credit: {}\n{}points:\n{}",
       fmt::join(ids, ", "), gives_partial_credit, card.empty() ? "" : "card: " + card + '\n',
       lines);
+}
+
+std::string CourseFile::hidden_terms_for(const std::vector<Lab>& chosen) const {
+  std::string lines;
+  for (const Lab& lab : chosen) {
+    for (const Exercise& exercise : lab.exercises) {
+      for (const Hidden& one : hidden) {
+        if (names(one.exercise, exercise)) lines += fmt::format("  {}: {}\n", exercise.id(), one.text);
+      }
+    }
+  }
+  return lines.empty() ? "" : "hidden:\n" + lines;
 }
 
 CourseFile parse_course_file(const std::string& text, const std::string& name) {

@@ -41,7 +41,18 @@ struct CourseFile {
     std::optional<double> fast{};
   };
 
+  // What students' copies do not show.
+  struct Hidden {
+    Choice exercise;
+    std::vector<Size> small_sizes{};
+    std::vector<Size> large_sizes{};
+    std::optional<TimedCase> marks{};  // for every timed size
+    std::string text{};  // all of that, on one line
+  };
+
   std::string name{};  // for messages
+  std::filesystem::path folder{};  // of the course, from the file's own; empty for warplab's
+  std::vector<Hidden> hidden{};
   std::vector<Choice> labs{};
   std::vector<Choice> exercises{};
   std::vector<Points> points{};
@@ -56,6 +67,9 @@ struct CourseFile {
 
   // A course file that gives these labs just as they are here. It names no student.
   std::string terms_for(const std::vector<Lab>& chosen) const;
+
+  // The lines to add to that for an autograder; empty if nothing is hidden in these labs.
+  std::string hidden_terms_for(const std::vector<Lab>& chosen) const;
 };
 
 // These throw UsageError, with the line.

@@ -3,11 +3,15 @@
 #include <sstream>
 
 #include "build_paths.hpp"
+#include "harness/course/workspace.hpp"
 #include "harness/support/environment.hpp"
+#include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
 
 namespace warplab {
 namespace {
+
+constexpr const char* kCourseVariable = "WARPLAB_COURSE";
 
 // The one that the build used, or on another machine the first that has one of the names.
 fs::path find_tool(const fs::path& at_build, std::initializer_list<fs::path> names) {
@@ -57,10 +61,11 @@ Installation find_installation() {
   Installation found;
   found.build = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
   found.is_installed = fs::exists(found.build / "course/labs");
-  found.course = found.is_installed ? found.build / "course" : build_paths::kCheckout;
-  found.cards = found.course / "cards";
-  if (const std::string other = environment_variable("WARPLAB_COURSE"); !other.empty())
-    found.course = fs::absolute(other);
+  found.source = found.is_installed ? found.build / "course" : build_paths::kCheckout;
+  found.cards = found.source / "cards";
+  const std::string named = environment_variable(kCourseVariable);
+  found.is_course_named = !named.empty();
+  found.course = found.is_course_named ? fs::absolute(named) : course_of_workspace().value_or(found.source);
   found.kernel_cache = (found.is_installed ? users_cache() / "warplab" : found.build) / "kernels";
   found.nvcc = find_tool(build_paths::kNvcc, {"nvcc"});
   found.host_compiler = find_tool(build_paths::kHostCompiler,
@@ -74,11 +79,21 @@ Installation find_installation() {
   return found;
 }
 
+Installation& found_installation() {
+  static Installation found = find_installation();
+  return found;
+}
+
 }  // namespace
 
-const Installation& installation() {
-  static const Installation found = find_installation();
-  return found;
+const Installation& installation() { return found_installation(); }
+
+void use_course(const fs::path& folder) {
+  if (!fs::is_directory(folder / "labs"))
+    throw UsageError(folder.string() + " is no course, since it has no folder labs/. Give --labs the folder that holds labs/, or make one with `grader new`.");
+  found_installation().course = fs::canonical(folder);
+  found_installation().is_course_named = true;
+  setenv(kCourseVariable, installation().course.c_str(), 1);
 }
 
 }  // namespace warplab

@@ -6,7 +6,9 @@
 namespace warplab {
 
 struct Installation {
-  std::filesystem::path course;  // holds labs/ and solutions/
+  std::filesystem::path source;  // warplab's own: its code, docs and labs
+  std::filesystem::path course;  // holds labs/ and solutions/; the same, unless the user has a course
+  bool is_course_named = false;  // by the user, and not by the workspace that the command runs in
   std::filesystem::path cards;
   std::filesystem::path build;  // holds bin/ and lib/
   std::filesystem::path kernel_cache;
@@ -19,12 +21,11 @@ struct Installation {
   std::filesystem::path addr2line;
   std::filesystem::path cuda_runtime;
 
+  bool has_other_course() const { return weakly_canonical(course) != weakly_canonical(source); }
   std::filesystem::path programs() const { return build / "bin"; }
   std::filesystem::path worker() const { return programs() / "warplab-worker"; }
   std::filesystem::path sandbox_launcher() const { return programs() / "warplab-sandbox"; }
-  std::filesystem::path judge(const std::string& lab) const {
-    return programs() / (lab + "_judge");
-  }
+  std::filesystem::path grader() const { return programs() / "grader"; }
   std::filesystem::path libraries() const { return build / "lib"; }
   std::filesystem::path simulator_file(const char* name) const {
     return libraries() / "simulator" / name;
@@ -35,7 +36,10 @@ struct Installation {
   std::filesystem::path simulator_runtime() const { return simulator_file("libcudart.so"); }
 };
 
-// Found from this program's own place. WARPLAB_COURSE names another copy of labs/ and solutions/.
+// Found from this program's own place. The course is the one that WARPLAB_COURSE names, or else the workspace's.
 const Installation& installation();
+
+// Makes a folder the course, also for child processes. Throws UsageError if it has no labs/.
+void use_course(const std::filesystem::path& folder);
 
 }  // namespace warplab

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "harness/course/course_file.hpp"
-#include "harness/course/yaml_reading.hpp"
+#include "harness/course/exercise_keys.hpp"
 #include "harness/finding/finding.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
@@ -19,121 +19,8 @@ namespace warplab {
 namespace {
 
 constexpr int kFormat = 1;
-constexpr std::size_t kMostSizes = 1000;
-constexpr std::size_t kMostDimensions = 4;
-constexpr long long kLargestSize = 1LL << 40;
 
 using namespace yaml;
-
-double ratio_of(const YAML::Node& node) {
-  double value = 0;
-  if (!YAML::convert<double>::decode(node, value) || !std::isfinite(value) || value <= 0) {
-    reject(node, "expected a ratio such as 1.25, written with a point");
-  }
-  return value;
-}
-
-// {width: [1, 2], height: 3} stands for every combination of its values.
-std::vector<Size> combinations_of(const YAML::Node& map) {
-  if (!map.IsMap() || map.size() == 0) reject(map, "expected a size such as {n: 1025}");
-  std::vector<Size> sizes(1);
-  std::set<std::string> seen;
-  for (const auto& entry : map) {
-    note_key(entry.first, seen);
-    std::vector<YAML::Node> choices{entry.second};
-    if (entry.second.IsSequence()) {
-      const YAML::Node list = list_of(entry.second);
-      choices = std::vector<YAML::Node>(list.begin(), list.end());
-    }
-    if (sizes.size() * choices.size() > kMostSizes) {
-      reject(map, fmt::format("this makes over {} sizes; list fewer values", kMostSizes));
-    }
-    std::vector<Size> extended;
-    for (const Size& size : sizes) {
-      for (const YAML::Node& choice : choices) {
-        extended.push_back(size);
-        extended.back().values.emplace_back(entry.first.Scalar(),
-                                            whole_number(choice, kLargestSize));
-      }
-    }
-    sizes = std::move(extended);
-  }
-  return sizes;
-}
-
-std::vector<Size> sizes_of(const YAML::Node& list) {
-  std::vector<Size> sizes;
-  for (const YAML::Node& map : list_of(list)) {
-    for (Size& size : combinations_of(map)) sizes.push_back(std::move(size));
-  }
-  return sizes;
-}
-
-Dimension dimension_of(const std::string& name, const YAML::Node& map) {
-  require_keys(map, {"from", "to"}, {"step"});
-  const auto number = [&](const char* key) -> std::uint64_t {
-    return whole_number(map[key], kLargestSize);
-  };
-  const Dimension dimension{name, number("from"), number("to"), map["step"] ? number("step") : 1};
-  if (dimension.step == 0 || !dimension.allows(dimension.at_least(0)))
-    reject(map, "no value is in this range; 'from' must not be above 'to', nor 'step' be 0");
-  return dimension;
-}
-
-// {n: {from: 0, to: 1024}, loads: [2, 4]} has one dimension and two variants.
-Ranges ranges_of(const YAML::Node& sizes) {
-  const YAML::Node map = sizes["ranges"];
-  if (!map.IsMap()) reject(map, "expected ranges such as {n: {from: 0, to: 1000000}}");
-  Ranges ranges;
-  YAML::Node variants;
-  std::set<std::string> seen;
-  for (const auto& entry : map) {
-    note_key(entry.first, seen);
-    if (entry.second.IsMap())
-      ranges.dimensions.push_back(dimension_of(entry.first.Scalar(), entry.second));
-    variants[entry.first] = entry.second.IsMap() ? YAML::Node(0) : entry.second;
-  }
-  if (ranges.dimensions.empty() || ranges.dimensions.size() > kMostDimensions)
-    reject(map, fmt::format("give 1 to {} of the numbers a range, as in {{from: 0, to: 1000000}}",
-                            kMostDimensions));
-  ranges.variants = combinations_of(variants);
-  if (sizes["largest_product"])
-    ranges.largest_product = whole_number(sizes["largest_product"], kLargestSize);
-  return ranges;
-}
-
-void read_sizes(const YAML::Node& map, Exercise& exercise) {
-  if (map.IsMap() && map["ranges"]) {
-    require_keys(map, {"simulator", "ranges"}, {"card", "largest_product"});
-    exercise.ranges = ranges_of(map);
-  } else {
-    require_keys(map, {"simulator", "card"}, {"ranges"});
-  }
-  exercise.simulator_sizes = sizes_of(map["simulator"]);
-  if (map["card"]) exercise.card_sizes = sizes_of(map["card"]);
-  std::ranges::copy(exercise.ranges.awkward_sizes(), std::back_inserter(exercise.card_sizes));
-  for (const std::vector<Size>* sizes : {&exercise.simulator_sizes, &exercise.card_sizes}) {
-    for (const Size& size : *sizes) {
-      const auto is_in_size = [&](const Dimension& dimension) {
-        return std::ranges::any_of(
-            size.values, [&](const auto& number) { return number.first == dimension.name; });
-      };
-      if (!exercise.ranges.allows(size) ||
-          !std::ranges::all_of(exercise.ranges.dimensions, is_in_size))
-        reject(map["ranges"],
-               fmt::format("the size '{}' is not within these ranges", size.describe()));
-    }
-  }
-}
-
-TimedCase timed_case_of(const YAML::Node& map) {
-  require_keys(map, {"size", "pass", "zero"});
-  const std::vector<Size> sizes = combinations_of(map["size"]);
-  if (sizes.size() != 1) reject(map["size"], "a timed case has one size; add a case for each");
-  TimedCase timed{sizes[0], ratio_of(map["pass"]), ratio_of(map["zero"])};
-  if (timed.zero <= timed.pass) reject(map["zero"], "'zero' must be larger than 'pass'");
-  return timed;
-}
 
 std::string lesson_of(const YAML::Node& node) {
   std::string lesson = text_of(node);
@@ -166,8 +53,13 @@ std::string rung_of(const YAML::Node& node, const Exercise& exercise) {
 }
 
 Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_number) {
-  require_keys(map, {"name", "task", "points", "sizes", "timed", "naive", "lesson", "hints"},
-               {"record", "record_sizes", "counts", "advice", "takeaway"});
+  std::vector<std::string> required{"name", "task", "points", "program"};
+  std::vector<std::string> optional{"naive", "lesson", "hints", "record", "advice", "takeaway", "tolerance"};
+  if (!map.IsMap() || !map["program"]) {
+    required = {"name", "task", "points", "sizes", "timed"};
+    optional.insert(optional.end(), {"function", "record_sizes", "counts"});
+  }
+  require_keys(map, required, optional);
   require_keys(map["points"], {"correct", "fast"});
   Exercise exercise;
   exercise.lab = fmt::format("lab{:02}", lab_number);
@@ -186,11 +78,18 @@ Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_numb
   exercise.has_whole_points =
       exercise.correctness_points == std::floor(exercise.correctness_points) &&
       exercise.speed_points == std::floor(exercise.speed_points);
-  read_sizes(map["sizes"], exercise);
-  for (const YAML::Node& timed : list_of(map["timed"])) {
-    exercise.timed.push_back(timed_case_of(timed));
+  if (map["program"]) {
+    read_program(map["program"], exercise);
+  } else {
+    read_sizes(map["sizes"], exercise);
+    read_timed(map["timed"], exercise);
+    if (map["function"]) read_function(map["function"], exercise);
   }
-  exercise.naive_rung = rung_of(map["naive"], exercise);
+  if (const YAML::Node tolerance = map["tolerance"]; tolerance && !(YAML::convert<double>::decode(tolerance, exercise.tolerance) && exercise.tolerance >= 0 && exercise.tolerance < 1))
+    reject(tolerance, "expected a share from 0 to below 1, such as 0.0001");
+  if (exercise.function || exercise.program)
+    exercise.declaration = fmt::format("{} {}", YAML::Dump(map[exercise.program ? "program" : "function"]), exercise.tolerance);
+  if (map["naive"]) exercise.naive_rung = rung_of(map["naive"], exercise);
   if (map["record"]) exercise.fastest_rung = rung_of(map["record"], exercise);
   if (map["record_sizes"]) exercise.bench_sizes = sizes_of(map["record_sizes"]);
   if (map["counts"]) exercise.counts = text_of(map["counts"]);
@@ -199,8 +98,10 @@ Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_numb
     require_keys(takeaway, {"name", "text"});
     exercise.takeaway = {text_of(takeaway["name"]), text_of(takeaway["text"])};
   }
-  exercise.lesson = lesson_of(map["lesson"]);
-  for (const YAML::Node& hint : list_of(map["hints"])) exercise.hints.push_back(text_of(hint));
+  if (map["lesson"]) exercise.lesson = lesson_of(map["lesson"]);
+  if (exercise.naive_rung.empty() && exercise.lesson.find("{naive") != std::string::npos)
+    reject(map["lesson"], "this uses the naive solution's time, so name that file with 'naive'");
+  for (const YAML::Node& hint : map["hints"] ? list_of(map["hints"]) : YAML::Node()) exercise.hints.push_back(text_of(hint));
   return exercise;
 }
 

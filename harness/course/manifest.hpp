@@ -4,11 +4,13 @@
 #include <cmath>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "harness/course/declared.hpp"
 #include "harness/course/ranges.hpp"
 
 namespace warplab {
@@ -45,7 +47,12 @@ struct Exercise {
   std::vector<Size> card_sizes;  // those that lab.yaml lists, and those that follow from its ranges
   Ranges ranges;
   std::vector<TimedCase> timed;
-  std::string naive_rung;         // a file of the ladder
+  std::optional<DeclaredFunction> function;
+  std::optional<DeclaredProgram> program;
+  double tolerance = 1e-4;  // of either's floating-point results, as a share
+  std::string declaration;  // either's text, to tell when it has changed
+  std::shared_ptr<const Exercise> shown;  // as students see it, if a course file hides sizes or pass marks
+  std::string naive_rung;         // a file of the ladder; empty if there is none
   std::string fastest_rung;       // likewise; empty if none beats the reference
   std::vector<Size> bench_sizes;  // for `grader bench`, beyond the timed ones
   std::string counts;             // what the product of a size's numbers counts, if anything
@@ -65,6 +72,10 @@ struct Exercise {
   std::filesystem::path skeleton() const { return lab_folder / "skeleton" / file_name(); }
   std::filesystem::path reference() const { return lab_folder / "reference" / file_name(); }
   std::filesystem::path supplied() const { return lab_folder / "supplied"; }
+  std::filesystem::path tests() const { return lab_folder / "tests"; }
+  std::filesystem::path inputs_file() const { return tests() / (name + "_inputs.cpp"); }
+  std::filesystem::path oracle_file() const { return tests() / (name + "_oracle.cpp"); }
+  std::filesystem::path project() const { return lab_folder / "project"; }
   std::filesystem::path naive() const { return ladder() / naive_rung; }
   std::filesystem::path fastest() const {
     return fastest_rung.empty() ? reference() : ladder() / fastest_rung;

@@ -11,8 +11,12 @@ namespace warplab {
 inline constexpr const char* kStateFolder = ".warplab";
 inline constexpr const char* kWorkspaceMark = ".warplab/workspace";
 
+// In a workspace for another course than warplab's: the path of that course, from the workspace.
+inline constexpr const char* kCourseMark = ".warplab/course";
+std::optional<std::filesystem::path> course_of_workspace();
+
 // The workspace that WARPLAB_WORKSPACE names or that holds the current folder, or else the
-// checkout. An installed course has none.
+// course's own folder. The course inside an installation has none.
 const std::optional<std::filesystem::path>& find_work_root();
 
 // Throws UsageError if there is none.

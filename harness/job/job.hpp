@@ -136,6 +136,9 @@ class Job {
   void misalign(const std::string& name, std::uint64_t bytes);
   void changes_in_place(const std::string& name, Oracle oracle);
 
+  // Gives an output, or an input that changes in place, another oracle.
+  void expect(const std::string& name, Oracle oracle);
+
   // Amends an output. A suspect is compared as the first of `spot_checks.elements` elements.
   void screen(const std::string& name, Screen screen);
 

@@ -9,6 +9,7 @@
 #include "harness/course/workspace.hpp"
 #include "harness/finding/wording.hpp"
 #include "harness/judge/judge.hpp"
+#include "harness/judge/recipes.hpp"
 #include "harness/judge/verdict.hpp"
 #include "harness/support/environment.hpp"
 #include "harness/support/errors.hpp"
@@ -22,6 +23,8 @@ namespace fs = std::filesystem;
 
 // The first test of a ctest run picks the seed and the back end for all.
 constexpr const char* kSharedRequestFile = "all";
+
+std::optional<Exercise> under_test;
 
 std::uint64_t seed_from_environment() {
   const char* given = std::getenv("WARPLAB_SEED");
@@ -55,9 +58,7 @@ Request ctest_request(const Exercise& exercise) {
 
 // ctest runs each test in a process of its own, so a file carries the judgement between them.
 Judge judge_through(Stage last, const JobRecipe& recipe) {
-  const std::string id =
-      exercise_tested_in(testing::UnitTest::GetInstance()->current_test_info()->file());
-  const Exercise exercise = load_exercise(installation().course, id);
+  const Exercise& exercise = under_test.value();
   const fs::path file = ctest_results_folder() / fmt::format("{}-{}", exercise.lab, exercise.name);
   const bool resumes = last != Stage::build && fs::exists(file);
   Judge judge(exercise, recipe,
@@ -107,7 +108,35 @@ void expect_fast(const JobRecipe& recipe, Basis basis) {
   FAIL() << printable(text);
 }
 
+class TestOfFunction : public testing::Test {
+ public:
+  explicit TestOfFunction(std::function<void()> body) : body_(std::move(body)) {}
+  void TestBody() override { body_(); }
+
+ private:
+  std::function<void()> body_;
+};
+
+void register_usual_tests(const Exercise& exercise) {
+  const auto add = [&](const char* name, void (*expect)(const JobRecipe&)) {
+    testing::RegisterTest(exercise.name.c_str(), name, nullptr, nullptr, __FILE__, __LINE__,
+                          [=, recipe = recipe_of(exercise)]() -> testing::Test* { return new TestOfFunction([=] { expect(recipe); }); });
+  };
+  add("builds", [](const JobRecipe& /*recipe*/) { expect_builds(); });
+  add("correct", expect_right_output);
+  add("fast_on_gpu", expect_fast_on_gpu);
+  add("fast_in_model", expect_fast_in_model);
+}
+
 }  // namespace
+
+bool run_exercise_tests(const std::string& exercise_id, const std::string& test) {
+  const Exercise& exercise = under_test.emplace(load_exercise(installation().course, exercise_id));
+  if (!load_tests(exercise).job) register_usual_tests(exercise);
+  testing::InitGoogleTest();
+  testing::GTEST_FLAG(filter) = exercise.name + '.' + (test.empty() ? "*" : test);
+  return RUN_ALL_TESTS() == 0;
+}
 
 void expect_builds() {
   const Judgement judgement = judge_through(Stage::build, {}).judgement();

@@ -3,7 +3,10 @@
 
 #include <gtest/gtest.h>
 
-#include "harness/judge/recipes.hpp"
+#include <cmath>
+#include <filesystem>
+
+#include "harness/job/job.hpp"
 
 namespace warplab {
 
@@ -12,19 +15,20 @@ void expect_builds();
 
 // It gives the expected output at each size in lab.yaml, and does nothing forbidden on the way.
 //
-// This is a macro so that it can also declare the job when the program starts. The grader, which
-// links the tests but runs none, gets the job that way.
+// This is a macro so that it can also declare the job as the tests are loaded. The grader, which
+// runs no test when it grades, gets the job that way.
 #define expect_correct(...)                                                                 \
   do {                                                                                      \
     struct ThisJob {                                                                        \
       static bool declare() {                                                               \
-        return ::warplab::declare_recipe(__FILE__,                                          \
-                                         [] { return ::warplab::JobRecipe(__VA_ARGS__); }); \
+        return ::warplab::declare_recipe([] { return ::warplab::JobRecipe(__VA_ARGS__); }); \
       }                                                                                     \
     };                                                                                      \
     static_cast<void>(::warplab::kIsDeclared<ThisJob>);                                     \
     ::warplab::expect_right_output(__VA_ARGS__);                                            \
   } while (false)
+
+bool declare_recipe(JobRecipe (*recipe)());
 
 template <class Declaration>
 inline const bool kIsDeclared = Declaration::declare();
@@ -36,5 +40,9 @@ void expect_fast_on_gpu(const JobRecipe& recipe);
 
 // The same for its modelled time. Skipped with a GPU.
 void expect_fast_in_model(const JobRecipe& recipe);
+
+// For ctest: runs one test of the exercise, such as "lab03/sum", or all if `test` is empty. An
+// exercise with no file of tests gets the same four. Returns whether they passed.
+bool run_exercise_tests(const std::string& exercise_id, const std::string& test);
 
 }  // namespace warplab

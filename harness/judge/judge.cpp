@@ -6,7 +6,10 @@
 
 #include "harness/compile/course_library.hpp"
 #include "harness/compile/exercise_library.hpp"
+#include "harness/compile/lab_code.hpp"
+#include "harness/compile/project_build.hpp"
 #include "harness/compile/source_code.hpp"
+#include "harness/judge/program_runs.hpp"
 #include "harness/judge/verdict.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
@@ -19,7 +22,13 @@ Judge::Judge(Exercise exercise, JobRecipe recipe, Judgement judgement)
     : exercise_(std::move(exercise)),
       recipe_(std::move(recipe)),
       judgement_(std::move(judgement)),
-      next_(judgement_.progress == Progress::requested ? Stage::build : Stage::small_sizes) {}
+      next_(judgement_.progress == Progress::requested ? Stage::build : Stage::small_sizes) {
+  if (!exercise_.program) return;
+  Machine& machine = judgement_.request.machine;
+  if (machine.card) machine.why_no_card = "a whole program is always modelled";
+  machine.card.reset();
+  if (is_handed_out(exercise_)) machine.model = card_of_handed_out_runs(exercise_);
+}
 
 bool Judge::can_go_on() const {
   const bool has_pending_side = std::ranges::any_of(judgement_.sizes, [](const SizeResult& size) {
@@ -46,6 +55,12 @@ void Judge::run_through(Stage last) {
 }
 
 void Judge::run(Stage stage) {
+  if (exercise_.program && stage != Stage::build) {
+    if (judgement_.sizes.empty()) plan_sizes();
+    check_runs(stage == Stage::small_sizes ? SizeKind::small : SizeKind::timed);
+    if (stage != Stage::small_sizes && !judgement_.is_wrong() && first_simulator_failure(judgement_.sizes) == nullptr) compare_runs();
+    return;
+  }
   switch (stage) {
     case Stage::build:
       return build();
@@ -83,8 +98,10 @@ void Judge::build() {
   const BuildOptions usual{request.machine.architecture,
                            request.is_course_file ? Warnings::are_errors : Warnings::allowed,
                            request.sandbox, request.library_folder};
-  const BuiltLibrary built =
-      build_library(exercise_, source, request.is_for_hopper ? options_for_hopper() : usual);
+  // The lab's own code compiles meanwhile. If that fails, the first use of it says so.
+  const auto tests = std::async(std::launch::async, [&] { compiled_tests(exercise_); });
+  const BuiltLibrary built = exercise_.program ? build_project(exercise_, source, request.machine.model, usual)
+      : build_library(exercise_, source, request.is_for_hopper ? options_for_hopper() : usual);
   if (built.failure) judgement_.findings = {*built.failure};
   judgement_.library = built.path;
   judgement_.progress = !built.failure ? Progress::built

@@ -75,7 +75,11 @@ class Judge {
   // judge_card.cpp
   void check_on_card();
   bool measure_speed();  // false if the card could not, so that the model must
-  Timing measure_case(const TimedCase& timed, Worker& yours, Worker& reference, Worker& naive);
+  Timing measure_case(const TimedCase& timed, Worker& yours, Worker& reference, std::optional<Worker>& naive);
+
+  // judge_program.cpp
+  void check_runs(SizeKind kind);
+  void compare_runs();
 
   SizeResult& result_of(const TimedCase& timed);
   std::filesystem::path course_library(const std::filesystem::path& file) const;
@@ -88,6 +92,7 @@ class Judge {
   Stage next_;
   CodeCoverage covered_;  // by first calls, whose inputs are the same in every run
   CodeCoverage covered_when_timed_;
+  std::map<std::uint64_t, sim::Profile> timed_runs_;  // of a whole program, by their numbers
   std::future<void> listing_;  // of the machine code, which only the timed sizes need
 };
 

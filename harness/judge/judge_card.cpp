@@ -68,11 +68,12 @@ bool Judge::measure_speed() {
 
   Worker yours(gpu_files(), judgement_.library, judgement_.request.sandbox);
   Worker reference(gpu_files(), course_library(exercise_.reference()));
-  Worker naive(gpu_files(), course_library(exercise_.naive()));
+  std::optional<Worker> naive;
+  if (!exercise_.naive_rung.empty()) naive.emplace(gpu_files(), course_library(exercise_.naive()));
   std::vector<Timing> timings;
   try {
     load_course_code(reference);
-    load_course_code(naive);
+    if (naive) load_course_code(*naive);
     yours.load();
     for (const TimedCase& timed : exercise_.timed)
       timings.push_back(measure_case(timed, yours, reference, naive));
@@ -101,7 +102,7 @@ bool Judge::measure_speed() {
 
 // The whole output at this size has been compared, so each round compares only spots.
 Timing Judge::measure_case(const TimedCase& timed, Worker& yours, Worker& reference,
-                           Worker& naive) {
+                           std::optional<Worker>& naive) {
   std::optional<Job> job;
   std::optional<Checker> checker;
   int prepared_round = -1;
@@ -111,8 +112,9 @@ Timing Judge::measure_case(const TimedCase& timed, Worker& yours, Worker& refere
       job = make_job(recipe_, timed.size, seed);
       checker.emplace(*job, Compared::spots, seed);
     }
+    if (contender == Contender::naive && !naive) return Sample{};
     if (contender != Contender::yours)
-      return time_course_code(contender == Contender::naive ? naive : reference, *job, *checker);
+      return time_course_code(contender == Contender::naive ? *naive : reference, *job, *checker);
     Sample taken;
     yours.in_context(*job, [&] { taken = yours.run(*job, *checker, call_limit()); });
     return taken;

@@ -6,6 +6,7 @@
 #include "harness/compile/disassembly.hpp"
 #include "harness/finding/wording.hpp"
 #include "harness/judge/judge.hpp"
+#include "harness/judge/program_runs.hpp"
 #include "harness/judge/size_calls.hpp"
 #include "harness/judge/size_search.hpp"
 #include "harness/support/errors.hpp"
@@ -67,6 +68,7 @@ LargeRun Judge::model_course_file(const std::filesystem::path& file, const Size&
 }
 
 sim::Profile Judge::estimate_naive(const Size& size) const {
+  if (exercise_.naive_rung.empty()) return {};
   return run_course_code([&] { return course_runs(exercise_.naive()).estimate(size); });
 }
 
@@ -215,11 +217,13 @@ void Judge::model_speed() {
          .is_estimate = result_of(timed).simulator.outcome != Outcome::right});
   }
   time_fastest([&](const Size& size) {
-    return model_course_file(exercise_.fastest(), size).profile.microseconds;
+    return (exercise_.program ? profile_of_course_file(exercise_, exercise_.fastest(), size, judgement_.request.machine.model)
+                              : model_course_file(exercise_.fastest(), size).profile).microseconds;
   });
 }
 
 void Judge::prepare_comparisons() const {
+  if (exercise_.program) return;
   for (const TimedCase& timed : exercise_.timed) {
     model_course_file(exercise_.reference(), timed.size);
     estimate_naive(timed.size);

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "harness/compile/course_library.hpp"
 #include "harness/compile/disassembly.hpp"
+#include "harness/compile/lab_code.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/finding/wording.hpp"
 #include "harness/judge/size_calls.hpp"
@@ -37,7 +39,7 @@ Seconds Budget::call_limit() const {
 
 LargeRuns::LargeRuns(const Exercise& exercise, JobRecipe recipe, fs::path library,
                      const Request& request)
-    : tests_(installation().judge(exercise.lab)),
+    : tests_(digest_of_tests(exercise) + (exercise.function && !is_handed_out(exercise) ? read_file(exercise.reference()) : "")),
       recipe_(std::move(recipe)),
       library_(std::move(library)),
       seed_(request.seed),
@@ -58,9 +60,9 @@ sim::Profile LargeRuns::estimate(const Size& size) const {
 }
 
 fs::path LargeRuns::file_for(const std::string& inputs) const {
-  // The tests hold the job and the judge, and the other two the simulator.
-  std::string tools = sim::format_card(card_) + installation().nvdisasm.string();
-  for (const fs::path& file : {tests_, simulator_files().runtime, simulator_files().plugin})
+  // The grader holds the judge, and the other two the simulator.
+  std::string tools = tests_ + sim::format_card(card_) + installation().nvdisasm.string();
+  for (const fs::path& file : {installation().grader(), simulator_files().runtime, simulator_files().plugin})
     tools += fmt::format(" {}", fs::last_write_time(file).time_since_epoch().count());
   return fmt::format("{}.{:016x}.run", library_.string(), fingerprint(inputs + tools));
 }

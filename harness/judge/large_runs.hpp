@@ -56,7 +56,7 @@ class LargeRuns {
   LargeRun recall_or_run(const Size& size, RunMode mode, Budget budget) const;
   LargeRun run(const Size& size, RunMode mode, Budget budget) const;
 
-  std::filesystem::path tests_;
+  std::string tests_;  // changes with whatever decides what is right
   JobRecipe recipe_;
   std::filesystem::path library_;
   std::uint64_t seed_;

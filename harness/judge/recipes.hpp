@@ -1,27 +1,23 @@
-// The jobs of the exercises whose tests are linked into this program.
+// Loads the tests of an exercise into this process.
 #pragma once
-
-#include <filesystem>
 
 #include "harness/course/manifest.hpp"
 #include "harness/job/job.hpp"
+#include "harness/worker/entry.hpp"
 
 namespace warplab {
 
-// "lab03/sum" for labs/03_reduction/tests/sum_test.cpp.
-std::string exercise_tested_in(const std::filesystem::path& test_file);
+// What a lab's own code gives. Each is empty if the lab has no such file.
+struct LoadedTests {
+  JobRecipe job{};
+  JobRecipe inputs{};
+  decltype(&warplab_entry) oracle = nullptr;
+};
 
-// The sources of an exercise's tests: its own two files, and all that the lab's exercises share.
-std::vector<std::filesystem::path> test_files(const Exercise& exercise);
+// Compiles them if need be. Throws MachineFault if they do not build or load.
+const LoadedTests& load_tests(const Exercise& exercise);
 
-// Whether these sources are newer than the tests that were compiled from them.
-bool were_edited_since_the_build(const std::vector<std::filesystem::path>& files,
-                                 const Exercise& exercise);
-
-// For static initialisers: it always returns true.
-bool declare_recipe(const char* test_file, JobRecipe (*recipe)());
-
-// Throws MachineFault if the program was built without the exercise's tests.
+// It loads the tests when it is first called, so that an exercise which is not started needs none.
 JobRecipe recipe_of(const Exercise& exercise);
 
 }  // namespace warplab

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "harness/course/installation.hpp"
 #include "harness/sandbox/file_modes.hpp"
@@ -71,7 +72,7 @@ std::vector<std::string> course_secrets() {
   const std::array needed{ours.libraries(), ours.worker(),      ours.sandbox_launcher(),
                           ours.nvcc,        ours.host_compiler, ours.nvdisasm};
   std::vector<std::string> secrets{ours.kernel_cache};
-  for (const fs::path& folder : {ours.course, ours.build, ours.programs()}) {
+  for (const fs::path& folder : std::set{ours.source, ours.course, ours.build, ours.programs()}) {
     for (const fs::path& entry : sorted_entries(folder)) {
       const auto is_here = [&](const fs::path& path) {
         return !path.empty() && is_inside(path, entry);

@@ -94,6 +94,16 @@ std::vector<fs::path> sorted_entries(const fs::path& folder) {
   return entries;
 }
 
+std::vector<fs::path> files_under(const fs::path& folder) {
+  std::vector<fs::path> files;
+  for (const fs::path& entry : sorted_entries(folder)) {
+    if (entry.filename().string().starts_with('.')) continue;
+    if (fs::is_regular_file(entry)) files.push_back(entry);
+    if (fs::is_directory(fs::symlink_status(entry))) std::ranges::copy(files_under(entry), std::back_inserter(files));
+  }
+  return files;
+}
+
 bool is_inside(const fs::path& path, const fs::path& folder) {
   const fs::path relative =
       fs::weakly_canonical(path).lexically_relative(fs::weakly_canonical(folder));

@@ -23,6 +23,9 @@ void remove_drafts(const fs::path& folder);
 // The entries of a folder by name; none if the folder is missing.
 std::vector<fs::path> sorted_entries(const fs::path& folder);
 
+// The files in a folder and in all below it, by name. Hidden files and folders are left out.
+std::vector<fs::path> files_under(const fs::path& folder);
+
 // Whether `path` lies in `folder` once links are resolved.
 bool is_inside(const fs::path& path, const fs::path& folder);
 

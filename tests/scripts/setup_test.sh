@@ -23,26 +23,6 @@ test_configures_once_and_passes_on_the_graders_status() {
   expect_no_output "ran: cmake -S"
 }
 
-test_builds_the_electives_only_once_one_is_asked_for() {
-  have nvcc g++ cmake ninja
-  mkdir -p "$checkout/labs/05_memory"
-  echo 'elective: true' >"$checkout/labs/05_memory/lab.yaml"
-  expect_status 0 ./grade --lab 1,3 --seed 5
-  expect_no_output -DWARPLAB_ELECTIVES=ON
-  expect_status 0 ./grade --lab 1,5
-  expect_output -DWARPLAB_ELECTIVES=ON
-}
-
-test_builds_the_electives_for_what_cannot_ask_later() {
-  have nvcc g++ cmake ninja
-  local word
-  for word in init class --version; do
-    rm -rf "$checkout/build"
-    expect_status 0 ./grade "$word"
-    expect_output -DWARPLAB_ELECTIVES=ON
-  done
-}
-
 test_applies_werror_to_an_existing_build() {
   have nvcc g++ cmake ninja
   expect_status 0 ./grade

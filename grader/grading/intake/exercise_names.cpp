@@ -19,6 +19,11 @@ ExerciseNames::ExerciseNames(const std::vector<Exercise>& exercises) {
     skeletons_[exercise.id()] =
         fs::exists(exercise.skeleton()) ? read_user_text(exercise.skeleton()) : "";
   }
+  for (const Exercise& exercise : exercises) {
+    if (!exercise.function) continue;
+    const Signature& signature = exercise.function->signature;
+    functions_.emplace(ascii_lower(exercise.name), functions_defined_in(signature.text + "{}"));
+  }
   if (exercises.empty()) return;
   for (const fs::path& lab : sorted_entries(exercises.front().lab_folder.parent_path())) {
     for (const fs::path& file : sorted_entries(lab / "skeleton")) {

@@ -67,6 +67,7 @@ Markup draw_ladder_bars(const Result& result, std::size_t timed_case, const Benc
   std::vector<SpeedBar> bars{
       own("naive", "own", timing.naive), own("reference", "own", timing.reference),
       own("You are here \u25b6", "yours", timing.yours), own("the pass mark", "limit", limit)};
+  if (result.exercise.naive_rung.empty()) bars.erase(bars.begin());
   if (timing.fastest > 0 && !result.exercise.fastest_rung.empty())
     bars.push_back(own("fastest", "own", timing.fastest));
   Markup chart = draw_bars(

@@ -8,6 +8,7 @@
 #include "grader/teach/classroom/migration.hpp"
 #include "grader/teach/classroom/overrides.hpp"
 #include "harness/compile/course_library.hpp"
+#include "harness/course/installation.hpp"
 #include "harness/support/errors.hpp"
 
 namespace warplab {
@@ -23,6 +24,7 @@ ClassRun::ClassRun(const Selection& selection, const ClassOptions& options, cons
     earlier.last_number = ledger.last_number;
     ledger = std::move(earlier);
   }
+  ledger.labs_folder = !installation().has_other_course() ? "" : installation().course.string();
   chosen_exercises = update_assignment(ledger, selection, options, notes);
   assignment = assignment_in(ledger);
   require_solutions(assignment.exercises.front(), "`grader class`");
@@ -40,6 +42,7 @@ void ClassRun::open() {
   is_new = false;
   ClassFile stored = load_class_file(folder);
   settings = stored.settings;
+  if (!installation().is_course_named) use_course(stored.ledger.labs_folder.empty() ? installation().source : fs::path(stored.ledger.labs_folder));
   if (stored.format < kFolderFormat) {
     is_migrating_ = true;
     stored.ledger = migrate(folder, notes);

@@ -37,6 +37,19 @@ bool has_own_comment(const std::string& source, const std::string& skeleton) {
   });
 }
 
+std::map<std::string, fs::path> published_by_key(const Exercise& exercise, const std::string& skeleton) {
+  std::map<std::string, fs::path> published;
+  for (const auto& [path, text] : published_solutions(exercise)) published.emplace(copy_key(text, skeleton), path);
+  published.erase("");
+  return published;
+}
+
+std::string describe_copy(const Exercise& exercise, const std::string& evidence) {
+  return fmt::format("{}: may be a copy. Apart from names, comments and spacing, {}.", exercise.id(), evidence);
+}
+
+std::string describe_copy_of(const Exercise& exercise, const fs::path& solution) { return describe_copy(exercise, "it is the course's own " + solution.string()); }
+
 std::string describe_peers(const std::vector<Standing*>& peers) {
   constexpr std::size_t kMostNames = 4;
   std::vector<std::string> names;
@@ -63,13 +76,18 @@ std::string copy_key(const std::string& source, const std::string& skeleton) {
   return text;
 }
 
+std::string copy_of_published(const Exercise& exercise, const std::string& source) {
+  const std::string skeleton = read_user_text(exercise.skeleton());
+  const std::map<std::string, fs::path> published = published_by_key(exercise, skeleton);
+  const auto original = published.find(copy_key(source, skeleton));
+  return original == published.end() ? "" : describe_copy_of(exercise, original->second);
+}
+
 void flag_copies(const GradedClass& graded, std::vector<Standing>& standings) {
   for (std::size_t i = 0; i < graded.assignment.exercises.size(); ++i) {
     const Exercise& exercise = graded.assignment.exercises[i];
     const std::string skeleton = read_user_text(exercise.skeleton());
-    std::map<std::string, fs::path> published;
-    for (const auto& [path, text] : published_solutions(exercise))
-      published.emplace(copy_key(text, skeleton), path);
+    std::map<std::string, fs::path> published = published_by_key(exercise, skeleton);
     std::map<std::string, std::string> keys;                // by file
     std::map<std::string, std::vector<Standing*>> holders;  // by key
     for (Standing& standing : standings) {
@@ -88,10 +106,7 @@ void flag_copies(const GradedClass& graded, std::vector<Standing>& standings) {
           peers.size() == 1 ||
           (!team.empty() && std::ranges::count(peers, team, team_of) == std::ssize(peers));
       if (is_one_author && !published.contains(key)) continue;
-      const std::string concern = fmt::format(
-          "{}: may be a copy. Apart from names, comments and spacing, {}.", exercise.id(),
-          published.contains(key) ? "it is the course's own " + published[key].string()
-                                  : describe_peers(peers));
+      const std::string concern = published.contains(key) ? describe_copy_of(exercise, published[key]) : describe_copy(exercise, describe_peers(peers));
       for (Standing* peer : peers) peer->concerns.push_back(concern);
     }
   }

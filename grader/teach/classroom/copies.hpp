@@ -10,6 +10,9 @@ namespace warplab {
 // students also arrive at.
 std::string copy_key(const std::string& source, const std::string& skeleton);
 
+// The concern, if the file is a copy of one of the course's own solutions, or else an empty string.
+std::string copy_of_published(const Exercise& exercise, const std::string& source);
+
 // Adds a concern for each file that is a copy of a course's solution, or of another student's file.
 void flag_copies(const GradedClass& graded, std::vector<Standing>& standings);
 

@@ -9,7 +9,7 @@
 #include "harness/compile/course_library.hpp"
 #include "harness/compile/source_code.hpp"
 #include "harness/course/installation.hpp"
-#include "harness/judge/recipes.hpp"
+#include "harness/compile/lab_code.hpp"
 #include "harness/support/text.hpp"
 
 namespace warplab {
@@ -46,13 +46,16 @@ std::string describe_compilers(const std::string& version_texts) {
 Conditions conditions_of(const Exercise& exercise, const std::string& compilers) {
   Conditions conditions{.compilers = compilers};
   std::vector<fs::path> files = test_files(exercise);
-  if (were_edited_since_the_build(files, exercise)) conditions.tests["not built yet"] = 1;
+  if (!exercise.declaration.empty()) conditions.tests["lab.yaml"] = fingerprint(exercise.declaration);
   for (const auto& more : {compared_solutions(exercise), sorted_entries(exercise.supplied()),
                            std::vector{exercise.skeleton()}})
     files.insert(files.end(), more.begin(), more.end());
   for (const fs::path& file : files) {
-    conditions.tests[file.parent_path().filename() / file.filename()] =
-        fs::is_regular_file(file) ? fingerprint(bare_code(read_file(file))) : 0;
+    // A project's data, and an expected output, are no code: their spaces and slashes count.
+    const bool is_data = exercise.program && file.extension() != ".cu";
+    const std::string text = fs::is_regular_file(file) ? read_file(file) : "";
+    conditions.tests[is_data ? file.lexically_relative(exercise.lab_folder) : file.parent_path().filename() / file.filename()] =
+        fs::is_regular_file(file) ? fingerprint(is_data ? text : bare_code(text)) : 0;
   }
   for (const Size& size : exercise.simulator_sizes)
     conditions.sizes.push_back("small: " + size.describe());

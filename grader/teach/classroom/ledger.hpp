@@ -78,6 +78,7 @@ struct Assigned {
 
 struct Ledger {
   std::vector<Assigned> assignment{};
+  std::string labs_folder{};  // empty for warplab's own labs
   std::string course_name{};
   std::string course_text{};
   std::map<std::string, std::string> judging_in{};  // by exercise: `judged_in` for new files

@@ -66,7 +66,7 @@ WARPLAB_STORED(Enrolment, number, label, student, logins, team, group, extension
                overrides, attempts)
 WARPLAB_STORED(Assigned, id, correctness_points, speed_points, has_whole_points,
                gives_partial_credit)
-WARPLAB_STORED(Ledger, assignment, course_name, course_text, judging_in, regrades, last_number,
+WARPLAB_STORED(Ledger, assignment, labs_folder, course_name, course_text, judging_in, regrades, last_number,
                downloads, students)
 
 inline std::string stored_text(const Json& json, int indent = 1) {

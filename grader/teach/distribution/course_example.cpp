@@ -16,7 +16,7 @@ int write_course_example(const fs::path& file) {
   if (fs::exists(fs::symlink_status(file)))
     throw UsageError(fmt::format("{} is there already. Name a new file.", file.string()));
   check_writable(file);
-  write_file(file, template_text(installation().course, "course.yaml"));
+  write_file(file, template_text(installation().source, "course.yaml"));
   fmt::print("Wrote {0}. Edit it, and pass it on as --course {0}\n", printable(shell_word(file)));
   return kExitGraded;
 }

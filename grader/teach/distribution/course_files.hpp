@@ -9,7 +9,7 @@
 
 namespace warplab {
 
-// All that ./grade needs to build the grader, the judges and the simulator.
+// All that ./grade needs to build the grader and the simulator.
 FileSet tool_files(const std::filesystem::path& course);
 
 // The settings of clangd and VS Code.

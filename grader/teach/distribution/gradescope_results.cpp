@@ -30,12 +30,19 @@ nlohmann::json gradescope_test(const Result& result) {
 
 }  // namespace
 
-std::optional<std::string> render_gradescope_results(const Report& report,
-                                                     const std::vector<std::string>& notes) {
+std::optional<std::string> render_gradescope_results(const Report& report, const std::vector<std::string>& notes,
+                                                     const std::vector<Result>& shown, const std::vector<std::string>& flags) {
   nlohmann::json tests = nlohmann::json::array();
   std::vector<std::string> ungraded;
   for (const Result& result : report.results) {
+    for (const Result& early : shown) {
+      if (early.exercise.id() != result.exercise.id()) continue;
+      nlohmann::json& test = tests.emplace_back(gradescope_test(early));
+      test["name"] = early.exercise.id() + " (the handout's tests)";
+      for (const char* key : {"score", "max_score"}) test.erase(key);
+    }
     tests.push_back(gradescope_test(result));
+    if (result.exercise.shown) tests.back()["visibility"] = "after_due_date";
     if (!result.is_final) ungraded.push_back(result.exercise.id());
   }
   if (!ungraded.empty() && report.score() == 0) return std::nullopt;
@@ -57,7 +64,7 @@ std::optional<std::string> render_gradescope_results(const Report& report,
   const nlohmann::json document{{"score", points_as_json(report.score())},
                                 {"output", output},
                                 {"output_format", "text"},
-                                {"extra_data", {{"seed", seed}, {"ungraded", ungraded}}},
+                                {"extra_data", {{"seed", seed}, {"ungraded", ungraded}, {"flags", flags}}},
                                 {"tests", tests}};
   return document.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
 }

@@ -11,10 +11,12 @@
 #include "grader/grading/runner.hpp"
 #include "grader/grading/selection.hpp"
 #include "grader/report/sheet.hpp"
+#include "grader/teach/classroom/copies.hpp"
 #include "grader/teach/distribution/gradescope_results.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/sandbox/sandbox.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/text.hpp"
 
 namespace warplab {
 namespace {
@@ -27,6 +29,9 @@ std::vector<Task> gradescope_tasks(const std::vector<Exercise>& exercises,
   tasks.reserve(exercises.size());
   for (const Exercise& exercise : exercises)
     tasks.push_back(make_task(exercise, submission.file_of(exercise), shared));
+  for (const Exercise& exercise : exercises) {
+    if (exercise.shown) tasks.push_back(make_task(*exercise.shown, submission.file_of(exercise), shared));
+  }
   return tasks;
 }
 
@@ -35,9 +40,17 @@ Result ungraded_because(const Task& task, const std::string& reason) {
 }
 
 // The sheet goes to the output that Gradescope shows to instructors alone.
-int publish(const Report& report, const Submission& submission, const fs::path& file) {
+// The report's results past the first `count` are those without the hidden sizes.
+int publish(Report report, std::size_t count, const Submission& submission, const fs::path& file) {
+  const std::vector<Result> shown(report.results.begin() + static_cast<std::ptrdiff_t>(count), report.results.end());
+  report.results.resize(count);
+  std::vector<std::string> flags = standing_of("", report).concerns;
+  for (const Result& result : report.results) {
+    if (const std::string copy = copy_of_published(result.exercise, result.judgement.source); !copy.empty()) flags.push_back(copy);
+  }
+  for (const std::string& flag : flags) fmt::print("FLAG: {}\n", printable(flag));
   fmt::print("{}", render_sheet(report, false, Detail::full));
-  const std::optional<std::string> results = render_gradescope_results(report, submission.flags);
+  const std::optional<std::string> results = render_gradescope_results(report, submission.flags, shown, flags);
   if (results) {
     write_file(file, *results);
   } else {
@@ -90,10 +103,10 @@ int run_for_gradescope(const GradescopeRun& run) {
   if (grading.wait_until(deadline) == std::future_status::timeout) {
     // Gradescope's own timeout would score 0. The judge that is at work dies with this process.
     const std::lock_guard lock(recording);
-    std::_Exit(publish(report, submission, run.results));
+    std::_Exit(publish(report, intake.exercises.size(), submission, run.results));
   }
   grading.get();
-  return publish(report, submission, run.results);
+  return publish(report, intake.exercises.size(), submission, run.results);
 }
 
 }  // namespace warplab

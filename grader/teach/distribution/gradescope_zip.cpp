@@ -13,9 +13,11 @@ namespace warplab {
 int write_gradescope_zip(const GradescopeOptions& options, const Selection& selection) {
   const std::vector<Lab> labs = labs_to_distribute(selection, "`grader gradescope`");
   check_new_zip(options.zip);
-  const std::filesystem::path& root = installation().course;
+  const std::filesystem::path& root = installation().source;
   FileSet course = tool_files(root);
   course.merge(term_files(selection, labs));
+  const std::string hidden = read_course_file(selection).hidden_terms_for(labs);
+  if (!hidden.empty()) course[kHandedOutTerms].contents += hidden;
   double points = 0;
   for (const Lab& lab : labs) {
     course.merge(lab_files(lab));
@@ -34,6 +36,7 @@ int write_gradescope_zip(const GradescopeOptions& options, const Selection& sele
       "Wrote {}. Upload it as the autograder of an assignment with {} points.\n"
       "It holds the reference solutions, so keep it from students.\n",
       printable(options.zip.string()), rounded_points(points));
+  if (!hidden.empty()) fmt::print("Students see the results with the hidden sizes and pass marks, and their score, after the due date.\n");
   if (read_course_file(selection).late.percent_per_day > 0)
     fmt::print("The late policy is not part of it: set due dates and extensions in Gradescope.\n");
   return kExitGraded;

@@ -11,7 +11,9 @@
 #include "grader/teach/distribution/page_fitting.hpp"
 #include "harness/compile/compiled_solution.hpp"
 #include "harness/compile/course_library.hpp"
+#include "harness/course/cards.hpp"
 #include "harness/course/installation.hpp"
+#include "harness/judge/program_runs.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
@@ -19,7 +21,7 @@
 namespace warplab {
 namespace {
 
-FileSet compiled_files(const fs::path& course, const std::vector<Exercise>& exercises) {
+FileSet compiled_files(const fs::path& course, const std::vector<Exercise>& exercises, const sim::Card& card) {
   std::vector<std::pair<const Exercise*, fs::path>> solutions;
   for (const Exercise& exercise : exercises) {
     for (const fs::path& file : compared_solutions(exercise)) {
@@ -31,7 +33,7 @@ FileSet compiled_files(const fs::path& course, const std::vector<Exercise>& exer
   fmt::print(stderr, "Compiling {} solutions.\n", solutions.size());
   for_each_in_parallel(solutions.size(), [&](std::size_t i) {
     const auto& [exercise, source] = solutions[i];
-    const auto compiled = compile_solution(*exercise, source);
+    const auto compiled = exercise->program ? handed_out_runs(*exercise, source, card) : compile_solution(*exercise, source);
     const std::lock_guard lock(adding);
     for (const auto& [path, text] : compiled) files[path.lexically_relative(course)] = {text};
   });
@@ -69,18 +71,19 @@ FileSet handout_sources(const fs::path& course, const std::vector<Lab>& labs) {
 int write_handout(const fs::path& folder, const Selection& selection) {
   const std::vector<Lab> labs = labs_to_distribute(selection, "`grader handout`");
   check_new_folder(folder);
-  const fs::path& course = installation().course;
+  const fs::path& source = installation().source;
   const std::vector<Exercise> exercises = select_exercises(labs, {.includes_electives = true});
-  FileSet files = handout_sources(course, labs);
+  FileSet files = handout_sources(source, labs);
   for (const std::string& link : dead_links(files)) {
     fmt::print(stderr,
                "grader: note: {}, which students will lack. docs/instructors/distributing.md shows "
                "how to mark such a part.\n",
                printable(link));
   }
-  files["AGENTS.md"] = {template_text(course, "agents.md.in")};
+  files["AGENTS.md"] = {template_text(source, "agents.md.in")};
   files.merge(term_files(selection, labs));
-  files.merge(compiled_files(course, exercises));
+  const std::string card = read_course_file(selection).card;
+  files.merge(compiled_files(installation().course, exercises, card.empty() ? sim::default_card() : load_card(card)));
   write_new_folder(folder, files);
   fmt::print("Wrote the students' copy to {}. They start with its README.md.\n",
              printable(folder.string()));

@@ -56,7 +56,7 @@ std::string fitted_page(const FileSet& files, const fs::path& page, const std::s
 
 void fit_pages(FileSet& files) {
   for (auto& [path, file] : files) {
-    if (path.extension() == ".md")
+    if (path.extension() == ".md" && std::ranges::count(path, "project") == 0)
       file.contents = fitted_page(files, path, clean_text(file.contents));
   }
 }
@@ -64,7 +64,7 @@ void fit_pages(FileSet& files) {
 std::vector<std::string> dead_links(const FileSet& files) {
   std::vector<std::string> dead;
   for (const auto& [path, file] : files) {
-    if (path.extension() != ".md") continue;
+    if (path.extension() != ".md" || std::ranges::count(path, "project") > 0) continue;
     const std::string& page = file.contents;
     for (std::size_t at = page.find("]("); at != std::string::npos; at = page.find("](", at)) {
       at += 2;

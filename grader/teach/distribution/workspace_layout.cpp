@@ -9,7 +9,6 @@
 #include "harness/course/installation.hpp"
 #include "harness/course/workspace.hpp"
 #include "harness/support/files.hpp"
-#include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
 
 namespace warplab {
@@ -18,43 +17,40 @@ namespace {
 // The tests, the skeletons and lab.yaml stay with the grader, where editing a copy cannot mislead.
 bool is_for_the_student(const fs::path& path) {
   const fs::path folder = path.parent_path().filename();
+  if (std::ranges::count(path, "project") > 0) return true;
   return folder != "tests" && folder != "skeleton" && path.filename() != "lab.yaml";
 }
 
-std::string test_list(const fs::path& course, const std::vector<Exercise>& exercises) {
-  std::string list = template_text(course, "workspace_tests.cmake");
-  for (const Exercise& exercise : exercises) {
-    list += fmt::format("add_{}({} {})\n", exercise.is_elective ? "elective" : "exercise",
-                        exercise.lab, exercise.name);
-  }
-  return list;
-}
-
 }  // namespace
+
+FileSet workspace_tools(const fs::path& course) {
+  const fs::path& source = installation().source;
+  FileSet files{{"grade", {template_text(source, "workspace_grade.sh"), true}},
+                {"CTestTestfile.cmake", {"set(grader \"${CMAKE_CURRENT_LIST_DIR}/grade\")\n" + read_file(source / "cmake/LabTests.cmake")}},
+                {"CTestCustom.cmake", {template_text(source, "workspace_ctest_custom.cmake")}},
+                {".gitignore", {fmt::format("/build/\n/Testing/\n/{}/*\n!/{}\n!/{}\n", kStateFolder, kWorkspaceMark, kCourseMark)}},
+                {kWorkspaceMark, {installation().grader().string() + '\n'}}};
+  if (!course.empty()) files[kCourseMark] = {course.string() + '\n'};
+  return files;
+}
 
 int write_workspace(const fs::path& folder) {
   check_new_folder(folder);
   const fs::path& course = installation().course;
   const std::vector<Lab> labs = load_course(course);
-  FileSet files = student_docs(course);
-
+  const fs::path& source = installation().source;
+  FileSet files = student_docs(source);
   for (const Lab& lab : labs) {
     files.merge(lab_files(lab));
     files.merge(chart_files(lab));
   }
   std::erase_if(files, [](const auto& file) { return !is_for_the_student(file.first); });
-  files["README.md"] = {front_page(template_text(course, "workspace_readme.md.in"), labs)};
+  files["README.md"] = {front_page(template_text(source, "workspace_readme.md.in"), labs)};
   fit_pages(files);
-  files.merge(editor_files(course));
+  files.merge(editor_files(source));
   for (const fs::path& file : sorted_entries(installation().build / "editor"))
     files["build/editor" / file.filename()] = {read_file(file)};
-  files["grade"] = {template_text(course, "workspace_grade.sh"), true};
-  files["CTestTestfile.cmake"] = {
-      test_list(course, select_exercises(labs, {.includes_electives = true}))};
-  files["CTestCustom.cmake"] = {template_text(course, "workspace_ctest_custom.cmake")};
-  files[".gitignore"] = {
-      fmt::format("/build/\n/Testing/\n/{}/*\n!/{}\n", kStateFolder, kWorkspaceMark)};
-  files[kWorkspaceMark] = {(installation().programs() / "grader").string() + '\n'};
+  files.merge(workspace_tools(installation().has_other_course() ? installation().course : ""));
   write_new_folder(folder, files);
 
   fmt::print("{}", printable(fmt::format("Made a workspace in {}. Start with its README.md.\n",
@@ -66,14 +62,14 @@ int write_workspace(const fs::path& folder) {
   return kExitGraded;
 }
 
-int run_workspace_tests(const std::string& exercise_id) {
-  const Exercise exercise = load_exercise(installation().course, exercise_id);
-  const Ending ending = run({.arguments = {installation().judge(exercise.lab),
-                                           "--gtest_filter=" + exercise.name + ".*"},
-                             .capture_output = false},
-                            std::chrono::hours(1))
-                            .ending;
-  return ending.succeeded() ? kExitGraded : kExitFailed;
+int list_exercises_for_ctest() {
+  const std::vector<Lab> labs = load_course(installation().course);
+  const std::vector<Exercise> required = select_exercises(labs, {});
+  for (const Exercise& exercise : select_exercises(labs, {.includes_electives = true})) {
+    const bool is_left_out = std::ranges::count(required, exercise.id(), &Exercise::id) == 0;
+    fmt::print("{}{}\n", exercise.id(), is_left_out ? " elective" : "");
+  }
+  return kExitGraded;
 }
 
 }  // namespace warplab

@@ -1,14 +1,17 @@
-// `grader init DIR`: a student's own folder, for a grader that is installed elsewhere.
+// A student's own folder, for use with an installed grader.
 #pragma once
 
-#include <filesystem>
+#include "grader/teach/distribution/file_set.hpp"
 
 namespace warplab {
+
+// What makes ./grade and ctest work in a folder. `course` is empty for warplab's own.
+FileSet workspace_tools(const std::filesystem::path& course);
 
 // These return the exit status.
 int write_workspace(const std::filesystem::path& folder);
 
-// A workspace has no build of its own, so its ctest runs an exercise's tests through this.
-int run_workspace_tests(const std::string& exercise);
+// Prints a line for each exercise, for cmake/LabTests.cmake.
+int list_exercises_for_ctest();
 
 }  // namespace warplab

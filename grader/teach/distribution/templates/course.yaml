@@ -2,6 +2,9 @@
 # Every key is optional. As it stands, this file changes nothing: remove the # from what you want.
 format: 1
 
+# Your own labs, from `grader new`, in place of warplab's. The path starts at this file's folder.
+# folder: my_course
+
 # What counts: whole labs, and single exercises of other labs. Without these, labs 1 to 4.
 # In a results folder's first run, --lab and --exercise pick the assignment out of them.
 # labs: [1, 3]
@@ -23,6 +26,10 @@ format: 1
 
 # The card that times are modelled for: h100, h200, a100, rtx4090 or t4.
 # card: h100
+
+# Further sizes and other pass marks, which a handout does not show.
+# hidden:
+#   sum: {small: [{n: 777}], large: [{n: 3000017}], pass: 1.3, zero: 3}
 
 # late:
 #   percent_per_day: 10   # of the score, for each day or part of one

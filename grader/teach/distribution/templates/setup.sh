@@ -7,7 +7,7 @@ root=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/course
 export OMP_THREAD_LIMIT=2
 # shellcheck source=scripts/build.sh
 source "$root/scripts/build.sh"
-electives=wanted build_target warplab_course with-extras </dev/null
+build_target warplab_course with-extras </dev/null
 
 # On an old kernel, students' code runs as another user, who must be able to reach the programs.
 chmod -R o+rX "$root/build/bin" "$root/build/lib"
