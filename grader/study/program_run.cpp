@@ -11,6 +11,7 @@
 #include "harness/compile/disassembly.hpp"
 #include "harness/compile/host_lines.hpp"
 #include "harness/compile/user_compiler.hpp"
+#include "harness/course/installation.hpp"
 #include "harness/finding/wording.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
@@ -69,8 +70,7 @@ class ReportReader {
         gaps += " The host's threads share one clock, so their waits add up.";
     }
     if (entry.contains("timed")) {
-      const nlohmann::json& t = entry["timed"];
-      const sim::TimelineEntry timed{t[0], t[1], t[2], t[3], t[4], t[5], t[6], t[7], t[8]};
+      const sim::TimelineEntry timed = entry["timed"];
       if (!places_.contains(timed.call)) {
         Finding place{.call = timed.call};
         find_host_lines(place, program_);

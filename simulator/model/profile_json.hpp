@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "simulator/model/profile.hpp"
+#include "simulator/model/timeline.hpp"
 
 namespace warplab::sim {
 
@@ -62,5 +63,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sketch, kernel, warps, global, shared, timeli
                                    sms, timelines_are_whole)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Profile, launches, microseconds, sketch, host_calls,
                                                 host_microseconds)
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimelineEntry, name, engine, stream, start_ns, end_ns, obstacle,
+                                   lost_ns, call, queued_ns)
 
 }  // namespace warplab::sim

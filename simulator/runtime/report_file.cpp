@@ -86,13 +86,11 @@ void connect_report_file(Runtime& runtime) {
   runtime.needs_times = [has_timeline] { return has_timeline || host_clock::was_read(); };
   if (has_timeline) {
     runtime.queues.on_timed = [path, &runtime,
-                               left = kMostTimelineEntries](const TimelineEntry& entry) mutable {
+                               left = kMostTimelineEntries](TimelineEntry entry) mutable {
       if (left == 0) return;
       if (--left == 0) return append(path, {{"timeline_is_cut", true}});
-      append(path, {{"timed",
-                     {entry.name, entry.engine, entry.stream, entry.start_ns, entry.end_ns,
-                      entry.obstacle, entry.lost_ns, runtime.within_program(entry.call),
-                      entry.queued_ns}}});
+      entry.call = runtime.within_program(entry.call);
+      append(path, {{"timed", entry}});
     };
   }
   runtime.on_end = [path, &runtime] {

@@ -118,7 +118,10 @@ TEST(Docs, EveryCommandExistsWithItsOptions) {
          matches_in(read_file(page), R"((?:^|`|&& |!)(?:\./grade|grader) ([^`#|&]+))"))
       commands.insert(command);
     for (const std::string& label : matches_in(read_file(page), R"(ctest -L (\w+))")) {
-      EXPECT_TRUE(fs::exists(installation().judge(label))) << page << ' ' << label;
+      EXPECT_TRUE(
+          std::ranges::any_of(load_course(installation().course),
+                              [&](const Lab& lab) { return lab.exercises[0].lab == label; }))
+          << page << ' ' << label;
     }
   }
   EXPECT_GT(commands.size(), 30U);

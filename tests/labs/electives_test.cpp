@@ -29,17 +29,14 @@ TEST(Electives, CountOnlyWhenTheyAreAskedFor) {
   EXPECT_THROW(labs_chosen_by({.labs = {1, 98}}), UsageError);
 }
 
-TEST(Electives, AreLeftOutOfTheBuildWhileTheyAreSwitchedOff) {
-  const TemporaryFolder build;
-  const Completed configured = run(
-      {.arguments = {WARPLAB_CMAKE, "-S", installation().course, "-B", build.path(), "-C",
-                     installation().build / "tests/same_tools.cmake", "-DWARPLAB_ELECTIVES=OFF"}},
-      Seconds{600});
-  ASSERT_TRUE(configured.ending.succeeded()) << configured.output;
-  const Completed targets =
-      run({.arguments = {WARPLAB_CMAKE, "--build", build.path(), "--target", "help"}}, Seconds{60});
-  EXPECT_TRUE(has_text(targets.output, "lab04_judge"));
-  EXPECT_FALSE(has_text(targets.output, "lab07_judge"));
+TEST(Electives, AreTestedOnlyWhenCtestIsGivenALabelOrAName) {
+  const auto listed = [](std::vector<std::string> filter) {
+    filter.insert(filter.begin(), {WARPLAB_CTEST, "-N"});
+    return run({.arguments = filter, .folder = installation().build}, Seconds{60}).output;
+  };
+  EXPECT_TRUE(has_text(listed({}), "lab04/life/fast_in_model"));
+  EXPECT_FALSE(has_text(listed({}), "lab07/"));
+  EXPECT_TRUE(has_text(listed({"-L", "lab07"}), "lab07/tensor/builds"));
 }
 
 TEST(Electives, GiveWayToAnInstructorsOwnLabWithTheirNumber) {

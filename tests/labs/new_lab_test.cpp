@@ -1,4 +1,5 @@
-// examples/new_lab is two folders, and no other file names it.
+// examples/new_lab is a course of two folders, with tests in C++.
+#include "harness/support/text.hpp"
 #include "tests/grader/teach/distribution/small_course.hpp"
 
 namespace warplab {
@@ -7,28 +8,29 @@ namespace {
 class NewLab : public SmallCourse {
  protected:
   NewLab() {
-    program_ = "grader_with_new_lab";
     fs::copy(installation().course / "examples/new_lab", course(), fs::copy_options::recursive);
+  }
+
+  Completed with_lab(std::vector<std::string> words) const {
+    words.insert(words.end(), {"--lab", "99", "--backend", "sim"});
+    return grader(words, course());
   }
 };
 
-TEST_F(NewLab, CMakeFindsItsTests) {
-  const Completed configured =
-      run({.arguments = {WARPLAB_CMAKE, "-S", course(), "-B", here() / "build", "-C",
-                         installation().build / "tests/same_tools.cmake"}},
-          Seconds{600});
-  ASSERT_TRUE(configured.ending.succeeded()) << configured.output;
-  const Completed listed = run(
-      {.arguments = {WARPLAB_CTEST, "-N", "-L", "lab99"}, .folder = here() / "build"}, Seconds{60});
-  EXPECT_TRUE(has_text(listed.output, "lab99/scale/fast_in_model"));
+TEST_F(NewLab, TheGraderVerifiesAndScoresItWithNoBuild) {
+  expect_exit(0, "5 passed, 0 failed", with_lab({"verify"}));
+  expect_exit(0, "Score: 5/5", with_lab({"--solutions"}));
 }
 
-// To spare a second build of everything, tests/CMakeLists.txt has made a grader with this lab.
-TEST_F(NewLab, TheGraderVerifiesAndScoresIt) {
-  expect_exit(0, "5 passed, 0 failed",
-              grader({"verify", "--lab", "99", "--backend", "sim"}, course()));
-  expect_exit(0, "Score: 5/5",
-              grader({"--solutions", "--lab", "99", "--backend", "sim"}, course()));
+TEST_F(NewLab, AnEditOfItsTestsCountsAtOnce) {
+  const fs::path tests = course() / "labs/99_scaling/tests/scale_test.cpp";
+  const std::string source = read_file(tests);
+  write_file(tests, replace_all(source, "3 * in[i]", "4 * in[i]"));
+  expect_exit(0, "wrong-value", with_lab({"--solutions"}));
+  write_file(tests, replace_all(source, "3 * in[i]", "3 * inn[i]"));
+  const Completed broken = with_lab({"--solutions"});
+  expect_exit(3, "Not your fault", broken);
+  EXPECT_TRUE(has_text(broken.output, "scale_test.cpp:"));
 }
 
 }  // namespace

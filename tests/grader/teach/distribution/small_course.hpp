@@ -26,7 +26,7 @@ class SmallCourse : public testing::Test {
   }
 
   Completed grader(std::vector<std::string> arguments, const fs::path& of_course) const {
-    arguments.insert(arguments.begin(), installation().programs() / program_);
+    arguments.insert(arguments.begin(), installation().grader());
     return run(
         {.arguments = arguments, .folder = here(), .environment = {{"WARPLAB_COURSE", of_course}}},
         Seconds{600});
@@ -41,8 +41,6 @@ class SmallCourse : public testing::Test {
   const fs::path& here() const { return folder_.path(); }
   fs::path course() const { return here() / "full course"; }
   Exercise exercise() const { return load_course(course()).front().exercises.front(); }
-
-  std::string program_ = "grader";
 
  private:
   TemporaryFolder folder_;
