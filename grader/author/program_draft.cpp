@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <regex>
+
 #include "grader/author/lab_draft.hpp"
 #include "harness/compile/project_build.hpp"
 #include "harness/compile/source_code.hpp"
@@ -18,38 +20,58 @@ namespace {
 
 fs::path students_file_in(const NewLabOptions& options) {
   if (!options.file.empty()) {
-    const fs::path file = (fs::exists(options.project / options.file) ? options.project / options.file : options.file).lexically_normal();
-    if (!fs::is_regular_file(file) || !is_inside(file, options.project) || file.extension() != ".cu")
-      throw UsageError(fmt::format("{} is no .cu file of {}. Give --file its path within the project.", options.file.string(), options.project.string()));
+    const fs::path file =
+        (fs::exists(options.project / options.file) ? options.project / options.file : options.file)
+            .lexically_normal();
+    if (!fs::is_regular_file(file) || !is_inside(file, options.project) ||
+        file.extension() != ".cu")
+      throw UsageError(
+          fmt::format("{} is no .cu file of {}. Give --file its path within the project.",
+                      options.file.string(), options.project.string()));
     return fs::relative(file, options.project);
   }
-  if (is_inside(options.reference, options.project)) return fs::relative(options.reference, options.project);
+  if (is_inside(options.reference, options.project))
+    return fs::relative(options.reference, options.project);
   std::vector<fs::path> named = files_under(options.project);
-  std::erase_if(named, [&](const fs::path& file) { return file.filename() != options.reference.filename(); });
-  if (named.size() != 1) throw UsageError(fmt::format("which file of {} do students write? Name it with --file.", options.project.string()));
+  std::erase_if(
+      named, [&](const fs::path& file) { return file.filename() != options.reference.filename(); });
+  if (named.size() != 1)
+    throw UsageError(fmt::format("which file of {} do students write? Name it with --file.",
+                                 options.project.string()));
   return fs::relative(named[0], options.project);
 }
 
-// Without the solutions, and without what an earlier build left, which make would take as up to date.
+// Without the solutions, and without what an earlier build left, which make would take as up to
+// date.
 std::vector<std::string> copy_other_files(const NewLabOptions& options, const Exercise& exercise) {
   constexpr std::uintmax_t kLargestProject = 128 << 20;
-  std::vector<fs::path> left_out{options.course, options.reference, options.slow, options.skeleton, options.project / exercise.program->file};
+  std::vector<fs::path> left_out{options.course, options.reference, options.slow, options.skeleton,
+                                 options.project / exercise.program->file};
   const std::vector<fs::path> files = files_under(options.project);
   for (const fs::path& file : files) {
-    if (file.filename() == "CMakeCache.txt") left_out.push_back(is_inside(options.project, file.parent_path()) ? file : file.parent_path());
+    if (file.filename() == "CMakeCache.txt")
+      left_out.push_back(is_inside(options.project, file.parent_path()) ? file
+                                                                        : file.parent_path());
   }
   std::uintmax_t bytes = 0;
   std::vector<std::string> with_kernels;
   fs::create_directories(exercise.project());
   for (const fs::path& file : files) {
-    if (std::ranges::any_of(left_out, [&](const fs::path& other) { return !other.empty() && !is_inside(options.project, other) && is_inside(file, other); })) continue;
-    if ((bytes += fs::file_size(file)) > kLargestProject) throw UsageError(options.project.string() + " has over 128 MiB. Copy what the assignment needs to a folder of its own.");
+    if (std::ranges::any_of(left_out, [&](const fs::path& other) {
+          return !other.empty() && !is_inside(options.project, other) && is_inside(file, other);
+        }))
+      continue;
+    if ((bytes += fs::file_size(file)) > kLargestProject)
+      throw UsageError(options.project.string() +
+                       " has over 128 MiB. Copy what the assignment needs to a folder of its own.");
     const std::string text = read_file(file);
-    if (text.starts_with("\177ELF") && (file.extension() == ".o" || !file.has_extension())) continue;
+    if (text.starts_with("\177ELF") && (file.extension() == ".o" || !file.has_extension()))
+      continue;
     const fs::path copy = exercise.project() / file.lexically_relative(options.project);
     fs::create_directories(copy.parent_path());
     fs::copy_file(file, copy);
-    if (text.find("__global__") != std::string::npos) with_kernels.push_back(file.lexically_relative(options.project));
+    if (text.find("__global__") != std::string::npos)
+      with_kernels.push_back(file.lexically_relative(options.project));
   }
   return with_kernels;
 }
@@ -58,35 +80,68 @@ std::string with_empty_kernels(std::string_view source) {
   std::string skeleton;
   const char* copied = source.data();
   for (const Definition& definition : definitions_in(source)) {
-    if (!mentions(definition.heading, "__global__") && !mentions(definition.heading, "__device__")) continue;
+    if (!mentions(definition.heading, "__global__") && !mentions(definition.heading, "__device__"))
+      continue;
     skeleton.append(copied, definition.body.data()).append("{\n  // TODO\n}");
     copied = definition.body.data() + definition.body.size();
   }
   return skeleton.append(copied, source.data() + source.size());
 }
 
-// Stores what the reference prints, if it prints the same twice.
-void store_output(const Exercise& exercise, const fs::path& built, std::size_t number, const fs::path& file) {
+// With * for each number that matches `number`, on the lines that speak of a time or a rate.
+std::string without_times(const std::string& output, const char* number) {
+  static const std::regex speaks_of_time(
+      R"(time|elapsed|took|speed|bandwidth|throughput|flop|b/s|[0-9 (](ms|us|ns|s|sec|msec|usec|secs|(milli|micro)?seconds)\b)",
+      std::regex::icase);
+  constexpr std::size_t kLongestLine = 300;
+  const std::regex word(fmt::format(R"([^ \t,;:=()\[\]{{}}]*{}[^ \t,;:=()\[\]{{}}]*)", number));
+  std::string text;
+  for (const std::string& line : split_lines(output))
+    text += (line.size() < kLongestLine && std::regex_search(line, speaks_of_time)
+                 ? std::regex_replace(line, word, "*")
+                 : line) +
+            '\n';
+  return text;
+}
+
+// Stores what the reference prints, if it prints the same again. Returns whether it left times out.
+bool store_output(const Exercise& exercise, const fs::path& built, std::size_t number,
+                  const fs::path& file) {
   const Size size{{{DeclaredProgram::kNameOfRun, number}}};
-  const auto output = [&] {
-    const RunOfProgram run = run_project(exercise, built, size, SizeKind::timed, sim::default_card(), {});
-    if (!run.findings.empty()) throw UsageError(fmt::format("{}\n{}No lab was made, because the reference fails `{}`.", headline(run.findings[0]), first_lines(run.errors, 5), run_at(exercise, size).command));
-    return run.output;
+  const std::string& command = run_at(exercise, size).command;
+  const auto run_on = [&](const sim::Card& card) {
+    RunOfProgram run = run_project(exercise, built, size, SizeKind::timed, card, {});
+    if (run.findings.empty()) return run;
+    throw UsageError(fmt::format("{}\n{}No lab was made, because the reference fails `{}`.",
+                                 headline(run.findings[0]), first_lines(run.errors, 5), command));
   };
-  const std::string first = output();
+  const RunOfProgram first = run_on(sim::default_card());
   const char* const remedy = "Name a text that only a right run prints, with --prints.";
-  if (first.empty()) throw UsageError(fmt::format("`{}` prints nothing to check. {}", run_at(exercise, size).command, remedy));
-  if (const auto difference = first_difference(output(), first, 0))
-    throw UsageError(fmt::format("the output of `{}` varies from run to run, as a time does: {} {}", run_at(exercise, size).command, *difference, remedy));
-  write_file(file, first);
+  if (first.output.empty())
+    throw UsageError(fmt::format("`{}` prints nothing to check. {}", command, remedy));
+  // Far slower, so that any time differs, however it is rounded.
+  sim::Card slow = sim::default_card();
+  slow.launch_call_ns = slow.copy_latency_ns = 1e7;
+  const std::string second = run_on(slow).output;
+  std::string expected =
+      first.has_read_clock ? without_times(first.output, R"(\d\.\d)") : first.output;
+  if (first.has_read_clock && first_difference(second, expected, 0))
+    expected = without_times(first.output, R"(\d)");
+  if (const auto difference = first_difference(second, expected, 0))
+    throw UsageError(fmt::format("the output of `{}` varies from run to run: {} {}", command,
+                                 *difference, remedy));
+  write_file(file, expected);
+  return std::ranges::count(expected, '*') > std::ranges::count(first.output, '*');
 }
 
 }  // namespace
 
 LabDraft draft_program(const NewLabOptions& options, const fs::path& labs, int number) {
-  if (options.runs.empty()) throw UsageError("say how to run the program on a small input, as in: --run './app small.txt'");
+  if (options.runs.empty())
+    throw UsageError("say how to run the program on a small input, as in: --run './app small.txt'");
   const fs::path file = students_file_in(options);
-  LabDraft draft{.exercise = name_exercise(options, file.stem(), labs, number), .task = "Complete the program."};
+  LabDraft draft{.exercise = name_exercise(options, file.stem(), labs, number),
+                 .task = "Complete the program."};
   Exercise& exercise = draft.exercise;
   DeclaredProgram& program = exercise.program.emplace(DeclaredProgram{file, options.build});
   for (const std::string& command : options.runs) program.runs.push_back({command});
@@ -94,31 +149,59 @@ LabDraft draft_program(const NewLabOptions& options, const fs::path& labs, int n
   exercise.declaration = options.build;
 
   const std::string reference = read_user_text(options.reference);
-  std::string skeleton = read_user_text(options.skeleton.empty() ? options.project / file : options.skeleton);
+  std::string skeleton =
+      read_user_text(options.skeleton.empty() ? options.project / file : options.skeleton);
   if (is_same_code(skeleton, reference)) {
     skeleton = with_empty_kernels(reference);
-    draft.guesses.push_back(fmt::format("The skeleton is the reference with empty kernels. Check that skeleton/{} gives no answer away.", exercise.file_name()));
+    draft.guesses.push_back(
+        fmt::format("The skeleton is the reference with empty kernels. Check that skeleton/{} "
+                    "gives no answer away.",
+                    exercise.file_name()));
   }
   write_file(exercise.reference(), reference);
   write_file(exercise.skeleton(), skeleton);
   if (const std::vector<std::string> others = copy_other_files(options, exercise); !others.empty())
-    draft.guesses.push_back(fmt::format("Students get all of project/, where these files have kernels too: {}. Delete any that is an answer.", fmt::join(others, ", ")));
+    draft.guesses.push_back(
+        fmt::format("Students get all of project/, where these files have kernels too: {}. Delete "
+                    "any that is an answer.",
+                    fmt::join(others, ", ")));
 
-  const auto output_file = [name = exercise.name](std::size_t run) { return fmt::format("{}_run{}.txt", name, run); };
+  const auto output_file = [name = exercise.name](std::size_t run) {
+    return fmt::format("{}_run{}.txt", name, run);
+  };
   if (options.prints.empty()) {
     const BuiltLibrary built = build_project(exercise, reference, sim::default_card(), {});
-    if (built.failure) throw UsageError(fmt::format("the reference does not build: {}\n{}", built.failure->message, built.failure->detail));
-    for (std::size_t run = 1; run <= program.runs.size(); ++run) store_output(exercise, built.path, run, exercise.tests() / output_file(run));
-    draft.guesses.emplace_back("A right run prints what the reference does, which is now in tests/. A number with a point may be off by 0.01%.");
+    if (built.failure)
+      throw UsageError(fmt::format("the reference does not build: {}\n{}", built.failure->message,
+                                   built.failure->detail));
+    bool has_times = false;
+    for (std::size_t run = 1; run <= program.runs.size(); ++run)
+      has_times |= store_output(exercise, built.path, run, exercise.tests() / output_file(run));
+    if (has_times)
+      draft.guesses.emplace_back(
+          "The numbers on the lines that speak of a time are not compared: the expected output has "
+          "a * for each.");
+    draft.guesses.emplace_back(
+        "A right run prints what the reference does, which is now in tests/. A number with a point "
+        "may be off by 0.01%.");
   }
-  if (options.timed.empty()) draft.guesses.emplace_back("The last run is also the timed one. If its kernels take under 20 us, little but the launches is timed: give a larger one.");
-  draft.contract = fmt::format("Your file takes the place of `{}` in `project/`, which is built with `{}`. These commands must then work:\n\n```sh\n", file.string(), options.build);
+  if (options.timed.empty())
+    draft.guesses.emplace_back(
+        "The last run is also the timed one. If its kernels take under 20 us, little but the "
+        "launches is timed: give a larger one.");
+  draft.contract = fmt::format(
+      "Your file takes the place of `{}` in `project/`, which is built with `{}`. These commands "
+      "must then work:\n\n```sh\n",
+      file.string(), options.build);
   for (const DeclaredRun& run : program.runs) draft.contract += run.command + '\n';
   draft.contract += "```\n\nThe time of the last one's kernels is graded.\n";
   draft.keys = [=, prints = options.prints](const TimedCase& marks) {
-    std::string keys = fmt::format("    program:\n      file: {}\n      build: {}\n      runs:\n", yaml_text(program.file), yaml_text(program.build));
+    std::string keys = fmt::format("    program:\n      file: {}\n      build: {}\n      runs:\n",
+                                   yaml_text(program.file), yaml_text(program.build));
     for (std::size_t run = 1; run <= program.runs.size(); ++run)
-      keys += fmt::format("        - command: {}\n          {}\n", yaml_text(program.runs[run - 1].command), prints.empty() ? "output: " + output_file(run) : "prints: " + yaml_text(prints));
+      keys += fmt::format(
+          "        - command: {}\n          {}\n", yaml_text(program.runs[run - 1].command),
+          prints.empty() ? "output: " + output_file(run) : "prints: " + yaml_text(prints));
     return keys + fmt::format("          pass: {}\n          zero: {}\n", marks.pass, marks.zero);
   };
   return draft;

@@ -81,7 +81,7 @@ std::string toolkit_version() {
 
 std::vector<int> supported_architectures() {
   const Completed listed =
-      run({.arguments = {installation().nvcc.string(), "--list-gpu-arch"}}, Seconds{60});
+      run_with_log({.arguments = {installation().nvcc.string(), "--list-gpu-arch"}}, Seconds{60});
   constexpr std::string_view kPrefix = "compute_";
   std::vector<int> architectures;
   for (const std::string& line : split_lines(listed.output)) {

@@ -20,10 +20,10 @@ constexpr Seconds kLongestCompile{3600};
 Completed run_as_it_is(const fs::path& compiler, std::vector<std::string> arguments,
                        const std::string& name = "") {
   arguments.insert(arguments.begin(), compiler);
-  return run({.arguments = std::move(arguments),
-              .environment = {{kHandoverVariable, ""}, {"LC_ALL", "C"}},
-              .name = name},
-             kLongestCompile);
+  return run_with_log({.arguments = std::move(arguments),
+                       .environment = {{kHandoverVariable, ""}, {"LC_ALL", "C"}},
+                       .name = name},
+                      kLongestCompile);
 }
 
 // The missing functions, if they all have names such as cudaIpcOpenMemHandle or cudnnCreate.
@@ -71,15 +71,20 @@ std::map<std::string, std::string> environment_for_own_build(const sim::Card& ca
   };
   const Installation& ours = installation();
   // A path in LD_PRELOAD cannot hold a space, so the library is found by its name.
-  return {{kHandoverVariable, "1"},
-          {"LD_PRELOAD", with_first("LD_PRELOAD", ours.handover_library().filename())},
-          {"LD_LIBRARY_PATH", with_first("LD_LIBRARY_PATH", fmt::format("{0}:{0}/driver", ours.handover_library().parent_path().string()))},
-          {"PATH", environment_variable("PATH") + ':' + ours.nvcc.parent_path().string()},
-          {sim::kCardVariable, sim::format_card(card)}};
+  return {
+      {kHandoverVariable, "1"},
+      {"LD_PRELOAD", with_first("LD_PRELOAD", ours.handover_library().filename())},
+      {"LD_LIBRARY_PATH",
+       with_first("LD_LIBRARY_PATH",
+                  fmt::format("{0}:{0}/driver", ours.handover_library().parent_path().string()))},
+      {"PATH", environment_variable("PATH") + ':' + ours.nvcc.parent_path().string()},
+      {sim::kCardVariable, sim::format_card(card)}};
 }
 
 bool is_for_the_simulator(std::string_view program) {
-  return program.starts_with("\177ELF") && program.find(installation().handover_library().filename().string()) != std::string_view::npos;
+  return program.starts_with("\177ELF") &&
+         program.find(installation().handover_library().filename().string()) !=
+             std::string_view::npos;
 }
 
 }  // namespace warplab

@@ -14,7 +14,8 @@ constexpr std::string_view kSeparators = " \t\r\n,;:=()[]{}";
 // Takes the next word, or the next sign that separates words. Empty at the end.
 std::string take_word(std::string_view& text) {
   text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
-  const std::size_t length = std::min(std::max<std::size_t>(text.find_first_of(kSeparators), 1), text.size());
+  const std::size_t length =
+      std::min(std::max<std::size_t>(text.find_first_of(kSeparators), 1), text.size());
   std::string word(text.substr(0, length));
   text.remove_prefix(length);
   return word;
@@ -29,23 +30,29 @@ std::optional<double> number_in(const std::string& word) {
 // Rounding for print can move a value by one in its last decimal.
 double last_decimal_of(const std::string& word) {
   const std::size_t point = word.find('.');
-  return point == std::string::npos || word.find_first_of("eE") != std::string::npos ? 0 : 1.01 * std::pow(10.0, -static_cast<double>(word.size() - point - 1));
+  return point == std::string::npos || word.find_first_of("eE") != std::string::npos
+             ? 0
+             : 1.01 * std::pow(10.0, -static_cast<double>(word.size() - point - 1));
 }
 
 bool agree(const std::string& actual, const std::string& expected, double tolerance) {
-  if (actual == expected) return true;
+  if (actual == expected || (expected == "*" && !actual.empty())) return true;
   const std::optional<double> got = number_in(actual);
   const std::optional<double> wanted = number_in(expected);
   const bool is_whole = (actual + expected).find_first_of(".eE") == std::string::npos;
-  return got && wanted && !is_whole && tolerance > 0 && std::abs(*got - *wanted) <= std::max(tolerance * std::abs(*wanted), std::min(last_decimal_of(expected), tolerance));
+  return got && wanted && !is_whole && tolerance > 0 &&
+         std::abs(*got - *wanted) <= std::max(tolerance * std::abs(*wanted),
+                                              std::min(last_decimal_of(expected), tolerance));
 }
 
 }  // namespace
 
-std::optional<std::string> first_difference(std::string_view actual, std::string_view expected, double tolerance) {
+std::optional<std::string> first_difference(std::string_view actual, std::string_view expected,
+                                            double tolerance) {
   if (actual == expected) return std::nullopt;
   if (expected.find('\0') != std::string_view::npos)
-    return fmt::format("byte {} differs from the expected one.", std::ranges::mismatch(actual, expected).in1 - actual.begin());
+    return fmt::format("byte {} differs from the expected one.",
+                       std::ranges::mismatch(actual, expected).in1 - actual.begin());
   constexpr std::size_t kLongestShown = 60;
   const char* const start = actual.data();
   if (expected.starts_with("\xef\xbb\xbf")) expected.remove_prefix(3);
@@ -54,8 +61,11 @@ std::optional<std::string> first_difference(std::string_view actual, std::string
     const std::string wanted = take_word(expected);
     if (got.empty() && wanted.empty()) return std::nullopt;
     if (agree(got, wanted, tolerance)) continue;
-    const auto shown = [&](const std::string& word) { return word.empty() ? "nothing more" : '"' + word.substr(0, kLongestShown) + '"'; };
-    return fmt::format("line {} has {}, and should have {}.", 1 + std::count(start, actual.data(), '\n'), shown(got), shown(wanted));
+    const auto shown = [&](const std::string& word) {
+      return word.empty() ? "nothing more" : '"' + word.substr(0, kLongestShown) + '"';
+    };
+    return fmt::format("line {} has {}, and should have {}.",
+                       1 + std::count(start, actual.data(), '\n'), shown(got), shown(wanted));
   }
 }
 

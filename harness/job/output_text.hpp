@@ -8,7 +8,9 @@
 namespace warplab {
 
 // The end of a sentence, or nothing if they agree. White space does not count, and a number with a
-// point or an exponent may be off by `tolerance` as a share. Bytes that are no text must be equal.
-std::optional<std::string> first_difference(std::string_view actual, std::string_view expected, double tolerance);
+// point or an exponent may be off by `tolerance` as a share. An expected * stands for any word.
+// Bytes that are no text must be equal.
+std::optional<std::string> first_difference(std::string_view actual, std::string_view expected,
+                                            double tolerance);
 
 }  // namespace warplab

@@ -48,6 +48,7 @@ void read_report(const std::string& report, const Exercise& exercise, const sim:
   for (const std::string& line : split_lines(report)) {
     const auto entry = nlohmann::json::parse(line, nullptr, false);
     if (entry.contains("finding")) run.findings.push_back(entry["finding"]);
+    run.has_read_clock = run.has_read_clock || entry.contains("clock_was_read");
     if (entry.contains("timed")) busy.add(entry["timed"]);
     if (!entry.contains("launch")) continue;
     sim::LaunchProfile launch = entry["launch"];
@@ -90,7 +91,8 @@ RunOfProgram run_project(const Exercise& exercise, const fs::path& built, const 
   Access access{.writable = folder};
   if (fs::exists(sim::machine_code_folder(built)))
     access.readable = {sim::machine_code_folder(built)};
-  const Completed ended = run(confine(command, sandbox, access), kLongestRun);
+  const Completed ended =
+      run(confine(with_variables_as_words(command), sandbox, access), kLongestRun);
   if (failed_to_confine(ended))
     throw MachineFault("the sandbox failed: " + first_lines(ended.output, 5));
   if (const auto limit = broken_limit(sandbox, ended.ending))

@@ -7,27 +7,35 @@
 namespace warplab {
 
 struct RunOfProgram {
-  std::string output{};  // its stdout
-  std::string errors{};  // its stderr
+  std::string output{};                        // its stdout
+  std::string errors{};                        // its stderr
   std::map<std::string, std::string> files{};  // that the run is to write
-  std::vector<Finding> findings{};             // the simulator's, or else that it did not end with status 0
+  std::vector<Finding> findings{};  // the simulator's, or else that it did not end with status 0
   sim::Profile profile{};
   bool is_timeout = false;
+  bool has_read_clock = false;
 };
 
 const DeclaredRun& run_at(const Exercise& exercise, const Size& size);
 
 // `built` is from build_project(). A small run has all its blocks checked.
-RunOfProgram run_project(const Exercise& exercise, const std::filesystem::path& built, const Size& size, SizeKind kind, const sim::Card& card, const Sandbox& sandbox);
+RunOfProgram run_project(const Exercise& exercise, const std::filesystem::path& built,
+                         const Size& size, SizeKind kind, const sim::Card& card,
+                         const Sandbox& sandbox);
 
 // How the run's output, or a file that it wrote, differs from what lab.yaml expects.
-std::optional<Finding> check_run_output(const Exercise& exercise, const Size& size, const RunOfProgram& run);
+std::optional<Finding> check_run_output(const Exercise& exercise, const Size& size,
+                                        const RunOfProgram& run);
 
-// Of the reference or a rung at a timed run. It is cached, and in a handout it is stored. Throws MachineFault if that file fails.
-sim::Profile profile_of_course_file(const Exercise& exercise, const std::filesystem::path& file, const Size& size, const sim::Card& card);
+// Of the reference or a rung at a timed run. It is cached, and in a handout it is stored. Throws
+// MachineFault if that file fails.
+sim::Profile profile_of_course_file(const Exercise& exercise, const std::filesystem::path& file,
+                                    const Size& size, const sim::Card& card);
 
 // What a handout carries in place of that file, by path.
-std::map<std::filesystem::path, std::string> handed_out_runs(const Exercise& exercise, const std::filesystem::path& file, const sim::Card& card);
+std::map<std::filesystem::path, std::string> handed_out_runs(const Exercise& exercise,
+                                                             const std::filesystem::path& file,
+                                                             const sim::Card& card);
 sim::Card card_of_handed_out_runs(const Exercise& exercise);
 
 }  // namespace warplab

@@ -52,9 +52,10 @@ std::vector<std::string> bubblewrap_arguments(const Grants& grants, const fs::pa
   return words;
 }
 
-std::vector<std::string> entry_arguments(SandboxKind kind, const Grants& grants) {
+std::vector<std::string> entry_arguments(SandboxKind kind, const Grants& grants, bool is_build) {
   std::vector<std::string> words{installation().sandbox_launcher(), "enter",
                                  std::string(name_of(kind)), grants.writable};
+  if (is_build) words.emplace_back("build");
   if (kind == SandboxKind::landlock) {
     for (const fs::path& place : grants.readable.places) words.push_back("read=" + place.string());
     for (const fs::path& device : grants.devices) words.push_back("use=" + device.string());
@@ -106,7 +107,7 @@ Command confine(Command command, const Sandbox& sandbox, const Access& access) {
     words.insert(words.end(), more.begin(), more.end());
   };
   if (sandbox.kind == SandboxKind::bubblewrap) append(bubblewrap_arguments(grants, command.folder));
-  append(entry_arguments(sandbox.kind, grants));
+  append(entry_arguments(sandbox.kind, grants, access.is_build));
   append(command.arguments);
   command.arguments = std::move(words);
   return command;

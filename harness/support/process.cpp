@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "harness/support/errors.hpp"
+#include "harness/support/files.hpp"
 
 namespace warplab {
 namespace {
@@ -57,6 +58,10 @@ void become(const Command& command, int output, char** arguments, char** environ
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
   }
+  if (!command.output_file.empty()) {
+    const int file = open(command.output_file.c_str(), O_WRONLY | O_CLOEXEC);
+    if (dup2(file, STDOUT_FILENO) < 0 || dup2(file, STDERR_FILENO) < 0) return;
+  }
   // By way of copies, since either may have the number that the other is to get.
   const int channel = fcntl(command.channel, F_DUPFD_CLOEXEC, kBackingFileDescriptor + 1);
   const int backing_file = fcntl(command.backing_file, F_DUPFD_CLOEXEC, kBackingFileDescriptor + 1);
@@ -75,7 +80,8 @@ std::string Ending::describe() const {
 }
 
 Process::Process(const Command& command)
-    : has_own_group_(command.capture_output), output_(make_output_file()) {
+    : has_own_group_(command.capture_output),
+      output_(command.capture_output ? make_output_file() : Descriptor()) {
   std::vector<std::string> arguments = command.arguments;
   if (!command.name.empty()) arguments[0] = command.name;
   std::vector<std::string> environment = environment_with(command.environment);
@@ -136,6 +142,7 @@ Ending Process::wait(Seconds limit) {
 }
 
 std::string Process::output() const {
+  if (output_.number() < 0) return "";
   // The child shares our file position, which therefore tells how much it wrote.
   const off_t written = std::clamp<off_t>(lseek(output_.number(), 0, SEEK_CUR), 0, kOutputLimit);
   std::string text(static_cast<std::size_t>(written), '\0');
@@ -147,6 +154,15 @@ Completed run(const Command& command, Seconds limit) {
   Process process(command);
   const Ending ending = process.wait(limit);
   return {ending, process.output()};
+}
+
+Completed run_with_log(Command command, Seconds limit) {
+  const TemporaryFolder folder;
+  command.capture_output = false;
+  command.output_file = folder.path() / "log";
+  write_file(command.output_file, "");
+  const Ending ending = run(command, limit).ending;
+  return {ending, read_file(command.output_file)};
 }
 
 }  // namespace warplab

@@ -20,8 +20,9 @@ struct Command {
   std::map<std::string, std::string> environment{};  // added to ours
   std::string name{};                                // its argv[0], if that is not to be its path
   bool capture_output = true;                        // otherwise it shares our terminal
-  int channel = -1;                                  // handed over as kChannelDescriptor
-  int backing_file = -1;                             // handed over as kBackingFileDescriptor
+  std::filesystem::path output_file{};  // if so, an existing file that takes its output instead
+  int channel = -1;                     // handed over as kChannelDescriptor
+  int backing_file = -1;                // handed over as kBackingFileDescriptor
 };
 
 inline constexpr int kChannelDescriptor = 3;
@@ -68,5 +69,8 @@ struct Completed {
 };
 
 Completed run(const Command& command, Seconds limit);
+
+// The same by way of a temporary file, for use inside a sandbox, which allows no buffer in memory.
+Completed run_with_log(Command command, Seconds limit);
 
 }  // namespace warplab

@@ -21,17 +21,30 @@ bool is_for_the_student(const fs::path& path) {
   return folder != "tests" && folder != "skeleton" && path.filename() != "lab.yaml";
 }
 
-}  // namespace
-
+// `course` is empty for warplab's own.
 FileSet workspace_tools(const fs::path& course) {
   const fs::path& source = installation().source;
   FileSet files{{"grade", {template_text(source, "workspace_grade.sh"), true}},
-                {"CTestTestfile.cmake", {"set(grader \"${CMAKE_CURRENT_LIST_DIR}/grade\")\n" + read_file(source / "cmake/LabTests.cmake")}},
+                {"CTestTestfile.cmake",
+                 {"set(grader ./grade)\n" + read_file(source / "cmake/LabTests.cmake")}},
                 {"CTestCustom.cmake", {template_text(source, "workspace_ctest_custom.cmake")}},
-                {".gitignore", {fmt::format("/build/\n/Testing/\n/{}/*\n!/{}\n!/{}\n", kStateFolder, kWorkspaceMark, kCourseMark)}},
+                {".gitignore",
+                 {fmt::format("/build/\n/Testing/\n/{}/*\n!/{}\n!/{}\n", kStateFolder,
+                              kWorkspaceMark, kCourseMark)}},
                 {kWorkspaceMark, {installation().grader().string() + '\n'}}};
   if (!course.empty()) files[kCourseMark] = {course.string() + '\n'};
   return files;
+}
+
+}  // namespace
+
+void add_workspace_tools(const fs::path& course) {
+  if (fs::exists(course / "harness")) return;  // a checkout has its own
+  for (const auto& [path, file] : workspace_tools(".")) {
+    if (fs::exists(fs::symlink_status(course / path))) continue;
+    write_file(course / path, file.contents);
+    if (file.is_executable) fs::permissions(course / path, fs::perms{0111}, fs::perm_options::add);
+  }
 }
 
 int write_workspace(const fs::path& folder) {

@@ -1,12 +1,12 @@
 // A student's own folder, for use with an installed grader.
 #pragma once
 
-#include "grader/teach/distribution/file_set.hpp"
+#include <filesystem>
 
 namespace warplab {
 
-// What makes ./grade and ctest work in a folder. `course` is empty for warplab's own.
-FileSet workspace_tools(const std::filesystem::path& course);
+// Adds what makes ./grade and ctest work in a course's own folder, and replaces no file.
+void add_workspace_tools(const std::filesystem::path& course);
 
 // These return the exit status.
 int write_workspace(const std::filesystem::path& folder);

@@ -47,6 +47,10 @@ void restrict_files(const FileRules& rules);
 // Refuses the calls that reach the network, other processes, or files' attributes. Returns false if
 // this build has no libseccomp.
 enum class NewFiles { allowed, refused };
-bool restrict_system_calls(NewFiles new_files);
+
+// A file's mode and times never change. Build tools stop if they are told so, and get a success
+// instead.
+enum class ModeChanges { fail, are_ignored };
+bool restrict_system_calls(NewFiles new_files, ModeChanges mode_changes);
 
 }  // namespace warplab

@@ -88,9 +88,10 @@ void shield_other_processes(Filter& filter) {
 }
 
 // Landlock guards what files hold, but not these.
-void shield_file_attributes(Filter& filter) {
-  filter.refuse({"chmod", "fchmod", "fchmodat", "chown", "fchown", "lchown", "fchownat", "utime",
-                 "utimes", "futimesat", "utimensat", "truncate", "setxattr", "lsetxattr",
+void shield_file_attributes(Filter& filter, ModeChanges mode_changes) {
+  filter.refuse({"chmod", "fchmod", "fchmodat", "utime", "utimes", "futimesat", "utimensat"}, {},
+                mode_changes == ModeChanges::fail ? EPERM : 0);
+  filter.refuse({"chown", "fchown", "lchown", "fchownat", "truncate", "setxattr", "lsetxattr",
                  "fsetxattr", "removexattr", "lremovexattr", "fremovexattr", "open_by_handle_at"});
   for (const int call : {kFchmodat2, kSetxattrat, kRemovexattrat, kFileSetattr}) {
     filter.refuse(call, {}, ENOSYS);
@@ -117,11 +118,11 @@ void refuse_new_files(Filter& filter) {
 
 }  // namespace
 
-bool restrict_system_calls(NewFiles new_files) {
+bool restrict_system_calls(NewFiles new_files, ModeChanges mode_changes) {
   Filter filter;
   close_the_network(filter);
   shield_other_processes(filter);
-  shield_file_attributes(filter);
+  shield_file_attributes(filter, mode_changes);
   if (new_files == NewFiles::refused) refuse_new_files(filter);
   filter.load();
   return true;
@@ -129,5 +130,7 @@ bool restrict_system_calls(NewFiles new_files) {
 
 }  // namespace warplab
 #else
-bool warplab::restrict_system_calls(NewFiles /*new_files*/) { return false; }
+bool warplab::restrict_system_calls(NewFiles /*new_files*/, ModeChanges /*mode_changes*/) {
+  return false;
+}
 #endif

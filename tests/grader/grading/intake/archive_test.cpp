@@ -47,7 +47,7 @@ TEST_F(IntakeArchive, EveryPlatformsZipOfTheExampleGivesTheSameFiles) {
                 (Names{"student_a", "student_b", "student_c", "student_d", "student_e"}));
       for (const Submission& one : all) {
         Texts expected;
-        for (const Packed& file : files_under(example / one.student.name)) {
+        for (const Packed& file : packed_files_under(example / one.student.name)) {
           expected["lab03/" + fs::path(file.path).stem().string()] = file.contents;
         }
         EXPECT_EQ(texts_of(one), expected);

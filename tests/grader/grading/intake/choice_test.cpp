@@ -43,7 +43,7 @@ TEST_F(IntakeChoice, NeverTakesTheCoursesCopiesOrLitter) {
 TEST_F(IntakeChoice, TakesOnlyTheLabFilesOfAWholeCheckout) {
   std::vector<Packed> files;
   for (const char* top : {"benchmarks/", "examples/", "labs/", "solutions/", "tests/"}) {
-    for (Packed& file : files_under(installation().course / top, top)) files.push_back(file);
+    for (Packed& file : packed_files_under(installation().course / top, top)) files.push_back(file);
   }
   files.push_back({"labs/03_reduction/sum.cu", skeleton()});
   files.push_back({"labs/03_reduction/tree.cu", kMine});

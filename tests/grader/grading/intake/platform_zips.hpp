@@ -27,12 +27,13 @@ struct Packed {
 };
 
 // The files under a folder, by name.
-inline std::vector<Packed> files_under(const fs::path& folder, const std::string& prefix = "") {
+inline std::vector<Packed> packed_files_under(const fs::path& folder,
+                                              const std::string& prefix = "") {
   std::vector<Packed> files;
   for (const fs::path& entry : sorted_entries(folder)) {
     const std::string path = prefix + entry.filename().string();
     if (fs::is_directory(entry)) {
-      for (Packed& file : files_under(entry, path + '/')) files.push_back(std::move(file));
+      for (Packed& file : packed_files_under(entry, path + '/')) files.push_back(std::move(file));
     } else {
       files.push_back({path, read_file(entry)});
     }
@@ -59,7 +60,7 @@ inline std::vector<Packed> as_download(const fs::path& folder, Download form) {
     if (form == Download::blackboard) {
       files.push_back({blackboard + ".txt", fmt::format("Name: A Student ({})\r\n", name)});
     }
-    for (Packed& file : files_under(student)) {
+    for (Packed& file : packed_files_under(student)) {
       const std::string canvas = fmt::format("{}_{}_{}_", name, id, ++attachment);
       const std::string prefixes[] = {name + '/',    canvas,       moodle + '/',
                                       moodle + "_/", moodle + '_', blackboard + '_'};
