@@ -26,7 +26,7 @@ struct Access {
   std::vector<std::filesystem::path> readable{};
   std::filesystem::path writable{};
   bool uses_gpu = false;
-  bool is_build = false;  // so a change of a file's mode is ignored, where otherwise it fails
+  bool is_build = false;  // so it may make folders, and is not told that a chmod does nothing
 };
 
 std::string_view name_of(SandboxKind kind);

@@ -20,6 +20,10 @@ constexpr std::uint64_t kUse = kRead | LANDLOCK_ACCESS_FS_WRITE_FILE | kTruncate
 constexpr std::uint64_t kWrite =
     kUse | LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_REMOVE_FILE;
 
+constexpr std::uint64_t kBuild = kWrite | LANDLOCK_ACCESS_FS_MAKE_DIR |
+                                 LANDLOCK_ACCESS_FS_REMOVE_DIR | LANDLOCK_ACCESS_FS_MAKE_SYM |
+                                 kRefer;
+
 // Every right up to the last that this version of Landlock knows.
 std::uint64_t known_rights(long version) {
   const std::uint64_t last = version >= 3   ? kTruncate
@@ -51,7 +55,7 @@ void restrict_files(const FileRules& rules) {
   };
   for (const std::string& path : rules.readable) allow(path, kRead);
   for (const std::string& path : rules.usable) allow(path, kUse);
-  if (!rules.writable.empty()) allow(rules.writable, kWrite);
+  if (!rules.writable.empty()) allow(rules.writable, rules.is_build ? kBuild : kWrite);
   require_step(syscall(SYS_landlock_restrict_self, ruleset.number(), 0) == 0, "enter Landlock");
 }
 

@@ -40,6 +40,7 @@ struct FileRules {
   std::vector<std::string> readable;
   std::vector<std::string> usable;  // may be read and written, but nothing can be made in them
   std::string writable;
+  bool is_build = false;  // so it may make folders and links there too
 };
 
 void restrict_files(const FileRules& rules);

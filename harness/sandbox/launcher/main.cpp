@@ -19,8 +19,8 @@ namespace {
   const std::string_view kind = *words++;
   const bool uses_landlock = kind == "landlock";
   FileRules rules{{}, {}, *words++};
-  const bool is_build = *words != nullptr && std::string_view(*words) == "build";
-  if (is_build) ++words;
+  rules.is_build = *words != nullptr && std::string_view(*words) == "build";
+  if (rules.is_build) ++words;
   for (; *words != nullptr && std::string_view(*words) != "--"; ++words) {
     const std::string rule = *words;
     (rule.starts_with("read=") ? rules.readable : rules.usable)
@@ -42,7 +42,8 @@ namespace {
   const bool has_only_modes = kind == "user";
   const NewFiles new_files =
       has_only_modes && rules.writable.empty() ? NewFiles::refused : NewFiles::allowed;
-  if (!restrict_system_calls(new_files, is_build ? ModeChanges::are_ignored : ModeChanges::fail) &&
+  if (!restrict_system_calls(new_files,
+                             rules.is_build ? ModeChanges::are_ignored : ModeChanges::fail) &&
       (uses_landlock || has_only_modes)) {
     throw std::runtime_error("this build has no libseccomp");
   }

@@ -5,6 +5,7 @@
 
 #include "harness/course/installation.hpp"
 #include "harness/course/manifest.hpp"
+#include "harness/sandbox/sandbox.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
@@ -248,7 +249,7 @@ TEST_F(OwnLab, AWholeProgramIsGradedFromItsMakefile) {
        replace_all(right, "i < length", "i + 1 < length"), replace_all(right, "totals;", "totals"),
        "void count_letters(const char* text, int length, int* counts) {\nfor (int i = 0; i < 26; "
        "++i) counts[i] = 0;\nwhile (length-- > 0) ++counts[text[length] - 'a'];\n}\n"},
-      {"--labs", "course"});
+      {"--labs", "course", "--sandbox", why_unusable(SandboxKind::landlock) ? "auto" : "landlock"});
   std::size_t row = 0;
   for (const char* status : {"passed", "slow", "wrong", "wrong", "compile-error", "wrong"})
     EXPECT_TRUE(has_text(rows.at(row++), status));
