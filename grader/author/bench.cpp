@@ -42,7 +42,9 @@ void build_entrants(const std::vector<Exercise>& exercises, int architecture) {
 
 Benchmark measure_ladder(const Exercise& exercise, const Request& request) {
   const FileLock turn = take_turn_on(*request.machine.card);
-  if (exercise.program) throw UsageError("`grader bench` times functions, and " + exercise.id() + " is a whole program.");
+  if (exercise.program)
+    throw UsageError("`grader bench` times functions, and " + exercise.id() +
+                     " is a whole program.");
   return run_benchmark(exercise, recipe_of(exercise), request);
 }
 

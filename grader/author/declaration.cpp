@@ -42,7 +42,8 @@ std::string check_side(const Declaration& declared, const Result& result) {
         std::max(worst, result.judgement.timings[i].ratio.median / result.exercise.timed[i].pass);
   }
   const std::string cause = explanation_of(result).cause;
-  if (declared.expect == "slow" && !cause.empty() && !declared.cause.empty() && cause != declared.cause) {
+  if (declared.expect == "slow" && !cause.empty() && !declared.cause.empty() &&
+      cause != declared.cause) {
     return fmt::format("declared the cause {}, but the explanation names {}", declared.cause,
                        cause);
   }
@@ -75,10 +76,10 @@ Declaration parse_declaration(std::string_view source, const std::string& file_n
                            declared.expect == "slow" ||
                            (declared.expect == "wrong" && !declared.on_simulator.empty());
   if (!is_complete) {
-    throw UsageError(fmt::format(
-        "{}:1: start the file with '// expect: ' and passed, correct, slow "
-        "or wrong (then '// on-simulator: ...')",
-        file_name));
+    throw UsageError(
+        fmt::format("{}:1: start the file with '// expect: ' and passed, correct, slow "
+                    "or wrong (then '// on-simulator: ...')",
+                    file_name));
   }
   return declared;
 }

@@ -13,7 +13,8 @@ namespace {
 constexpr std::uint64_t kAmpleLength = 1 << 19;
 
 // Two sets of unlike primes, so that no two formulas agree by chance. The first is for a length.
-constexpr std::array<std::array<std::uint64_t, 6>, 2> kProbeValues{{{37, 7, 5, 3, 11, 13}, {307, 5, 3, 7, 13, 11}}};
+constexpr std::array<std::array<std::uint64_t, 6>, 2> kProbeValues{
+    {{37, 7, 5, 3, 11, 13}, {307, 5, 3, 7, 13, 11}}};
 constexpr std::uint64_t kLongProbe = 2053;  // past the largest block, twice
 
 std::vector<std::string> products_of(const std::vector<std::string>& names) {
@@ -24,7 +25,9 @@ std::vector<std::string> products_of(const std::vector<std::string>& names) {
       products.push_back(fmt::format("{} * {}", names[a], names[b]));
       for (std::size_t c = b; c < names.size(); ++c) {
         products.push_back(fmt::format("{} * {} * {}", names[a], names[b], names[c]));
-        for (std::size_t d = c; d < names.size(); ++d) products.push_back(fmt::format("{} * {} * {} * {}", names[a], names[b], names[c], names[d]));
+        for (std::size_t d = c; d < names.size(); ++d)
+          products.push_back(
+              fmt::format("{} * {} * {} * {}", names[a], names[b], names[c], names[d]));
       }
     }
   }
@@ -35,15 +38,20 @@ std::vector<std::string> products_of(const std::vector<std::string>& names) {
 std::vector<std::string> formulas_over(const std::vector<std::string>& names) {
   std::vector<std::string> formulas = products_of(names);
   for (const std::string& product : products_of(names)) {
-    for (const char* form : {"{} + 1", "2 * {}", "3 * {}", "4 * {}", "2 * {} + 1"}) formulas.push_back(fmt::format(fmt::runtime(form), product));
-    for (int block = 2; block <= 2048; block *= 2) formulas.push_back(fmt::format("({} + {}) / {}", product, block - 1, block));
+    for (const char* form : {"{} + 1", "2 * {}", "3 * {}", "4 * {}", "2 * {} + 1"})
+      formulas.push_back(fmt::format(fmt::runtime(form), product));
+    for (int block = 2; block <= 2048; block *= 2)
+      formulas.push_back(fmt::format("({} + {}) / {}", product, block - 1, block));
   }
   for (const std::string& a : names) {
     formulas.push_back(fmt::format("(2 * {0} + 1) * (2 * {0} + 1)", a));
     for (const std::string& b : names) {
-      for (const char* form : {"{} + {}", "{} + {} - 1", "{} - {} + 1", "{} + 2 * {}", "{} - 2 * {}"}) {
+      for (const char* form :
+           {"{} + {}", "{} + {} - 1", "{} - {} + 1", "{} + 2 * {}", "{} - 2 * {}"}) {
         formulas.push_back(fmt::format(fmt::runtime(form), a, b));
-        for (const std::string& c : names) formulas.push_back(fmt::format("({}) * ({})", fmt::format(fmt::runtime(form), a, b), fmt::format(fmt::runtime(form), c, b)));
+        for (const std::string& c : names)
+          formulas.push_back(fmt::format("({}) * ({})", fmt::format(fmt::runtime(form), a, b),
+                                         fmt::format(fmt::runtime(form), c, b)));
       }
     }
   }
@@ -51,16 +59,24 @@ std::vector<std::string> formulas_over(const std::vector<std::string>& names) {
 }
 
 bool is_named_as_scratch(const std::string& name) {
-  return std::ranges::any_of(std::array{"scratch", "tmp", "workspace", "temp_", "_temp"}, [&](const char* word) { return name.find(word) != std::string::npos; }) || name == "temp";
+  return std::ranges::any_of(
+             std::array{"scratch", "tmp", "workspace", "temp_", "_temp"},
+             [&](const char* word) { return name.find(word) != std::string::npos; }) ||
+         name == "temp";
 }
 
 }  // namespace
 
-FunctionProbe::FunctionProbe(const Exercise& exercise, std::filesystem::path reference, std::string shown_as)
-    : function(exercise.function.value()), reference_(std::move(reference)), shown_as_(std::move(shown_as)), inputs_(load_tests(exercise).inputs) {
+FunctionProbe::FunctionProbe(const Exercise& exercise, std::filesystem::path reference,
+                             std::string shown_as)
+    : function(exercise.function.value()),
+      reference_(std::move(reference)),
+      shown_as_(std::move(shown_as)),
+      inputs_(load_tests(exercise).inputs) {
   Size size;
   for (const FunctionParameter& parameter : function.signature.parameters) {
-    if (parameter.is_whole_number()) size.values.emplace_back(parameter.name, kProbeValues[0][0] + 2 * size.values.size());
+    if (parameter.is_whole_number())
+      size.values.emplace_back(parameter.name, kProbeValues[0][0] + 2 * size.values.size());
   }
   Job given(size, kFirstCallSeed);
   if (inputs_) inputs_(given);
@@ -69,10 +85,13 @@ FunctionProbe::FunctionProbe(const Exercise& exercise, std::filesystem::path ref
   }
   for (const FunctionParameter& parameter : function.signature.parameters) {
     const auto is_this = [&](const Argument& made) { return made.buffer.name == parameter.name; };
-    if (parameter.is_array && std::ranges::none_of(given.arguments(), is_this)) arrays_.push_back(parameter.name);
+    if (parameter.is_array && std::ranges::none_of(given.arguments(), is_this))
+      arrays_.push_back(parameter.name);
   }
   if (numbers.empty() || numbers.size() > kProbeValues[0].size())
-    throw UsageError(fmt::format("{} must take one to six whole numbers, such as the length of its arrays, and it takes {}.", function.signature.name, numbers.size()));
+    throw UsageError(fmt::format(
+        "{} must take one to six whole numbers, such as the length of its arrays, and it takes {}.",
+        function.signature.name, numbers.size()));
 }
 
 Job FunctionProbe::job_of(const DeclaredFunction& trial, const Size& size) const {
@@ -82,15 +101,19 @@ Job FunctionProbe::job_of(const DeclaredFunction& trial, const Size& size) const
   return job;
 }
 
-std::uint64_t FunctionProbe::given_bytes_at(const Size& size) const { return inputs_ ? make_job(inputs_, size, kFirstCallSeed).bytes() : 0; }
+std::uint64_t FunctionProbe::given_bytes_at(const Size& size) const {
+  return inputs_ ? make_job(inputs_, size, kFirstCallSeed).bytes() : 0;
+}
 
 std::optional<Finding> FunctionProbe::failure_of(const Job& job, RunMode mode) try {
   constexpr std::uint64_t kBudget = 1'000'000'000;
-  if (!worker_ || job.bytes() > kAmpleLength * 64) worker_.emplace(simulator_files(sim::default_card(), job), reference_).load();
+  if (!worker_ || job.bytes() > kAmpleLength * 64)
+    worker_.emplace(simulator_files(sim::default_card(), job), reference_).load();
   const DeviceRun run = worker_->call(job, {mode, kBudget, kBudget / 10}, Seconds{300});
   instructions_ = run.instructions;
   if (run.stop == Stop::none) return std::nullopt;
-  throw Rejected{{{.kind = FindingKind::hang, .message = "it is still running after a billion warp instructions."}}};
+  throw Rejected{{{.kind = FindingKind::hang,
+                   .message = "it is still running after a billion warp instructions."}}};
 } catch (const Rejected& rejected) {
   worker_.reset();
   Finding finding = rejected.findings[0];
@@ -103,7 +126,8 @@ std::optional<Finding> FunctionProbe::failure_of(const Job& job, RunMode mode) t
 // For each array in turn, the least length with which the call stays inside it.
 std::optional<FunctionProbe::Measured> FunctionProbe::measure_lengths(const Size& size) {
   DeclaredFunction trial = function;
-  for (const std::string& name : arrays_) trial.arrays[name] = {ArrayUse::in_place, std::to_string(kAmpleLength)};
+  for (const std::string& name : arrays_)
+    trial.arrays[name] = {ArrayUse::in_place, std::to_string(kAmpleLength)};
   const Job ample = job_of(trial, size);
   if (const std::optional<Finding> failure = failure_of(ample, RunMode::probe)) {
     if (!first_failure_) first_failure_ = failure;
@@ -152,7 +176,9 @@ bool FunctionProbe::fit_lengths(const std::vector<Size>& sizes) {
     if (count.empty()) count = first_fit(formulas_over(names), 1);
     if (count.empty() && step == 1) count = first_fit(products_of(names), 0.5);
     if (count.empty() && first_misfit_.empty())
-      first_misfit_ = fmt::format("the reference uses {} elements of `{}` with {}, and {} with {}", all[0].lengths.at(array), array, sizes[0].describe(), all[1].lengths.at(array), sizes[1].describe());
+      first_misfit_ = fmt::format("the reference uses {} elements of `{}` with {}, and {} with {}",
+                                  all[0].lengths.at(array), array, sizes[0].describe(),
+                                  all[1].lengths.at(array), sizes[1].describe());
     if (count.empty()) return false;
     function.arrays[array] = {ArrayUse::in_place, count};
   }
@@ -174,19 +200,26 @@ void FunctionProbe::learn_uses(const Size& size) {
     const bool is_changed = after != initial_bytes(argument.buffer, 0, after.size());
     has_nan = has_nan || (is_changed && first_without_value(argument, after));
     if (is_changed) written.push_back(name);
-    if (is_changed && !function.arrays.contains(name)) function.arrays[name] = {ArrayUse::in_place, "0"};
+    if (is_changed && !function.arrays.contains(name))
+      function.arrays[name] = {ArrayUse::in_place, "0"};
     if (!is_changed && function.arrays.contains(name)) function.arrays[name].use = ArrayUse::input;
   }
   if (has_nan && !std::exchange(function.has_positive_inputs, true)) return learn_uses(size);
-  if (written.empty()) throw UsageError(fmt::format("with {}, {} changes none of its arrays, so there is nothing to check.", size.describe(), function.signature.name));
+  if (written.empty())
+    throw UsageError(
+        fmt::format("with {}, {} changes none of its arrays, so there is nothing to check.",
+                    size.describe(), function.signature.name));
   for (const std::string& name : written) {
     if (std::ranges::count(arrays_, name) == 0) continue;
     DeclaredFunction trial = function;
     trial.arrays[name].use = ArrayUse::output;
     const Job unwritten = job_of(trial, size);
     if (failure_of(unwritten, RunMode::small)) continue;
-    if (!first_without_value(unwritten.arguments()[unwritten.index_of(name)], after_call(unwritten, name))) function.arrays[name].use = ArrayUse::output;
-    if (is_named_as_scratch(name) && written.size() > 1) function.arrays[name].use = ArrayUse::scratch;
+    if (!first_without_value(unwritten.arguments()[unwritten.index_of(name)],
+                             after_call(unwritten, name)))
+      function.arrays[name].use = ArrayUse::output;
+    if (is_named_as_scratch(name) && written.size() > 1)
+      function.arrays[name].use = ArrayUse::scratch;
   }
 }
 
@@ -195,7 +228,8 @@ void FunctionProbe::learn_arrays() {
     std::vector<Size> sizes(kProbeValues.size());
     for (std::size_t set = 0; set < sizes.size(); ++set) {
       for (std::size_t i = 0; i < numbers.size(); ++i) {
-        const std::size_t place = step > 1 ? (i + 1) % kProbeValues[set].size() : (i + numbers.size() - long_one) % numbers.size();
+        const std::size_t place = step > 1 ? (i + 1) % kProbeValues[set].size()
+                                           : (i + numbers.size() - long_one) % numbers.size();
         sizes[set].values.emplace_back(numbers[i], step * kProbeValues[set][place]);
       }
     }
@@ -210,13 +244,24 @@ void FunctionProbe::learn_arrays() {
     }
   }
   if (!first_misfit_.empty())
-    throw UsageError(first_misfit_ + ", and no usual length fits that. If it reads past its arrays, mend that. Otherwise make that array in a function of your own, and name its file with --inputs.");
-  const bool has_indices = std::ranges::any_of(function.signature.parameters, [&](const FunctionParameter& parameter) {
-    return parameter.is_array && !is_floating(parameter.type) && std::ranges::count(arrays_, parameter.name) > 0;
-  });
-  const bool strays = first_failure_->kind == FindingKind::out_of_bounds || first_failure_->kind == FindingKind::hang || first_failure_->kind == FindingKind::bad_pointer;
-  refuse(*first_failure_, has_indices && strays ? " Its arrays of integers got random values. If they hold indices, make them in a function of your own, and name its file with --inputs."
-                                      : " The function gets pointers to device memory. If it takes the host's, grade the whole program with --project.");
+    throw UsageError(
+        first_misfit_ +
+        ", and no usual length fits that. If it reads past its arrays, mend that. Otherwise make "
+        "that array in a function of your own, and name its file with --inputs.");
+  const bool has_indices =
+      std::ranges::any_of(function.signature.parameters, [&](const FunctionParameter& parameter) {
+        return parameter.is_array && !is_floating(parameter.type) &&
+               std::ranges::count(arrays_, parameter.name) > 0;
+      });
+  const bool strays = first_failure_->kind == FindingKind::out_of_bounds ||
+                      first_failure_->kind == FindingKind::hang ||
+                      first_failure_->kind == FindingKind::bad_pointer;
+  refuse(*first_failure_,
+         has_indices && strays
+             ? " Its arrays of integers got random values. If they hold indices, make them in a "
+               "function of your own, and name its file with --inputs."
+             : " The function gets pointers to device memory. If it takes the host's, grade the "
+               "whole program with --project.");
 }
 
 std::pair<std::uint64_t, std::uint64_t> FunctionProbe::cost_at(const Size& size) {
@@ -227,7 +272,8 @@ std::pair<std::uint64_t, std::uint64_t> FunctionProbe::cost_at(const Size& size)
 
 void FunctionProbe::refuse(Finding finding, const std::string& remedy) const {
   finding.file = shown_as_;
-  throw UsageError(fmt::format("{}\nNo lab was made, because the reference fails.{}", headline(finding), remedy));
+  throw UsageError(fmt::format("{}\nNo lab was made, because the reference fails.{}",
+                               headline(finding), remedy));
 }
 
 }  // namespace warplab

@@ -3,16 +3,16 @@
 #pragma once
 
 #include "harness/course/count.hpp"
+#include "harness/course/manifest.hpp"
 #include "harness/job/job.hpp"
 #include "harness/judge/worker.hpp"
-
-#include "harness/course/manifest.hpp"
 
 namespace warplab {
 
 class FunctionProbe {
  public:
-  // The exercise has its signature and constants. `reference` is its library, and `shown_as` its name for messages.
+  // The exercise has its signature and constants. `reference` is its library, and `shown_as` its
+  // name for messages.
   FunctionProbe(const Exercise& exercise, std::filesystem::path reference, std::string shown_as);
 
   // Fills in the arrays of `function`. Throws UsageError if the reference fails, or fits no length.

@@ -57,8 +57,9 @@ std::string fate_of(const Judgement& judgement) {
 using Solutions = std::vector<std::pair<const Exercise*, fs::path>>;
 
 // Calls `tell` for one mutant at a time, and returns how many had each fate.
-std::map<std::string, int> grade_mutants(const Solutions& solutions, Request shared, std::size_t per_file,
-                                         const std::function<void(const Mutant&, const std::string& fate)>& tell) {
+std::map<std::string, int> grade_mutants(
+    const Solutions& solutions, Request shared, std::size_t per_file,
+    const std::function<void(const Mutant&, const std::string& fate)>& tell) {
   shared.is_experiment = true;
   shared.is_course_file = false;
   const TemporaryFolder folder;
@@ -87,7 +88,8 @@ std::map<std::string, int> grade_mutants(const Solutions& solutions, Request sha
 
 void print_mutant(const Mutant& mutant, const std::string& fate) {
   const auto& [original, mutation] = mutant;
-  fmt::print("{}\t{}\t{}:{}\t{}\n", fate, mutation.kind, printable(original.string()), mutation.line,
+  fmt::print("{}\t{}\t{}:{}\t{}\n", fate, mutation.kind, printable(original.string()),
+             mutation.line,
              printable(mutation.text.substr(mutation.text.find_first_not_of(" \t"))));
 }
 
@@ -99,7 +101,8 @@ int mutate(const Selection& selection, std::size_t per_file) {
   const Request shared = request_for(selection);
   Solutions solutions;
   for (const Exercise& exercise : exercises) {
-    for (const fs::path& file : right_solutions_of(exercise)) solutions.emplace_back(&exercise, file);
+    for (const fs::path& file : right_solutions_of(exercise))
+      solutions.emplace_back(&exercise, file);
   }
   std::map<std::string, int> fates = grade_mutants(solutions, shared, per_file, print_mutant);
   fmt::print("Seed {}: {} caught, {} survived, {} unfinished, {} uncompiled\n", shared.seed,
@@ -108,13 +111,21 @@ int mutate(const Selection& selection, std::size_t per_file) {
 }
 
 void report_strength(const Exercise& exercise, const Request& shared, std::size_t count) {
-  std::map<std::string, int> fates = grade_mutants({{&exercise, exercise.reference()}}, shared, count, [](const Mutant& mutant, const std::string& fate) {
-    if (fate == "survived" || fate == "unfinished") print_mutant(mutant, fate);
-  });
+  std::map<std::string, int> fates =
+      grade_mutants({{&exercise, exercise.reference()}}, shared, count,
+                    [](const Mutant& mutant, const std::string& fate) {
+                      if (fate == "survived" || fate == "unfinished") print_mutant(mutant, fate);
+                    });
   const int missed = fates["survived"] + fates["unfinished"];
-  if (fates["caught"] + missed == 0) return fmt::print("{}: the reference has no place for a mistake of the kinds that `grader mutate` makes.\n", exercise.id());
-  fmt::print("{}: the tests caught {} of {} mistakes that were put into the reference.{}\n", exercise.id(), fates["caught"], fates["caught"] + missed,
-             missed > 0 ? " The others are above. Some such changes are still right; for any that is not, add a size or a run that shows it." : "");
+  if (fates["caught"] + missed == 0)
+    return fmt::print(
+        "{}: the reference has no place for a mistake of the kinds that `grader mutate` makes.\n",
+        exercise.id());
+  fmt::print("{}: the tests caught {} of {} mistakes that were put into the reference.{}\n",
+             exercise.id(), fates["caught"], fates["caught"] + missed,
+             missed > 0 ? " The others are above. Some such changes are still right; for any that "
+                          "is not, add a size or a run that shows it."
+                        : "");
 }
 
 }  // namespace warplab

@@ -43,8 +43,12 @@ std::string with_usual_spaces(std::string code) {
   static const std::regex comparison(R"(([\w)\]])(<=|>=|<|>)([\w(]))");
   static const std::regex condition(R"(\b(if|for|while) \()");
   code = std::regex_replace(code, keyword, "$1 (");
-  const bool has_brackets_of_a_type = code.find("_cast<") != std::string::npos || code.find("<<<") != std::string::npos || code.find(">(") != std::string::npos;
-  return std::regex_search(code, condition) && !has_brackets_of_a_type ? std::regex_replace(code, comparison, "$1 $2 $3") : code;
+  const bool has_brackets_of_a_type = code.find("_cast<") != std::string::npos ||
+                                      code.find("<<<") != std::string::npos ||
+                                      code.find(">(") != std::string::npos;
+  return std::regex_search(code, condition) && !has_brackets_of_a_type
+             ? std::regex_replace(code, comparison, "$1 $2 $3")
+             : code;
 }
 
 // A change to these lines would be no mistake of the kinds above, or would not compile.

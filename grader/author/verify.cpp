@@ -48,7 +48,8 @@ std::vector<Check> checks_of(const Exercise& exercise) {
     return rung.file == exercise.naive() && rung.declared.expect == "slow";
   };
   if (!exercise.naive_rung.empty() && std::ranges::none_of(rungs, is_naive))
-    throw UsageError(fmt::format("{} is the naive solution, so start it with `// expect: slow`", exercise.naive().string()));
+    throw UsageError(fmt::format("{} is the naive solution, so start it with `// expect: slow`",
+                                 exercise.naive().string()));
   if (!exercise.fastest_rung.empty() && rungs.back().file != exercise.fastest()) {
     throw UsageError(fmt::format("the `record` of {} must be the last rung, {}", exercise.id(),
                                  rungs.back().file.filename().string()));
@@ -68,7 +69,8 @@ Task hopper_task(const Exercise& exercise, const fs::path& file, const Request& 
 }
 
 std::string build_problem(const Task& task, const BuildOptions& options) {
-  const BuiltLibrary built = build_library(task.exercise, read_user_text(task.request.source), options);
+  const BuiltLibrary built =
+      build_library(task.exercise, read_user_text(task.request.source), options);
   return built.failure ? headline(*built.failure) : "";
 }
 
@@ -94,16 +96,25 @@ bool report(const fs::path& file, const std::string& outcome, const std::string&
 
 // For a lab that lab.yaml declares, whose author may not have chosen its marks.
 void advise_on_marks(const Exercise& exercise, const std::vector<Result>& results) {
-  const auto naive = std::ranges::find_if(results, [&](const Result& result) { return result.judgement.request.source == exercise.naive(); });
+  const auto naive = std::ranges::find_if(results, [&](const Result& result) {
+    return result.judgement.request.source == exercise.naive();
+  });
   if (naive == results.end())
-    fmt::print("{}: with no slow solution, nothing shows whether the pass mark teaches a lesson. Name one with 'naive'.\n", exercise.id());
+    fmt::print(
+        "{}: with no slow solution, nothing shows whether the pass mark teaches a lesson. Name one "
+        "with 'naive'.\n",
+        exercise.id());
   for (std::size_t i = 0; naive != results.end() && i < naive->judgement.timings.size(); ++i) {
     const Timing& timing = naive->judgement.timings[i];
     const TimedCase marks = suggested_marks({}, timing.ratio.median);
-    fmt::print("{}: with {}, the slow solution takes {:.2f}x the reference's time. {}\n", exercise.id(), timing.size, timing.ratio.median,
-               is_slow_enough(timing.ratio.median)
-                   ? fmt::format("The lesson shows. Suggested marks: pass {}, zero {}; lab.yaml has {} and {}.", marks.pass, marks.zero, exercise.timed[i].pass, exercise.timed[i].zero)
-                   : "The lesson does not show. Try a larger size, or a faster reference.");
+    fmt::print(
+        "{}: with {}, the slow solution takes {:.2f}x the reference's time. {}\n", exercise.id(),
+        timing.size, timing.ratio.median,
+        is_slow_enough(timing.ratio.median)
+            ? fmt::format(
+                  "The lesson shows. Suggested marks: pass {}, zero {}; lab.yaml has {} and {}.",
+                  marks.pass, marks.zero, exercise.timed[i].pass, exercise.timed[i].zero)
+            : "The lesson does not show. Try a larger size, or a faster reference.");
   }
 }
 
@@ -128,7 +139,8 @@ int verify(const Selection& selection, const fs::path& table) {
     for (const Check& check : checks_of(exercise)) {
       checks.push_back(check);
       tasks.push_back(make_task(exercise, check.file, shared));
-      tasks.back().request.is_course_file = exercise.declaration.empty();  // an instructor's files may warn
+      tasks.back().request.is_course_file =
+          exercise.declaration.empty();  // an instructor's files may warn
       if (!machine.card || check.declared.on_card.empty() || exercise.program) continue;
       checks.push_back(check);
       tasks.push_back(tasks.back());
@@ -167,7 +179,8 @@ int verify(const Selection& selection, const fs::path& table) {
   for (const Exercise& exercise : exercises) {
     if (!exercise.declaration.empty()) advise_on_marks(exercise, results);
     // Files of mistakes are the author's own measure of the tests.
-    if (failed == 0 && sorted_entries(exercise.ladder() / "wrong").empty()) report_strength(exercise, shared, kMutantsOfReference);
+    if (failed == 0 && sorted_entries(exercise.ladder() / "wrong").empty())
+      report_strength(exercise, shared, kMutantsOfReference);
   }
   if (!table.empty()) write_file(table, render_agreement(results));
   fmt::print("{} passed, {} failed\n", results.size() + only_compiled.size() - failed, failed);

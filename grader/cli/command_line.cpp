@@ -48,7 +48,10 @@ CLI::App& CommandLine::add_default_command(std::function<int()> action) {
 }
 
 void CommandLine::add_labs_folder_option(CLI::App& command) {
-  command.add_option("--labs", selection.labs_folder, "A folder with labs of your own, in place of warplab's")->check(CLI::ExistingDirectory);
+  command
+      .add_option("--labs", selection.labs_folder,
+                  "A folder with labs of your own, in place of warplab's")
+      ->check(CLI::ExistingDirectory);
 }
 
 void CommandLine::add_lab_option(CLI::App& command) {

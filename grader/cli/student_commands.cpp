@@ -48,12 +48,15 @@ void add_study_commands(CommandLine& line) {
 
 void add_workspace_commands(CommandLine& line) {
   auto& folder = line.make_options<std::filesystem::path>();
-  CLI::App& init = line.add_command("init", "Lay out a workspace for a student", [&] { return write_workspace(folder); });
+  CLI::App& init = line.add_command("init", "Lay out a workspace for a student",
+                                    [&] { return write_workspace(folder); });
   init.add_option("folder", folder, "A new or empty folder")->required();
   line.add_labs_folder_option(init);
 
   auto& test = line.make_options<std::string>();
-  CLI::App& tests = line.add_command("ctest-exercise", "", [&] { return run_exercise_tests(line.selection.exercise, test) ? kExitGraded : kExitFailed; });
+  CLI::App& tests = line.add_command("ctest-exercise", "", [&] {
+    return run_exercise_tests(line.selection.exercise, test) ? kExitGraded : kExitFailed;
+  });
   tests.add_option("exercise", line.selection.exercise)->required();
   tests.add_option("test", test);
   line.add_command("ctest-list", "", list_exercises_for_ctest);

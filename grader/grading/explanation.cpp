@@ -90,8 +90,10 @@ Explanation praise(const TimedCall& yours, const Comparison& profiles) {
   Explanation explanation;
   if (!profiles.naive.launches.empty()) {
     const sim::CallTotals naive(profiles.naive);
-    const sim::CauseRow& row = row_of(advise(naive, sim::CallTotals(profiles.reference)).front().cause);
-    explanation.text = fmt::format("In the naive version, {}. In yours, {}.", row.fact(naive, yours.card), row.fact(call, yours.card));
+    const sim::CauseRow& row =
+        row_of(advise(naive, sim::CallTotals(profiles.reference)).front().cause);
+    explanation.text = fmt::format("In the naive version, {}. In yours, {}.",
+                                   row.fact(naive, yours.card), row.fact(call, yours.card));
   }
   // The exercise's own advice is for getting past its pass mark, which this solution has done.
   TimedCall general = yours;

@@ -18,7 +18,8 @@ CourseFile read_course_file(const Selection& selection) {
 
 void choose_course(const Selection& selection) {
   if (!selection.labs_folder.empty()) return use_course(selection.labs_folder);
-  if (const std::filesystem::path folder = read_course_file(selection).folder; !folder.empty()) use_course(selection.course_file.parent_path() / folder);
+  if (const std::filesystem::path folder = read_course_file(selection).folder; !folder.empty())
+    use_course(selection.course_file.parent_path() / folder);
 }
 
 std::vector<Lab> load_labs(const Selection& selection) {

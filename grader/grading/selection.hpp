@@ -20,7 +20,7 @@ struct Selection {
   bool includes_electives = false;
   std::filesystem::path course_file{};
   std::filesystem::path labs_folder{};  // a course of the user's own
-  bool has_no_sandbox = false;  // for the files of --submission
+  bool has_no_sandbox = false;          // for the files of --submission
 };
 
 // An empty one if none is named. Throws UsageError.

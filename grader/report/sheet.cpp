@@ -195,12 +195,12 @@ class Sheet {
           std::max(timing.ratio.high - timing.ratio.median, timing.ratio.median - timing.ratio.low);
       const std::string spread =
           judgement.basis == Basis::measured ? fmt::format(" +/-{:.2f}", half_width) : "";
-      paragraph(
-          fmt::format("yours {}, reference {}{}: {:.2f}x{} ({}); "
-                      "pass mark {:.2f}x",
-                      format_duration(timing.yours), format_duration(timing.reference),
-                      result.exercise.naive_rung.empty() ? "" : ", naive " + format_duration(timing.naive), timing.ratio.median, spread,
-                      name_of(judgement.basis), pass_mark(result, i)));
+      paragraph(fmt::format(
+          "yours {}, reference {}{}: {:.2f}x{} ({}); "
+          "pass mark {:.2f}x",
+          format_duration(timing.yours), format_duration(timing.reference),
+          result.exercise.naive_rung.empty() ? "" : ", naive " + format_duration(timing.naive),
+          timing.ratio.median, spread, name_of(judgement.basis), pass_mark(result, i)));
       for (const std::string& doubt : doubts_about(result, i)) paragraph(doubt);
     }
     if (result.inconclusive) {

@@ -31,7 +31,8 @@ std::string next_step_for(const Result& result) {
       is_in_labs ? "Then run: ./grade --exercise " + exercise.name : "Then grade it again.";
   switch (result.status) {
     case Status::passed:
-      return !find_work_root() || exercise.naive_rung.empty() || !std::filesystem::exists(work_root() / "solutions")
+      return !find_work_root() || exercise.naive_rung.empty() ||
+                     !std::filesystem::exists(work_root() / "solutions")
                  ? "all passed. See how far below the reference's time you can get."
                  : "all passed. See how much further the ladders in solutions/ go.";
     case Status::not_started:
@@ -47,7 +48,10 @@ std::string next_step_for(const Result& result) {
       return is_in_labs
                  ? fmt::format("speed up {}. For a hint: ./grade hint {}", file, exercise.name)
                  : fmt::format("speed up {}. {}{}", file,
-                               has_tried_cause(result) || exercise.hints.empty() ? "" : exercise.hints.back() + ' ', then);
+                               has_tried_cause(result) || exercise.hints.empty()
+                                   ? ""
+                                   : exercise.hints.back() + ' ',
+                               then);
     default:
       return fmt::format("{} is not fully graded: see the reason above, and run this again.",
                          exercise.id());
@@ -100,7 +104,8 @@ std::string lesson_of(const Result& result) {
   const Timing& telling = result.judgement.timings[telling_case(result)];
   const std::optional<Takeaway>& takeaway = result.exercise.takeaway;
   const std::string& lesson = result.exercise.lesson;
-  if (lesson.empty()) return takeaway ? fmt::format("Lesson: {}. {}", takeaway->name, takeaway->text) : "";
+  if (lesson.empty())
+    return takeaway ? fmt::format("Lesson: {}. {}", takeaway->name, takeaway->text) : "";
   const bool has_only_course_times =
       lesson.find("{naive") != std::string::npos && lesson.find("{yours") == std::string::npos;
   return fmt::format(
@@ -156,7 +161,8 @@ std::vector<std::string> closer_look(const Result& result,
                                ? judgement.timings[telling_case(result)].size
                                : "";
   if (!size.empty()) words.push_back("--size " + shell_word(replace_all(size, " ", "")));
-  if (!is_slow && !result.exercise.program) words.push_back(fmt::format("--seed {}", judgement.request.seed));
+  if (!is_slow && !result.exercise.program)
+    words.push_back(fmt::format("--seed {}", judgement.request.seed));
   words.insert(words.end(), options.begin(), options.end());
   return words;
 }

@@ -63,7 +63,9 @@ int run_nvcc(const Selection& selection, const Arguments& arguments) {
 int run_own_command(const Selection& selection, const std::string& checks,
                     const Arguments& command) {
   if (command.empty()) throw UsageError("name a command after --, as in: grader exec -- make");
-  Command own{.arguments = command, .environment = environment_for_own_build(card_for_program(selection)), .capture_output = false};
+  Command own{.arguments = command,
+              .environment = environment_for_own_build(card_for_program(selection)),
+              .capture_output = false};
   if (!checks.empty()) own.environment[sim::kChecksVariable] = checks;
   Ending ending;
   try {

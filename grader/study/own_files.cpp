@@ -68,7 +68,8 @@ Sandbox sandbox_for(const Selection& selection, const fs::path& submission,
 
 std::vector<std::string> options_to_repeat(const Selection& selection, const fs::path& submission) {
   std::vector<std::string> options;
-  if (!selection.labs_folder.empty()) options.push_back("--labs " + shell_word(selection.labs_folder));
+  if (!selection.labs_folder.empty())
+    options.push_back("--labs " + shell_word(selection.labs_folder));
   if (!submission.empty()) options.push_back("--submission " + shell_word(submission));
   if (selection.has_no_sandbox) options.emplace_back("--no-sandbox");
   if (!selection.card.empty()) options.push_back("--card " + shell_word(selection.card));

@@ -196,11 +196,18 @@ int show_size(const Exercise& exercise, const Judgement& built, const Size& size
 int show_run(const Exercise& exercise, const Judgement& built, const Size& size) {
   const bool is_small = std::ranges::count(exercise.simulator_sizes, size) > 0;
   if (!is_small && std::ranges::count(exercise.timed, size, &TimedCase::size) == 0)
-    throw UsageError(fmt::format("{} has the runs 1 to {}, as in --size run=1", exercise.name, exercise.program->runs.size()));
-  RunOfProgram run = run_project(exercise, built.library, size, is_small ? SizeKind::small : SizeKind::timed, built.request.machine.model, built.request.sandbox);
-  fmt::print("{}", printable(fmt::format("$ {}\n{}{}", run_at(exercise, size).command, run.output, run.errors)));
-  if (const auto wrong = run.findings.empty() ? check_run_output(exercise, size, run) : std::nullopt) run.findings = {*wrong};
-  if (!run.findings.empty() && run.findings[0].kind == FindingKind::unsupported) throw MachineFault(describe_unsupported(run.findings[0].message));
+    throw UsageError(fmt::format("{} has the runs 1 to {}, as in --size run=1", exercise.name,
+                                 exercise.program->runs.size()));
+  RunOfProgram run =
+      run_project(exercise, built.library, size, is_small ? SizeKind::small : SizeKind::timed,
+                  built.request.machine.model, built.request.sandbox);
+  fmt::print("{}", printable(fmt::format("$ {}\n{}{}", run_at(exercise, size).command, run.output,
+                                         run.errors)));
+  if (const auto wrong =
+          run.findings.empty() ? check_run_output(exercise, size, run) : std::nullopt)
+    run.findings = {*wrong};
+  if (!run.findings.empty() && run.findings[0].kind == FindingKind::unsupported)
+    throw MachineFault(describe_unsupported(run.findings[0].message));
   print_findings(run.findings, exercise, "error");
   return run.findings.empty() ? kExitGraded : kExitFailed;
 }
@@ -213,8 +220,10 @@ int run_one_size(const Selection& selection, const RunCommandOptions& options) {
   const std::vector<std::string>& words = options.subject.size;
   std::optional<Size> size;
   if (exercise.program && !words.empty())
-    size = Size{{{DeclaredProgram::kNameOfRun, std::strtoull(words[0].substr(words[0].find('=') + 1).c_str(), nullptr, 10)}}};
-  if (!exercise.program && !words.empty()) size = choose_size(exercise, words, {exercise.simulator_sizes.back()});
+    size = Size{{{DeclaredProgram::kNameOfRun,
+                  std::strtoull(words[0].substr(words[0].find('=') + 1).c_str(), nullptr, 10)}}};
+  if (!exercise.program && !words.empty())
+    size = choose_size(exercise, words, {exercise.simulator_sizes.back()});
   Request request = own.request_for(selection);
   request.seed = selection.seed.value_or(kUsualSeed);
   request.library_folder = own.library_folder();
@@ -227,7 +236,8 @@ int run_one_size(const Selection& selection, const RunCommandOptions& options) {
     print_findings(built.findings, exercise, "error");
     return kExitFailed;
   }
-  if (exercise.program) return show_run(exercise, built, size.value_or(exercise.simulator_sizes.front()));
+  if (exercise.program)
+    return show_run(exercise, built, size.value_or(exercise.simulator_sizes.front()));
   try {
     return show_size(exercise, built, size ? *size : telling_size(judge, recipe_of(exercise)),
                      options);

@@ -58,8 +58,8 @@ fs::path keep_machine_code_of(std::string_view program, fs::path home) {
                      header.e_phoff + std::uint64_t{header.e_phnum} * header.e_phentsize)));
     name += std::to_string(fingerprint(cubins.back()));
   }
-  if (home.empty()) home =
-      installation().kernel_cache / "programs" / fmt::format("{:016x}", fingerprint(name));
+  if (home.empty())
+    home = installation().kernel_cache / "programs" / fmt::format("{:016x}", fingerprint(name));
   for (const std::string_view cubin : cubins) {
     if (!fs::exists(sim::kept_cubin(home, cubin))) write_file(sim::kept_cubin(home, cubin), cubin);
   }

@@ -14,7 +14,8 @@ void keep_machine_code(const std::filesystem::path& folder, const std::filesyste
 
 // Takes the cubins that lie in a program's own file. Returns what stands for the program's path in
 // the functions below, which is `home` or else a place in the kernel cache.
-std::filesystem::path keep_machine_code_of(std::string_view program, std::filesystem::path home = {});
+std::filesystem::path keep_machine_code_of(std::string_view program,
+                                           std::filesystem::path home = {});
 
 // Lists those that have no listing yet. Where that fails, the model gives no time.
 void list_machine_code(const std::filesystem::path& binary, const Sandbox& sandbox = {});

@@ -42,7 +42,9 @@ std::vector<std::string> link_command() {
                                    "-o",
                                    "library.so",
                                    "object.o",
-"entry.o", "-Wl,--no-undefined,--whole-archive", call_monitor(),
+                                   "entry.o",
+                                   "-Wl,--no-undefined,--whole-archive",
+                                   call_monitor(),
                                    "-Wl,--no-whole-archive",
                                    installation().cuda_runtime.string(),
                                    "-ldl"};
@@ -64,10 +66,10 @@ std::vector<std::string> prepare_link(const Exercise& exercise, const fs::path& 
 }
 
 std::string cache_name(const Exercise& exercise, const std::string& source, int architecture) {
-  std::string inputs =
-      fmt::format("{}\n{}\n{}\n{}\n{}", source, fmt::join(nvcc_arguments(architecture), " "),
-                  fmt::join(link_command(), " "), read_file(call_monitor()) + digest_of_tests(exercise),
-                  fs::last_write_time(installation().nvcc).time_since_epoch().count());
+  std::string inputs = fmt::format(
+      "{}\n{}\n{}\n{}\n{}", source, fmt::join(nvcc_arguments(architecture), " "),
+      fmt::join(link_command(), " "), read_file(call_monitor()) + digest_of_tests(exercise),
+      fs::last_write_time(installation().nvcc).time_since_epoch().count());
   inputs += build_paths::kRulesDigest;  // a library that passed other rules is checked again
   return fmt::format("{}-{:016x}.so", exercise.name, fingerprint(inputs));
 }

@@ -40,8 +40,10 @@ BuildOptions options_for_hopper();
 BuiltLibrary build_library(const Exercise& exercise, const std::string& source,
                            const BuildOptions& options);
 
-// Puts the lab's entry into the folder, and returns the command that makes library.so from object.o there.
-std::vector<std::string> prepare_link(const Exercise& exercise, const std::filesystem::path& folder);
+// Puts the lab's entry into the folder, and returns the command that makes library.so from object.o
+// there.
+std::vector<std::string> prepare_link(const Exercise& exercise,
+                                      const std::filesystem::path& folder);
 
 // Stores the library.so of that folder with its machine code, unless `cached` is there already.
 void keep_library(const std::filesystem::path& folder, const std::filesystem::path& cached);

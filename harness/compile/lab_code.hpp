@@ -16,7 +16,8 @@ std::vector<std::filesystem::path> test_files(const Exercise& exercise);
 // Changes with those files, and with what lab.yaml declares.
 std::string digest_of_tests(const Exercise& exercise);
 
-// The code that calls the student's function: tests/NAME_entry.cpp, or else what follows from lab.yaml.
+// The code that calls the student's function: tests/NAME_entry.cpp, or else what follows from
+// lab.yaml.
 std::string entry_source(const Exercise& exercise);
 
 // These throw MachineFault if the lab's code does not compile.

@@ -156,7 +156,8 @@ std::vector<Definition> definitions_in(std::string_view source) {
     const std::string_view token = tokens[i];
     if (token == "#" && token.data() >= directive_end) {
       std::size_t end = source.find('\n', token.data() - source.data());
-      while (end != std::string_view::npos && source[end - 1] == '\\') end = source.find('\n', end + 1);
+      while (end != std::string_view::npos && source[end - 1] == '\\')
+        end = source.find('\n', end + 1);
       directive_end = source.data() + std::min(end, source.size());
     }
     if (token.data() < directive_end) continue;
@@ -164,7 +165,9 @@ std::vector<Definition> definitions_in(std::string_view source) {
     if (depth == 0 && token == "(" && i > 0) name = tokens[i - 1];
     if (depth == 0 && token == "{" && i > 0 && tokens[i - 1] == ")") {
       body = token.data();
-      definitions.push_back({std::string(name), {start, tokens[i - 1].data() + 1}, source.substr(body - source.data())});
+      definitions.push_back({std::string(name),
+                             {start, tokens[i - 1].data() + 1},
+                             source.substr(body - source.data())});
     }
     depth += token == "(" || token == "{" ? 1 : token == ")" || token == "}" ? -1 : 0;
     if (depth != 0 || (token != "}" && token != ";")) continue;
@@ -178,7 +181,10 @@ std::vector<std::string> functions_defined_in(std::string_view source) {
   std::vector<std::string> names;
   for (const Definition& definition : definitions_in(source)) {
     const std::string heading = bare_code(definition.heading);
-    names.push_back(definition.name + '/' + std::to_string(std::ranges::count(heading.substr(std::min(heading.rfind(definition.name + '('), heading.size())), ',')));
+    names.push_back(
+        definition.name + '/' +
+        std::to_string(std::ranges::count(
+            heading.substr(std::min(heading.rfind(definition.name + '('), heading.size())), ',')));
   }
   return names;
 }

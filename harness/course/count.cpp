@@ -13,7 +13,8 @@ namespace {
 // It works in doubles, which are exact far beyond the largest length, and do not overflow.
 class CountReader {
  public:
-  CountReader(std::string_view formula, const Numbers& numbers) : formula_(formula), rest_(formula), numbers_(numbers) {}
+  CountReader(std::string_view formula, const Numbers& numbers)
+      : formula_(formula), rest_(formula), numbers_(numbers) {}
 
   std::uint64_t read() {
     constexpr std::size_t kLongest = 200;
@@ -26,7 +27,9 @@ class CountReader {
   }
 
  private:
-  [[noreturn]] void refuse(const std::string& problem) const { throw UsageError(fmt::format("the length `{}` {}", formula_, problem)); }
+  [[noreturn]] void refuse(const std::string& problem) const {
+    throw UsageError(fmt::format("the length `{}` {}", formula_, problem));
+  }
 
   bool take(char sign) {
     rest_.remove_prefix(std::min(rest_.find_first_not_of(' '), rest_.size()));
@@ -57,11 +60,14 @@ class CountReader {
       if (!take(')')) refuse("lacks a closing bracket");
       return value;
     }
-    const std::string word(rest_.begin(), std::ranges::find_if(rest_, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }));
+    const std::string word(rest_.begin(), std::ranges::find_if(rest_, [](unsigned char c) {
+                             return std::isalnum(c) == 0 && c != '_';
+                           }));
     rest_.remove_prefix(word.size());
     if (word.empty()) refuse("lacks a name or a number");
     if (word.find_first_not_of("0123456789") == std::string::npos) return std::stod(word);
-    if (!numbers_.contains(word)) refuse(fmt::format("uses `{}`, which is no number of the sizes", word));
+    if (!numbers_.contains(word))
+      refuse(fmt::format("uses `{}`, which is no number of the sizes", word));
     return static_cast<double>(numbers_.at(word));
   }
 
@@ -72,6 +78,8 @@ class CountReader {
 
 }  // namespace
 
-std::uint64_t evaluate_count(std::string_view formula, const Numbers& numbers) { return CountReader(formula, numbers).read(); }
+std::uint64_t evaluate_count(std::string_view formula, const Numbers& numbers) {
+  return CountReader(formula, numbers).read();
+}
 
 }  // namespace warplab

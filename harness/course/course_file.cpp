@@ -124,7 +124,8 @@ std::vector<CourseFile::Hidden> hidden_of(const YAML::Node& map) {
 
 CourseFile course_file_of(const YAML::Node& given) {
   if (given.IsNull()) return {};
-  const YAML::Node root = without_empty_keys(given, {"labs", "exercises", "points", "late", "hidden"});
+  const YAML::Node root =
+      without_empty_keys(given, {"labs", "exercises", "points", "late", "hidden"});
   if (root.IsMap() && root["format"] && whole_number(root["format"], 1000) != 1)
     reject(root["format"], "this warplab reads format 1; upgrade it");
   require_keys(root, {},
@@ -204,7 +205,8 @@ void check_names(const CourseFile& file, const std::vector<Lab>& course) {
   for (const CourseFile::Choice& choice : file.exercises) id_of(choice);
   std::set<std::string> with_hidden;
   for (const CourseFile::Hidden& hidden : file.hidden) {
-    if (!with_hidden.insert(id_of(hidden.exercise)).second) refuse(hidden.exercise.line, fmt::format("'{}' is given twice", hidden.exercise.name));
+    if (!with_hidden.insert(id_of(hidden.exercise)).second)
+      refuse(hidden.exercise.line, fmt::format("'{}' is given twice", hidden.exercise.name));
   }
   std::set<std::string> seen;
   for (const CourseFile::Points& points : file.points) {
@@ -239,17 +241,26 @@ void add_hidden(const CourseFile& file, const CourseFile::Hidden& hidden, Exerci
     return all;
   };
   const std::set<std::string> wanted = names_in(exercise.simulator_sizes.front());
-  for (const auto& [sizes, list] : {std::pair(&hidden.small_sizes, &exercise.simulator_sizes), {&hidden.large_sizes, &exercise.card_sizes}}) {
+  for (const auto& [sizes, list] : {std::pair(&hidden.small_sizes, &exercise.simulator_sizes),
+                                    {&hidden.large_sizes, &exercise.card_sizes}}) {
     for (const Size& size : *sizes) {
-      const std::string problem = exercise.program ? "a whole program has runs, so only its pass marks can be hidden"
-          : names_in(size) != wanted ? fmt::format("each size of {} needs just these numbers: {}", exercise.name, fmt::join(wanted, ", "))
-          : !exercise.ranges.allows(size) ? fmt::format("the size '{}' is outside the ranges in lab.yaml, which students rely on", size.describe()) : "";
-      if (!problem.empty()) throw UsageError(fmt::format("{}:{}: {}", file.name, hidden.exercise.line, problem));
+      const std::string problem =
+          exercise.program ? "a whole program has runs, so only its pass marks can be hidden"
+          : names_in(size) != wanted ? fmt::format("each size of {} needs just these numbers: {}",
+                                                   exercise.name, fmt::join(wanted, ", "))
+          : !exercise.ranges.allows(size)
+              ? fmt::format(
+                    "the size '{}' is outside the ranges in lab.yaml, which students rely on",
+                    size.describe())
+              : "";
+      if (!problem.empty())
+        throw UsageError(fmt::format("{}:{}: {}", file.name, hidden.exercise.line, problem));
       list->push_back(size);
     }
   }
   if (!hidden.marks) return;
-  for (TimedCase& timed : exercise.timed) timed = {timed.size, hidden.marks->pass, hidden.marks->zero};
+  for (TimedCase& timed : exercise.timed)
+    timed = {timed.size, hidden.marks->pass, hidden.marks->zero};
 }
 
 }  // namespace
@@ -300,7 +311,8 @@ std::string CourseFile::hidden_terms_for(const std::vector<Lab>& chosen) const {
   for (const Lab& lab : chosen) {
     for (const Exercise& exercise : lab.exercises) {
       for (const Hidden& one : hidden) {
-        if (names(one.exercise, exercise)) lines += fmt::format("  {}: {}\n", exercise.id(), one.text);
+        if (names(one.exercise, exercise))
+          lines += fmt::format("  {}: {}\n", exercise.id(), one.text);
       }
     }
   }

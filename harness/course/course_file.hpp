@@ -47,10 +47,10 @@ struct CourseFile {
     std::vector<Size> small_sizes{};
     std::vector<Size> large_sizes{};
     std::optional<TimedCase> marks{};  // for every timed size
-    std::string text{};  // all of that, on one line
+    std::string text{};                // all of that, on one line
   };
 
-  std::string name{};  // for messages
+  std::string name{};              // for messages
   std::filesystem::path folder{};  // of the course, from the file's own; empty for warplab's
   std::vector<Hidden> hidden{};
   std::vector<Choice> labs{};

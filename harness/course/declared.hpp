@@ -25,13 +25,14 @@ struct DeclaredFunction {
   std::map<std::string, DeclaredArray> arrays{};  // but for those that the inputs' file makes
   std::map<std::string, double> constants{};
   bool has_positive_inputs = false;
-  std::string oracle{};  // the name of a function for the CPU, which then takes the reference's place
+  std::string
+      oracle{};  // the name of a function for the CPU, which then takes the reference's place
 };
 
 struct DeclaredRun {
   std::string command{};
-  std::string prints{};                  // a text that the output must have
-  std::filesystem::path whole_output{};  // a file with all that it must print
+  std::string prints{};                                   // a text that the output must have
+  std::filesystem::path whole_output{};                   // a file with all that it must print
   std::map<std::string, std::filesystem::path> writes{};  // by its own file: what that must hold
 };
 

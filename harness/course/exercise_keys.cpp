@@ -102,7 +102,8 @@ auto read_at(const YAML::Node& node, const Read& read) {
 
 fs::path relative_path_of(const YAML::Node& node) {
   fs::path path = fs::path(text_of(node)).lexically_normal();
-  if (path.is_absolute() || *path.begin() == "..") reject(node, "expected a path that stays inside its folder");
+  if (path.is_absolute() || *path.begin() == "..")
+    reject(node, "expected a path that stays inside its folder");
   return path;
 }
 
@@ -110,8 +111,11 @@ DeclaredArray array_of(const YAML::Node& map, const Numbers& numbers, bool knows
   require_keys(map, {}, {kArrayUseNames.begin(), kArrayUseNames.end()});
   if (map.size() != 1) reject(map, "give one use with its length, such as {input: n}");
   const YAML::Node count = map.begin()->second;
-  if (knows_all_numbers) read_at(count, [&](const std::string& formula) { return evaluate_count(formula, numbers); });
-  return {static_cast<ArrayUse>(std::ranges::find(kArrayUseNames, map.begin()->first.Scalar()) - kArrayUseNames.begin()), text_of(count)};
+  if (knows_all_numbers)
+    read_at(count, [&](const std::string& formula) { return evaluate_count(formula, numbers); });
+  return {static_cast<ArrayUse>(std::ranges::find(kArrayUseNames, map.begin()->first.Scalar()) -
+                                kArrayUseNames.begin()),
+          text_of(count)};
 }
 
 DeclaredRun run_of(const YAML::Node& map, const Exercise& exercise) {
@@ -124,8 +128,10 @@ DeclaredRun run_of(const YAML::Node& map, const Exercise& exercise) {
   DeclaredRun run{.command = text_of(map["command"])};
   if (map["prints"]) run.prints = text_of(map["prints"]);
   if (map["output"]) run.whole_output = expected_file(map["output"]);
-  if (map["writes"] && !map["writes"].IsMap()) reject(map["writes"], "expected files such as {result.txt: expected.txt}");
-  for (const auto& entry : map["writes"]) run.writes[relative_path_of(entry.first)] = expected_file(entry.second);
+  if (map["writes"] && !map["writes"].IsMap())
+    reject(map["writes"], "expected files such as {result.txt: expected.txt}");
+  for (const auto& entry : map["writes"])
+    run.writes[relative_path_of(entry.first)] = expected_file(entry.second);
   if (run.prints.empty() && run.whole_output.empty() && run.writes.empty())
     reject(map, "say what must come out, with 'prints', 'output' or 'writes'");
   return run;
@@ -165,7 +171,6 @@ void read_sizes(const YAML::Node& map, Exercise& exercise) {
   }
 }
 
-
 TimedCase pass_marks_of(const YAML::Node& map, Size size) {
   if (!map["pass"] || !map["zero"]) reject(map, "give both 'pass' and 'zero'");
   TimedCase timed{std::move(size), ratio_of(map["pass"]), ratio_of(map["zero"])};
@@ -193,24 +198,30 @@ void read_function(const YAML::Node& map, Exercise& exercise) {
   const bool has_inputs_file = fs::exists(exercise.inputs_file());
   std::vector<std::string> arrays;
   std::vector<std::string> constants;
-  for (const FunctionParameter& parameter : function.signature.parameters) (parameter.is_array ? arrays : constants).push_back(parameter.name);
+  for (const FunctionParameter& parameter : function.signature.parameters)
+    (parameter.is_array ? arrays : constants).push_back(parameter.name);
   require_keys(map["arrays"], has_inputs_file ? std::vector<std::string>() : arrays, arrays);
-  for (const auto& entry : map["arrays"]) function.arrays[entry.first.Scalar()] = array_of(entry.second, numbers, !has_inputs_file);
+  for (const auto& entry : map["arrays"])
+    function.arrays[entry.first.Scalar()] = array_of(entry.second, numbers, !has_inputs_file);
   if (map["constants"]) require_keys(map["constants"], {}, constants);
   for (const auto& entry : map["constants"]) {
     double& value = function.constants[entry.first.Scalar()];
-    if (!YAML::convert<double>::decode(entry.second, value) || !std::isfinite(value)) reject(entry.second, "expected a number");
+    if (!YAML::convert<double>::decode(entry.second, value) || !std::isfinite(value))
+      reject(entry.second, "expected a number");
   }
   for (const FunctionParameter& parameter : function.signature.parameters) {
     if (!parameter.is_array && !function.constants.contains(parameter.name) &&
         (is_floating(parameter.type) || (!has_inputs_file && !numbers.contains(parameter.name))))
-      reject(map["signature"], fmt::format("`{}` needs a value: among the 'constants', or in each size", parameter.name));
+      reject(map["signature"],
+             fmt::format("`{}` needs a value: among the 'constants', or in each size",
+                         parameter.name));
   }
 }
 
 void read_program(const YAML::Node& map, Exercise& exercise) {
   require_keys(map, {"file", "build", "runs"}, {"times_copies"});
-  if (!fs::is_directory(exercise.project())) reject(map, "there is no " + exercise.project().string());
+  if (!fs::is_directory(exercise.project()))
+    reject(map, "there is no " + exercise.project().string());
   DeclaredProgram& program = exercise.program.emplace();
   program.file = relative_path_of(map["file"]);
   program.build = text_of(map["build"]);
@@ -218,10 +229,13 @@ void read_program(const YAML::Node& map, Exercise& exercise) {
   for (const YAML::Node& run : list_of(map["runs"])) {
     program.runs.push_back(run_of(run, exercise));
     const Size size{{{DeclaredProgram::kNameOfRun, program.runs.size()}}};
-    run["pass"] || run["zero"] ? exercise.timed.push_back(pass_marks_of(run, size)) : exercise.simulator_sizes.push_back(size);
+    run["pass"] || run["zero"] ? exercise.timed.push_back(pass_marks_of(run, size))
+                               : exercise.simulator_sizes.push_back(size);
   }
   if (exercise.timed.empty() || exercise.simulator_sizes.empty())
-    reject(map["runs"], "give a timed run, which has 'pass' and 'zero', and a small one without them. Only a small run has all its blocks checked for races");
+    reject(map["runs"],
+           "give a timed run, which has 'pass' and 'zero', and a small one without them. Only a "
+           "small run has all its blocks checked for races");
 }
 
 }  // namespace warplab::yaml

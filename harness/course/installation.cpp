@@ -65,7 +65,8 @@ Installation find_installation() {
   found.cards = found.source / "cards";
   const std::string named = environment_variable(kCourseVariable);
   found.is_course_named = !named.empty();
-  found.course = found.is_course_named ? fs::absolute(named) : course_of_workspace().value_or(found.source);
+  found.course =
+      found.is_course_named ? fs::absolute(named) : course_of_workspace().value_or(found.source);
   found.kernel_cache = (found.is_installed ? users_cache() / "warplab" : found.build) / "kernels";
   found.nvcc = find_tool(build_paths::kNvcc, {"nvcc"});
   found.host_compiler = find_tool(build_paths::kHostCompiler,
@@ -90,7 +91,9 @@ const Installation& installation() { return found_installation(); }
 
 void use_course(const fs::path& folder) {
   if (!fs::is_directory(folder / "labs"))
-    throw UsageError(folder.string() + " is no course, since it has no folder labs/. Give --labs the folder that holds labs/, or make one with `grader new`.");
+    throw UsageError(folder.string() +
+                     " is no course, since it has no folder labs/. Give --labs the folder that "
+                     "holds labs/, or make one with `grader new`.");
   found_installation().course = fs::canonical(folder);
   found_installation().is_course_named = true;
   setenv(kCourseVariable, installation().course.c_str(), 1);

@@ -7,7 +7,8 @@ namespace warplab {
 
 struct Installation {
   std::filesystem::path source;  // warplab's own: its code, docs and labs
-  std::filesystem::path course;  // holds labs/ and solutions/; the same, unless the user has a course
+  std::filesystem::path
+      course;  // holds labs/ and solutions/; the same, unless the user has a course
   bool is_course_named = false;  // by the user, and not by the workspace that the command runs in
   std::filesystem::path cards;
   std::filesystem::path build;  // holds bin/ and lib/
@@ -36,7 +37,8 @@ struct Installation {
   std::filesystem::path simulator_runtime() const { return simulator_file("libcudart.so"); }
 };
 
-// Found from this program's own place. The course is the one that WARPLAB_COURSE names, or else the workspace's.
+// Found from this program's own place. The course is the one that WARPLAB_COURSE names, or else the
+// workspace's.
 const Installation& installation();
 
 // Makes a folder the course, also for child processes. Throws UsageError if it has no labs/.

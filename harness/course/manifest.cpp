@@ -54,7 +54,8 @@ std::string rung_of(const YAML::Node& node, const Exercise& exercise) {
 
 Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_number) {
   std::vector<std::string> required{"name", "task", "points", "program"};
-  std::vector<std::string> optional{"naive", "lesson", "hints", "record", "advice", "takeaway", "tolerance"};
+  std::vector<std::string> optional{"naive",  "lesson",   "hints",    "record",
+                                    "advice", "takeaway", "tolerance"};
   if (!map.IsMap() || !map["program"]) {
     required = {"name", "task", "points", "sizes", "timed"};
     optional.insert(optional.end(), {"function", "record_sizes", "counts"});
@@ -85,10 +86,13 @@ Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_numb
     read_timed(map["timed"], exercise);
     if (map["function"]) read_function(map["function"], exercise);
   }
-  if (const YAML::Node tolerance = map["tolerance"]; tolerance && !(YAML::convert<double>::decode(tolerance, exercise.tolerance) && exercise.tolerance >= 0 && exercise.tolerance < 1))
+  if (const YAML::Node tolerance = map["tolerance"];
+      tolerance && !(YAML::convert<double>::decode(tolerance, exercise.tolerance) &&
+                     exercise.tolerance >= 0 && exercise.tolerance < 1))
     reject(tolerance, "expected a share from 0 to below 1, such as 0.0001");
   if (exercise.function || exercise.program)
-    exercise.declaration = fmt::format("{} {}", YAML::Dump(map[exercise.program ? "program" : "function"]), exercise.tolerance);
+    exercise.declaration = fmt::format(
+        "{} {}", YAML::Dump(map[exercise.program ? "program" : "function"]), exercise.tolerance);
   if (map["naive"]) exercise.naive_rung = rung_of(map["naive"], exercise);
   if (map["record"]) exercise.fastest_rung = rung_of(map["record"], exercise);
   if (map["record_sizes"]) exercise.bench_sizes = sizes_of(map["record_sizes"]);
@@ -101,7 +105,8 @@ Exercise exercise_of(const YAML::Node& map, const fs::path& folder, int lab_numb
   if (map["lesson"]) exercise.lesson = lesson_of(map["lesson"]);
   if (exercise.naive_rung.empty() && exercise.lesson.find("{naive") != std::string::npos)
     reject(map["lesson"], "this uses the naive solution's time, so name that file with 'naive'");
-  for (const YAML::Node& hint : map["hints"] ? list_of(map["hints"]) : YAML::Node()) exercise.hints.push_back(text_of(hint));
+  for (const YAML::Node& hint : map["hints"] ? list_of(map["hints"]) : YAML::Node())
+    exercise.hints.push_back(text_of(hint));
   return exercise;
 }
 

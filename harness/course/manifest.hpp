@@ -51,7 +51,8 @@ struct Exercise {
   std::optional<DeclaredProgram> program;
   double tolerance = 1e-4;  // of either's floating-point results, as a share
   std::string declaration;  // either's text, to tell when it has changed
-  std::shared_ptr<const Exercise> shown;  // as students see it, if a course file hides sizes or pass marks
+  std::shared_ptr<const Exercise>
+      shown;                      // as students see it, if a course file hides sizes or pass marks
   std::string naive_rung;         // a file of the ladder; empty if there is none
   std::string fastest_rung;       // likewise; empty if none beats the reference
   std::vector<Size> bench_sizes;  // for `grader bench`, beyond the timed ones

@@ -1,4 +1,5 @@
-// The declaration of the function that a student writes, as far as its parameters are numbers and arrays.
+// The declaration of the function that a student writes, as far as its parameters are numbers and
+// arrays.
 #pragma once
 
 #include <string>
@@ -17,7 +18,9 @@ struct FunctionParameter {
   bool is_array = false;
   bool is_const = false;
 
-  bool is_whole_number() const { return !is_array && !is_floating(type) && type != ValueType::boolean; }
+  bool is_whole_number() const {
+    return !is_array && !is_floating(type) && type != ValueType::boolean;
+  }
 };
 
 struct Signature {

@@ -10,9 +10,11 @@ namespace warplab {
 namespace {
 
 std::optional<fs::path> search_workspace() {
-  if (const char* named = std::getenv("WARPLAB_WORKSPACE")) return fs::weakly_canonical(fs::absolute(named));
+  if (const char* named = std::getenv("WARPLAB_WORKSPACE"))
+    return fs::weakly_canonical(fs::absolute(named));
   std::error_code error;
-  for (fs::path folder = fs::current_path(error); folder.has_relative_path(); folder = folder.parent_path()) {
+  for (fs::path folder = fs::current_path(error); folder.has_relative_path();
+       folder = folder.parent_path()) {
     if (fs::exists(folder / kWorkspaceMark, error)) return folder;
     if (fs::exists(folder / "harness/course", error)) break;  // a checkout or a handout
   }
@@ -23,7 +25,8 @@ std::optional<fs::path> search_work_root() {
   const Installation& ours = installation();
   // The files in another course's own folder are not work on this course.
   const std::optional<fs::path> workspace = search_workspace();
-  if (workspace && (workspace != course_of_workspace() || workspace == ours.course)) return workspace;
+  if (workspace && (workspace != course_of_workspace() || workspace == ours.course))
+    return workspace;
   return ours.is_installed && !ours.has_other_course() ? std::nullopt : std::optional(ours.course);
 }
 
@@ -35,7 +38,9 @@ std::optional<fs::path> course_of_workspace() {
   if (!workspace || !fs::exists(*workspace / kCourseMark, error)) return std::nullopt;
   const std::string named = read_file(*workspace / kCourseMark);
   fs::path course = fs::canonical(*workspace / named.substr(0, named.find_first_of("\r\n")), error);
-  if (error) throw UsageError("the course that " + (*workspace / kCourseMark).string() + " names has moved. Write its new place into that file.");
+  if (error)
+    throw UsageError("the course that " + (*workspace / kCourseMark).string() +
+                     " names has moved. Write its new place into that file.");
   return course;
 }
 
@@ -59,7 +64,8 @@ fs::path working_file(const Exercise& exercise) {
 }
 
 fs::path ctest_results_folder() {
-  const bool is_checkout = !installation().is_installed && !fs::exists(work_root() / kWorkspaceMark);
+  const bool is_checkout =
+      !installation().is_installed && !fs::exists(work_root() / kWorkspaceMark);
   return (is_checkout ? installation().build : work_root() / kStateFolder) / "ctest-results";
 }
 

@@ -51,7 +51,9 @@ void Job::changes_in_place(const std::string& name, Oracle oracle) {
   argument.oracle = std::move(oracle);
 }
 
-void Job::expect(const std::string& name, Oracle oracle) { arguments_[index_of(name)].oracle = std::move(oracle); }
+void Job::expect(const std::string& name, Oracle oracle) {
+  arguments_[index_of(name)].oracle = std::move(oracle);
+}
 
 void Job::screen(const std::string& name, Screen screen) {
   arguments_[index_of(name)].screen = std::move(screen);

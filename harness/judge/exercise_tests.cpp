@@ -120,7 +120,9 @@ class TestOfFunction : public testing::Test {
 void register_usual_tests(const Exercise& exercise) {
   const auto add = [&](const char* name, void (*expect)(const JobRecipe&)) {
     testing::RegisterTest(exercise.name.c_str(), name, nullptr, nullptr, __FILE__, __LINE__,
-                          [=, recipe = recipe_of(exercise)]() -> testing::Test* { return new TestOfFunction([=] { expect(recipe); }); });
+                          [=, recipe = recipe_of(exercise)]() -> testing::Test* {
+                            return new TestOfFunction([=] { expect(recipe); });
+                          });
   };
   add("builds", [](const JobRecipe& /*recipe*/) { expect_builds(); });
   add("correct", expect_right_output);

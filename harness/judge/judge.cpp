@@ -58,7 +58,9 @@ void Judge::run(Stage stage) {
   if (exercise_.program && stage != Stage::build) {
     if (judgement_.sizes.empty()) plan_sizes();
     check_runs(stage == Stage::small_sizes ? SizeKind::small : SizeKind::timed);
-    if (stage != Stage::small_sizes && !judgement_.is_wrong() && first_simulator_failure(judgement_.sizes) == nullptr) compare_runs();
+    if (stage != Stage::small_sizes && !judgement_.is_wrong() &&
+        first_simulator_failure(judgement_.sizes) == nullptr)
+      compare_runs();
     return;
   }
   switch (stage) {
@@ -100,8 +102,10 @@ void Judge::build() {
                            request.sandbox, request.library_folder};
   // The lab's own code compiles meanwhile. If that fails, the first use of it says so.
   const auto tests = std::async(std::launch::async, [&] { compiled_tests(exercise_); });
-  const BuiltLibrary built = exercise_.program ? build_project(exercise_, source, request.machine.model, usual)
-      : build_library(exercise_, source, request.is_for_hopper ? options_for_hopper() : usual);
+  const BuiltLibrary built =
+      exercise_.program
+          ? build_project(exercise_, source, request.machine.model, usual)
+          : build_library(exercise_, source, request.is_for_hopper ? options_for_hopper() : usual);
   if (built.failure) judgement_.findings = {*built.failure};
   judgement_.library = built.path;
   judgement_.progress = !built.failure ? Progress::built

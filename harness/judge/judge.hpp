@@ -75,7 +75,8 @@ class Judge {
   // judge_card.cpp
   void check_on_card();
   bool measure_speed();  // false if the card could not, so that the model must
-  Timing measure_case(const TimedCase& timed, Worker& yours, Worker& reference, std::optional<Worker>& naive);
+  Timing measure_case(const TimedCase& timed, Worker& yours, Worker& reference,
+                      std::optional<Worker>& naive);
 
   // judge_program.cpp
   void check_runs(SizeKind kind);

@@ -217,8 +217,10 @@ void Judge::model_speed() {
          .is_estimate = result_of(timed).simulator.outcome != Outcome::right});
   }
   time_fastest([&](const Size& size) {
-    return (exercise_.program ? profile_of_course_file(exercise_, exercise_.fastest(), size, judgement_.request.machine.model)
-                              : model_course_file(exercise_.fastest(), size).profile).microseconds;
+    return (exercise_.program ? profile_of_course_file(exercise_, exercise_.fastest(), size,
+                                                       judgement_.request.machine.model)
+                              : model_course_file(exercise_.fastest(), size).profile)
+        .microseconds;
   });
 }
 

@@ -51,7 +51,8 @@ void Judge::add_sizes(SizeResults sizes) {
   for (SizeResult& size : sizes) {
     if (judgement_.request.skips_simulator) size.simulator = {Outcome::left_out};
     if (has_card() && size.size.sms == 0) size.gpu = {Outcome::pending};
-    const std::uint64_t bytes = exercise_.program ? 0 : make_job(recipe_, size.size, kFirstCallSeed).bytes();
+    const std::uint64_t bytes =
+        exercise_.program ? 0 : make_job(recipe_, size.size, kFirstCallSeed).bytes();
     by_bytes.emplace(bytes, std::move(size));
   }
   for (auto& [bytes, size] : by_bytes) judgement_.sizes.push_back(std::move(size));

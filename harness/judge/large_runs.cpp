@@ -39,7 +39,9 @@ Seconds Budget::call_limit() const {
 
 LargeRuns::LargeRuns(const Exercise& exercise, JobRecipe recipe, fs::path library,
                      const Request& request)
-    : tests_(digest_of_tests(exercise) + (exercise.function && !is_handed_out(exercise) ? read_file(exercise.reference()) : "")),
+    : tests_(digest_of_tests(exercise) + (exercise.function && !is_handed_out(exercise)
+                                              ? read_file(exercise.reference())
+                                              : "")),
       recipe_(std::move(recipe)),
       library_(std::move(library)),
       seed_(request.seed),
@@ -62,7 +64,8 @@ sim::Profile LargeRuns::estimate(const Size& size) const {
 fs::path LargeRuns::file_for(const std::string& inputs) const {
   // The grader holds the judge, and the other two the simulator.
   std::string tools = tests_ + sim::format_card(card_) + installation().nvdisasm.string();
-  for (const fs::path& file : {installation().grader(), simulator_files().runtime, simulator_files().plugin})
+  for (const fs::path& file :
+       {installation().grader(), simulator_files().runtime, simulator_files().plugin})
     tools += fmt::format(" {}", fs::last_write_time(file).time_since_epoch().count());
   return fmt::format("{}.{:016x}.run", library_.string(), fingerprint(inputs + tools));
 }

@@ -25,18 +25,22 @@ bool declare_recipe(JobRecipe (*recipe)()) {
 const LoadedTests& load_tests(const Exercise& exercise) {
   const std::filesystem::path file = compiled_tests(exercise);
   static std::mutex loading;
-  static auto& loaded = *new std::map<std::filesystem::path, LoadedTests>;  // no library is ever unloaded
+  static auto& loaded =
+      *new std::map<std::filesystem::path, LoadedTests>;  // no library is ever unloaded
   const std::lock_guard lock(loading);
   if (loaded.contains(file) || file.empty()) return loaded[file];
   LoadedTests tests;
   being_loaded = &tests;
   void* const library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
   being_loaded = nullptr;
-  if (library == nullptr) throw MachineFault(fmt::format("the tests of {} do not load: {}", exercise.id(), dlerror()));
-  if (void* inputs = dlsym(library, kInputsSymbol)) tests.inputs = reinterpret_cast<void (*)(Job&)>(inputs);
+  if (library == nullptr)
+    throw MachineFault(fmt::format("the tests of {} do not load: {}", exercise.id(), dlerror()));
+  if (void* inputs = dlsym(library, kInputsSymbol))
+    tests.inputs = reinterpret_cast<void (*)(Job&)>(inputs);
   tests.oracle = reinterpret_cast<decltype(&warplab_entry)>(dlsym(library, kOracleSymbol));
   if (!tests.job && !exercise.function)
-    throw MachineFault(fmt::format("{}_test.cpp must call expect_correct with its job.", exercise.name));
+    throw MachineFault(
+        fmt::format("{}_test.cpp must call expect_correct with its job.", exercise.name));
   return loaded[file] = std::move(tests);
 }
 

@@ -99,7 +99,8 @@ std::vector<fs::path> files_under(const fs::path& folder) {
   for (const fs::path& entry : sorted_entries(folder)) {
     if (entry.filename().string().starts_with('.')) continue;
     if (fs::is_regular_file(entry)) files.push_back(entry);
-    if (fs::is_directory(fs::symlink_status(entry))) std::ranges::copy(files_under(entry), std::back_inserter(files));
+    if (fs::is_directory(fs::symlink_status(entry)))
+      std::ranges::copy(files_under(entry), std::back_inserter(files));
   }
   return files;
 }

@@ -42,7 +42,9 @@ void ClassRun::open() {
   is_new = false;
   ClassFile stored = load_class_file(folder);
   settings = stored.settings;
-  if (!installation().is_course_named) use_course(stored.ledger.labs_folder.empty() ? installation().source : fs::path(stored.ledger.labs_folder));
+  if (!installation().is_course_named)
+    use_course(stored.ledger.labs_folder.empty() ? installation().source
+                                                 : fs::path(stored.ledger.labs_folder));
   if (stored.format < kFolderFormat) {
     is_migrating_ = true;
     stored.ledger = migrate(folder, notes);

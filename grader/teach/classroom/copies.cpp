@@ -37,18 +37,23 @@ bool has_own_comment(const std::string& source, const std::string& skeleton) {
   });
 }
 
-std::map<std::string, fs::path> published_by_key(const Exercise& exercise, const std::string& skeleton) {
+std::map<std::string, fs::path> published_by_key(const Exercise& exercise,
+                                                 const std::string& skeleton) {
   std::map<std::string, fs::path> published;
-  for (const auto& [path, text] : published_solutions(exercise)) published.emplace(copy_key(text, skeleton), path);
+  for (const auto& [path, text] : published_solutions(exercise))
+    published.emplace(copy_key(text, skeleton), path);
   published.erase("");
   return published;
 }
 
 std::string describe_copy(const Exercise& exercise, const std::string& evidence) {
-  return fmt::format("{}: may be a copy. Apart from names, comments and spacing, {}.", exercise.id(), evidence);
+  return fmt::format("{}: may be a copy. Apart from names, comments and spacing, {}.",
+                     exercise.id(), evidence);
 }
 
-std::string describe_copy_of(const Exercise& exercise, const fs::path& solution) { return describe_copy(exercise, "it is the course's own " + solution.string()); }
+std::string describe_copy_of(const Exercise& exercise, const fs::path& solution) {
+  return describe_copy(exercise, "it is the course's own " + solution.string());
+}
 
 std::string describe_peers(const std::vector<Standing*>& peers) {
   constexpr std::size_t kMostNames = 4;
@@ -106,7 +111,9 @@ void flag_copies(const GradedClass& graded, std::vector<Standing>& standings) {
           peers.size() == 1 ||
           (!team.empty() && std::ranges::count(peers, team, team_of) == std::ssize(peers));
       if (is_one_author && !published.contains(key)) continue;
-      const std::string concern = published.contains(key) ? describe_copy_of(exercise, published[key]) : describe_copy(exercise, describe_peers(peers));
+      const std::string concern = published.contains(key)
+                                      ? describe_copy_of(exercise, published[key])
+                                      : describe_copy(exercise, describe_peers(peers));
       for (Standing* peer : peers) peer->concerns.push_back(concern);
     }
   }

@@ -7,9 +7,9 @@
 
 #include "grader/teach/classroom/stored_json.hpp"
 #include "harness/compile/course_library.hpp"
+#include "harness/compile/lab_code.hpp"
 #include "harness/compile/source_code.hpp"
 #include "harness/course/installation.hpp"
-#include "harness/compile/lab_code.hpp"
 #include "harness/support/text.hpp"
 
 namespace warplab {
@@ -46,7 +46,8 @@ std::string describe_compilers(const std::string& version_texts) {
 Conditions conditions_of(const Exercise& exercise, const std::string& compilers) {
   Conditions conditions{.compilers = compilers};
   std::vector<fs::path> files = test_files(exercise);
-  if (!exercise.declaration.empty()) conditions.tests["lab.yaml"] = fingerprint(exercise.declaration);
+  if (!exercise.declaration.empty())
+    conditions.tests["lab.yaml"] = fingerprint(exercise.declaration);
   for (const auto& more : {compared_solutions(exercise), sorted_entries(exercise.supplied()),
                            std::vector{exercise.skeleton()}})
     files.insert(files.end(), more.begin(), more.end());
@@ -54,7 +55,8 @@ Conditions conditions_of(const Exercise& exercise, const std::string& compilers)
     // A project's data, and an expected output, are no code: their spaces and slashes count.
     const bool is_data = exercise.program && file.extension() != ".cu";
     const std::string text = fs::is_regular_file(file) ? read_file(file) : "";
-    conditions.tests[is_data ? file.lexically_relative(exercise.lab_folder) : file.parent_path().filename() / file.filename()] =
+    conditions.tests[is_data ? file.lexically_relative(exercise.lab_folder)
+                             : file.parent_path().filename() / file.filename()] =
         fs::is_regular_file(file) ? fingerprint(is_data ? text : bare_code(text)) : 0;
   }
   for (const Size& size : exercise.simulator_sizes)

@@ -66,8 +66,8 @@ WARPLAB_STORED(Enrolment, number, label, student, logins, team, group, extension
                overrides, attempts)
 WARPLAB_STORED(Assigned, id, correctness_points, speed_points, has_whole_points,
                gives_partial_credit)
-WARPLAB_STORED(Ledger, assignment, labs_folder, course_name, course_text, judging_in, regrades, last_number,
-               downloads, students)
+WARPLAB_STORED(Ledger, assignment, labs_folder, course_name, course_text, judging_in, regrades,
+               last_number, downloads, students)
 
 inline std::string stored_text(const Json& json, int indent = 1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -84,7 +84,8 @@ FileSet lab_files(const Lab& lab) {
   }
   // Of those that a course file leaves out, lab.yaml still needs the skeleton.
   for (const Exercise& exercise : load_lab(folder).exercises) {
-    for (const fs::path& file : exercise.program ? test_files(exercise) : std::vector<fs::path>()) add_file(files, root, file);
+    for (const fs::path& file : exercise.program ? test_files(exercise) : std::vector<fs::path>())
+      add_file(files, root, file);
     if (std::ranges::count(lab.exercises, exercise.name, &Exercise::name) > 0) continue;
     add_file(files, root, exercise.skeleton());
     for (const char* ending : {"_test.cpp", "_entry.cpp", "_inputs.cpp", "_oracle.cpp"})

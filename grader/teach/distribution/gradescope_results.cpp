@@ -30,8 +30,10 @@ nlohmann::json gradescope_test(const Result& result) {
 
 }  // namespace
 
-std::optional<std::string> render_gradescope_results(const Report& report, const std::vector<std::string>& notes,
-                                                     const std::vector<Result>& shown, const std::vector<std::string>& flags) {
+std::optional<std::string> render_gradescope_results(const Report& report,
+                                                     const std::vector<std::string>& notes,
+                                                     const std::vector<Result>& shown,
+                                                     const std::vector<std::string>& flags) {
   nlohmann::json tests = nlohmann::json::array();
   std::vector<std::string> ungraded;
   for (const Result& result : report.results) {
@@ -61,11 +63,12 @@ std::optional<std::string> render_gradescope_results(const Report& report, const
       report.results.front().judgement.request.machine.model.name, seed);
   for (const std::string& note : notes) output += printable(note) + '\n';
 
-  const nlohmann::json document{{"score", points_as_json(report.score())},
-                                {"output", output},
-                                {"output_format", "text"},
-                                {"extra_data", {{"seed", seed}, {"ungraded", ungraded}, {"flags", flags}}},
-                                {"tests", tests}};
+  const nlohmann::json document{
+      {"score", points_as_json(report.score())},
+      {"output", output},
+      {"output_format", "text"},
+      {"extra_data", {{"seed", seed}, {"ungraded", ungraded}, {"flags", flags}}},
+      {"tests", tests}};
   return document.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
 }
 

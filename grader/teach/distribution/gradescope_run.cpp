@@ -30,7 +30,8 @@ std::vector<Task> gradescope_tasks(const std::vector<Exercise>& exercises,
   for (const Exercise& exercise : exercises)
     tasks.push_back(make_task(exercise, submission.file_of(exercise), shared));
   for (const Exercise& exercise : exercises) {
-    if (exercise.shown) tasks.push_back(make_task(*exercise.shown, submission.file_of(exercise), shared));
+    if (exercise.shown)
+      tasks.push_back(make_task(*exercise.shown, submission.file_of(exercise), shared));
   }
   return tasks;
 }
@@ -42,15 +43,19 @@ Result ungraded_because(const Task& task, const std::string& reason) {
 // The sheet goes to the output that Gradescope shows to instructors alone.
 // The report's results past the first `count` are those without the hidden sizes.
 int publish(Report report, std::size_t count, const Submission& submission, const fs::path& file) {
-  const std::vector<Result> shown(report.results.begin() + static_cast<std::ptrdiff_t>(count), report.results.end());
+  const std::vector<Result> shown(report.results.begin() + static_cast<std::ptrdiff_t>(count),
+                                  report.results.end());
   report.results.resize(count);
   std::vector<std::string> flags = standing_of("", report).concerns;
   for (const Result& result : report.results) {
-    if (const std::string copy = copy_of_published(result.exercise, result.judgement.source); !copy.empty()) flags.push_back(copy);
+    if (const std::string copy = copy_of_published(result.exercise, result.judgement.source);
+        !copy.empty())
+      flags.push_back(copy);
   }
   for (const std::string& flag : flags) fmt::print("FLAG: {}\n", printable(flag));
   fmt::print("{}", render_sheet(report, false, Detail::full));
-  const std::optional<std::string> results = render_gradescope_results(report, submission.flags, shown, flags);
+  const std::optional<std::string> results =
+      render_gradescope_results(report, submission.flags, shown, flags);
   if (results) {
     write_file(file, *results);
   } else {

@@ -36,7 +36,10 @@ int write_gradescope_zip(const GradescopeOptions& options, const Selection& sele
       "Wrote {}. Upload it as the autograder of an assignment with {} points.\n"
       "It holds the reference solutions, so keep it from students.\n",
       printable(options.zip.string()), rounded_points(points));
-  if (!hidden.empty()) fmt::print("Students see the results with the hidden sizes and pass marks, and their score, after the due date.\n");
+  if (!hidden.empty())
+    fmt::print(
+        "Students see the results with the hidden sizes and pass marks, and their score, after the "
+        "due date.\n");
   if (read_course_file(selection).late.percent_per_day > 0)
     fmt::print("The late policy is not part of it: set due dates and extensions in Gradescope.\n");
   return kExitGraded;

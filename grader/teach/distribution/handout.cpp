@@ -21,7 +21,8 @@
 namespace warplab {
 namespace {
 
-FileSet compiled_files(const fs::path& course, const std::vector<Exercise>& exercises, const sim::Card& card) {
+FileSet compiled_files(const fs::path& course, const std::vector<Exercise>& exercises,
+                       const sim::Card& card) {
   std::vector<std::pair<const Exercise*, fs::path>> solutions;
   for (const Exercise& exercise : exercises) {
     for (const fs::path& file : compared_solutions(exercise)) {
@@ -33,7 +34,8 @@ FileSet compiled_files(const fs::path& course, const std::vector<Exercise>& exer
   fmt::print(stderr, "Compiling {} solutions.\n", solutions.size());
   for_each_in_parallel(solutions.size(), [&](std::size_t i) {
     const auto& [exercise, source] = solutions[i];
-    const auto compiled = exercise->program ? handed_out_runs(*exercise, source, card) : compile_solution(*exercise, source);
+    const auto compiled = exercise->program ? handed_out_runs(*exercise, source, card)
+                                            : compile_solution(*exercise, source);
     const std::lock_guard lock(adding);
     for (const auto& [path, text] : compiled) files[path.lexically_relative(course)] = {text};
   });
@@ -83,7 +85,8 @@ int write_handout(const fs::path& folder, const Selection& selection) {
   files["AGENTS.md"] = {template_text(source, "agents.md.in")};
   files.merge(term_files(selection, labs));
   const std::string card = read_course_file(selection).card;
-  files.merge(compiled_files(installation().course, exercises, card.empty() ? sim::default_card() : load_card(card)));
+  files.merge(compiled_files(installation().course, exercises,
+                             card.empty() ? sim::default_card() : load_card(card)));
   write_new_folder(folder, files);
   fmt::print("Wrote the students' copy to {}. They start with its README.md.\n",
              printable(folder.string()));

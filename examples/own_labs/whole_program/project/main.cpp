@@ -1,4 +1,5 @@
-// Usage: count_letters LENGTH. It makes a text of that length, and prints how often each letter is in it.
+// Usage: count_letters LENGTH. It makes a text of that length, and prints how often each letter is
+// in it.
 #include <cstdio>
 #include <cstdlib>
 #include <string>
