@@ -96,11 +96,16 @@ TEST_F(OwnBuild, CMakeBuildsForTheSimulator) {
 TEST_F(OwnBuild, SimCompilesOnlyWhatChanged) {
   const std::vector<std::string> command{"sim", "-q",    "main.cpp", "plain.c",    "src/scale.cu",
                                          "-O3", "-arch", "sm_80",    "-Xcompiler", "-Wall"};
+  // Other tests build in the same cache. A header that only this build includes tells it apart.
+  const std::string own_header = folder_.path().filename().string() + ".h";
+  write(own_header, "");
+  write("plain.c",
+        fmt::format("#include \"{}\"\n", own_header) + read_file(folder_.path() / "plain.c"));
   const auto objects = [&] {
     std::set<std::pair<fs::path, fs::file_time_type>> found;
     for (const fs::path& program : sorted_entries(installation().kernel_cache / "programs")) {
-      if (!fs::exists(program / "unit2.cu.d") ||
-          read_file(program / "unit2.cu.d").find("src/scale.h") == std::string::npos)
+      if (!fs::exists(program / "unit1.c.d") ||
+          read_file(program / "unit1.c.d").find(own_header) == std::string::npos)
         continue;
       for (const char* name : {"unit0.cpp.o", "unit1.c.o", "unit2.cu.o"})
         found.emplace(program / name, fs::last_write_time(program / name));
@@ -108,7 +113,8 @@ TEST_F(OwnBuild, SimCompilesOnlyWhatChanged) {
     return found;
   };
   expect(grader(command), 0, {"main.cpp says 100"});
-  auto before = objects();
+  const auto before = objects();
+  EXPECT_EQ(before.size(), 3U);
   expect(grader(command), 0, {"says 100"});
   EXPECT_EQ(objects(), before);
   write("src/scale.h", "#define FACTOR 2\n");
