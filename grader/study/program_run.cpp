@@ -206,7 +206,7 @@ void ProgramRun::require_times() const {
     throw MachineFault("no time can be modelled, because " + why_no_machine_code());
 }
 
-ProgramRun run_program(ProgramOptions options, sim::Card card) {
+ProgramRun run_program(const ProgramOptions& options, sim::Card card) {
   // A program may choose its kernels by the compute capability, which must then be that of its
   // code.
   if (options.architecture != 0) card.architecture = static_cast<unsigned>(options.architecture);

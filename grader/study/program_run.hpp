@@ -43,6 +43,6 @@ struct ProgramRun {
 };
 
 // Throws UsageError for a file that is neither a source nor a program of `grader nvcc`.
-ProgramRun run_program(ProgramOptions options, sim::Card card);
+ProgramRun run_program(const ProgramOptions& options, sim::Card card);
 
 }  // namespace warplab

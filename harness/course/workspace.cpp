@@ -24,7 +24,7 @@ std::optional<fs::path> search_workspace() {
 std::optional<fs::path> search_work_root() {
   const Installation& ours = installation();
   // The files in another course's own folder are not work on this course.
-  const std::optional<fs::path> workspace = search_workspace();
+  std::optional<fs::path> workspace = search_workspace();
   if (workspace && (workspace != course_of_workspace() || workspace == ours.course))
     return workspace;
   return ours.is_installed && !ours.has_other_course() ? std::nullopt : std::optional(ours.course);

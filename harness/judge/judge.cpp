@@ -101,7 +101,8 @@ void Judge::build() {
                            request.is_course_file ? Warnings::are_errors : Warnings::allowed,
                            request.sandbox, request.library_folder};
   // The lab's own code compiles meanwhile. If that fails, the first use of it says so.
-  const auto tests = std::async(std::launch::async, [&] { compiled_tests(exercise_); });
+  [[maybe_unused]] const auto tests =
+      std::async(std::launch::async, [&] { compiled_tests(exercise_); });
   const BuiltLibrary built =
       exercise_.program
           ? build_project(exercise_, source, request.machine.model, usual)

@@ -27,8 +27,10 @@ void spend_time_on(MemoryKind kind, std::size_t bytes, bool is_release) {
   static std::map<bool, int> small_ones;  // by whether they are pinned
   const Card& card = runtime().card();
   int& live = small_ones[kind == MemoryKind::pinned];
-  if (bytes < kLeastBytesFromDriver && (is_release ? --live : live++) > 0)
-    return host_clock::advance(card.event_call_ns);
+  if (bytes < kLeastBytesFromDriver) {
+    live += is_release ? -1 : 1;
+    if (live > (is_release ? 0 : 1)) return host_clock::advance(card.event_call_ns);
+  }
   const double rate = is_release ? card.unpinning_bytes_per_ns : card.pinning_bytes_per_ns;
   host_clock::advance(kind == MemoryKind::pinned
                           ? card.pinning_ns + static_cast<double>(bytes) / rate

@@ -19,6 +19,7 @@ inline Exercise made_up_exercise(const std::string& name = "scan", std::size_t t
   exercise.correctness_points = 4;
   exercise.speed_points = 6;
   exercise.timed.assign(timed_cases, {.size = {}, .pass = 2, .zero = 8});
+  exercise.naive_rung = "1_one_thread.cu";
   exercise.lesson = "With {size}, one thread took {naive} and a tree {reference}.";
   exercise.hints = {"Think.", "Use a tree."};
   return exercise;

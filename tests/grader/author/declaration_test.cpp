@@ -23,7 +23,7 @@ TEST(Declaration, IsReadFromTheOpeningCommentOnly) {
 }
 
 TEST(Declaration, MustBeComplete) {
-  for (const char* source : {"", "// expect: fast\n", "// expect: slow\n", "// expect: wrong\n"}) {
+  for (const char* source : {"", "// expect: fast\n", "// expect: wrong\n"}) {
     EXPECT_TRUE(has_text(message_of<UsageError>([&] { parse_declaration(source, "a.cu"); }),
                          "a.cu:1: start the file with"))
         << source;

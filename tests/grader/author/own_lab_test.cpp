@@ -247,8 +247,10 @@ TEST_F(OwnLab, AWholeProgramIsGradedFromItsMakefile) {
       {right, replace_all(right, "<<<1024,", "<<<16,"),
        replace_all(right, "0;\n  __syncthreads();", "0;"),
        replace_all(right, "i < length", "i + 1 < length"), replace_all(right, "totals;", "totals"),
-       "void count_letters(const char* text, int length, int* counts) {\nfor (int i = 0; i < 26; "
-       "++i) counts[i] = 0;\nwhile (length-- > 0) ++counts[text[length] - 'a'];\n}\n"},
+       R"(void count_letters(const char* text, int length, int* counts) {
+  for (int i = 0; i < 26; ++i) counts[i] = 0;
+  while (length-- > 0) ++counts[text[length] - 'a'];
+})"},
       {"--labs", "course", "--sandbox", why_unusable(SandboxKind::landlock) ? "auto" : "landlock"});
   std::size_t row = 0;
   for (const char* status : {"passed", "slow", "wrong", "wrong", "compile-error", "wrong"})

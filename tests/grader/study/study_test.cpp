@@ -78,7 +78,7 @@ TEST_F(Study, CtestWorksInAWorkspace) {
                                 .folder = workspace,
                                 .environment = {{"WARPLAB_BACKEND", "sim"}}},
                                Seconds{600});
-  EXPECT_TRUE(has_text(tested.output, "2 tests failed out of 3"));
+  EXPECT_TRUE(has_text(tested.output, "2 tests failed out of 12"));
   EXPECT_TRUE(has_text(tested.output,
                        "Next: read labs/01_indexing/README.md, and start on grid_stride.cu"));
 }

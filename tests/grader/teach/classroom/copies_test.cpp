@@ -22,7 +22,8 @@ std::string disguised(std::string source) {
     if (!types.contains(one->str(1))) names.insert(one->str(1));
   }
   for (const std::string& name : names)
-    source = std::regex_replace(source, std::regex(fmt::format(R"(\b{}\b)", name)), "my_" + name);
+    source = std::regex_replace(source, std::regex(fmt::format(R"(\b{}\b)", name)),
+                                fmt::format("my_{}", name));
   return replace_all(replace_all(source, "; ", " ;\t"), "{\n", "\n{ // mine\n");
 }
 

@@ -141,7 +141,10 @@ TEST_F(StoredFolder, SurvivesAKillAtAnyPointOfItsMigration) {
   for (double seconds = 0.005; run(command({"--out", "r"}), Seconds{seconds}).ending.timed_out;)
     seconds *= 1.15;
   EXPECT_EQ(scores("r"), "studenta=9.5 studentb=5.4 studentc=4 ");
-  EXPECT_EQ(files_in("r/before-migration"), files);
+  auto kept = files_in("r/before-migration");
+  // A write that is killed leaves its draft beside the file.
+  std::erase_if(kept, [](const auto& file) { return fs::path(file.first).extension() == ".part"; });
+  EXPECT_EQ(kept, files);
 }
 
 }  // namespace

@@ -332,7 +332,7 @@ TEST_F(Term, TheExampleCourseFileWorksAsItIsAndWithEveryLineSwitchedOn) {
   EXPECT_EQ(scores("r"), "student_a=5 student_b=5 student_c=5 ");
   std::string text = get("term.yaml");
   for (const char* key : {"labs", "exercises", "points", "speed_percent", "partial_credit",
-                          "attempt", "card", "late"})
+                          "attempt", "card", "hidden", "late"})
     text = replace_all(text, fmt::format("\n# {}:", key), fmt::format("\n{}:", key));
   put("term.yaml", replace_all(text, "\n#   ", "\n  "));
   grade(words);
