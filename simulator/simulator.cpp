@@ -68,7 +68,10 @@ Schedule Simulator::schedule_for(const Launch& launch) const {
     if (launch.grid.count() > kLargestGridEstimatedWhole)
       schedule.most_blocks = launch.resident_blocks();
   } else if (settings.checks == Checks::some) {
-    schedule.pinned = sample_to_check(launch.grid.count());
+    const unsigned size = launch.cluster_size();
+    for (const std::uint64_t cluster : sample_to_check(launch.grid.count() / size)) {
+      for (unsigned rank = 0; rank < size; ++rank) schedule.pinned.push_back(cluster * size + rank);
+    }
   }
   // An estimate keeps its counts when it is cut short, and what orders one block after another is
   // one record for them all.
@@ -103,7 +106,9 @@ Outcome Simulator::launch(const Kernel& kernel, const Shape& shape, const void* 
                       shape.is_cooperative ? grid_workspace_->address : 0,
                       settings.card.room(kernel.registers, shared_bytes),
                       settings.sms_to_show(),
-                      settings.is_in_opposite_order};
+                      settings.is_in_opposite_order,
+                      shape.cluster,
+                      {kernel.module->program, *kernel.function, shape.dynamic_shared_bytes}};
   Schedule schedule = schedule_for(launch);
   Outcome outcome;
   try {

@@ -33,6 +33,7 @@ struct Shape {
   Dim3 block{};
   std::uint32_t dynamic_shared_bytes = 0;
   bool is_cooperative = false;
+  std::optional<Dim3> cluster{};
 };
 
 struct Outcome {

@@ -75,6 +75,39 @@ inline Figures measure_calls(cudaStream_t stream) {
   return figures;
 }
 
+// What it costs to prepare work, beyond the time that the work then takes.
+inline Figures measure_preparations(cudaStream_t stream) {
+  constexpr int kNodes = 64;
+  constexpr int kStreams = 4;
+  const auto capture = [&](int nodes) {
+    cudaGraph_t graph = nullptr;
+    check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    for (int i = 0; i < nodes; ++i) idle<<<1, 32, 0, stream>>>();
+    check(cudaStreamEndCapture(stream, &graph));
+    return graph;
+  };
+  const auto instantiation_ns = [&](int nodes) {
+    cudaGraph_t graph = capture(nodes);
+    const double time = host_ns([&] {
+      cudaGraphExec_t instance = nullptr;
+      check(cudaGraphInstantiate(&instance, graph, 0));
+      check(cudaGraphLaunch(instance, stream));
+      check(cudaGraphExecDestroy(instance));
+    });
+    check(cudaGraphDestroy(graph));
+    return time;
+  };
+  const double of_one = instantiation_ns(1);
+  return {{"stream_call_ns", host_ns([] {
+                               cudaStream_t made[kStreams] = {};
+                               for (cudaStream_t& one : made) check(cudaStreamCreate(&one));
+                               for (cudaStream_t one : made) check(cudaStreamDestroy(one));
+                             }) / (2 * kStreams)},
+          {"capture_call_ns", host_ns([&] { check(cudaGraphDestroy(capture(kNodes))); }) / kNodes},
+          {"instantiation_ns", of_one},
+          {"node_instantiation_ns", std::max(instantiation_ns(kNodes + 1) - of_one, 0.0) / kNodes}};
+}
+
 inline Figures measure_copies(cudaStream_t up, cudaStream_t down) {
   constexpr size_t kBytes = 64 << 20;
   constexpr size_t kPieces = 128;
@@ -127,7 +160,8 @@ inline Figures measure_host() {
   Figures figures = measure_first_calls();
   cudaStream_t streams[2] = {};
   for (cudaStream_t& stream : streams) check(cudaStreamCreate(&stream));
-  for (const Figures& more : {measure_calls(streams[0]), measure_copies(streams[0], streams[1])})
+  for (const Figures& more : {measure_calls(streams[0]), measure_preparations(streams[0]),
+                              measure_copies(streams[0], streams[1])})
     figures.insert(figures.end(), more.begin(), more.end());
   for (cudaStream_t stream : streams) check(cudaStreamDestroy(stream));
   return figures;

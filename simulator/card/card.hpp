@@ -40,6 +40,7 @@ struct Card {
 #include "simulator/card/figures.inc"
 
   double cycle_ns() const { return 1e3 / clock_mhz; }
+  bool has_clusters() const { return architecture >= 90; }
   std::uint64_t memory_bytes() const { return std::uint64_t{memory_gib} << 30; }
   unsigned most_shared_per_block() const {
     return (shared_kib_per_sm - shared_kib_reserved_per_block) << 10;

@@ -12,6 +12,9 @@ constexpr std::int64_t kAccessesOfSampledBlock = 2048;
 // The first block is followed for longer, so that a large block's loop is seen to go round.
 constexpr std::int64_t kAccessesOfFirstBlock = 16384;
 
+// A bulk access counts once for each so many bytes.
+constexpr std::uint64_t kBytesOfBulkAccess = 4096;
+
 std::vector<Finding> suspect_masks(const Launch& launch) {
   std::vector<Finding> warnings;
   for (const std::uint32_t pc : launch.kernel.guessed_masks) {
@@ -39,6 +42,7 @@ std::vector<std::uint64_t> sample_to_check(std::uint64_t blocks) {
 void Checkers::start_launch(const Launch& launch, Scope scope) {
   scope_ = std::move(scope);
   scope_.blocks_communicate = launch.kernel.communicates;
+  scope_.cluster_size = launch.cluster_size();
   suspicions_ = suspect_masks(launch);
   // A block outside the sample may be the link that orders two inside it.
   sees_all_hand_overs_ = scope_.sample.empty() || !launch.kernel.communicates;
@@ -46,6 +50,8 @@ void Checkers::start_launch(const Launch& launch, Scope scope) {
   barriers_.start_launch();
   races_.start_launch();
   locks_.start_launch();
+  clusters_.start_launch();
+  products_.start_launch();
   overlaps_.start_launch(launch);
   undefined_.start_launch();
 }
@@ -56,6 +62,8 @@ std::vector<Finding> Checkers::finish_launch() {
   barriers_.finish_launch(findings);
   races_.finish_launch(findings);
   locks_.finish_launch(findings);
+  clusters_.finish_launch(findings);
+  products_.finish_launch(findings);
   overlaps_.finish_launch(findings);
   undefined_.finish_launch(findings);
   return findings;
@@ -69,11 +77,14 @@ void Checkers::undo_launch() {
 bool Checkers::on_block_start(Block& block) {
   if (!scope_.sample.empty()) {
     if (!std::binary_search(scope_.sample.begin(), scope_.sample.end(), block.index)) return false;
-    allowances_[block.slot] = block.index == 0 ? kAccessesOfFirstBlock : kAccessesOfSampledBlock;
+    allowances_[scope_.cluster_of(block.slot)] =
+        scope_.cluster_size *
+        (block.index < scope_.cluster_size ? kAccessesOfFirstBlock : kAccessesOfSampledBlock);
   }
   block.is_checked = true;
   barriers_.on_block_start(block);
-  races_.order().start_block(block);
+  races_.on_block_start(block);
+  products_.on_block_start(block);
   overlaps_.on_block_start(block);
   undefined_.on_block_start(block);
   return true;
@@ -81,12 +92,15 @@ bool Checkers::on_block_start(Block& block) {
 
 void Checkers::on_block_end(const Block& block) {
   races_.on_block_end(block);
+  clusters_.on_block_end(block, follows(block));
   if (!follows(block)) return locks_.forget(block);
   locks_.on_block_end(block);
 }
 
 void Checkers::on_segment(const BatchStep& step) {
-  if (follows(step.block())) barriers_.on_segment(step);
+  if (!follows(step.block())) return;
+  barriers_.on_segment(step);
+  products_.on_segment(step);
 }
 
 void Checkers::on_instruction(const BatchStep& step) {
@@ -101,12 +115,28 @@ void Checkers::on_access(const BatchAccess& access) {
     const Access of_warp(access, warp);
     if (is_global && scope_.is_concurrent && access.step.op->kind != Kind::load)
       journal_.keep(of_warp, undefined_.marks_of(access.region));
+    if (access.region.space == Space::shared)
+      clusters_.on_access(of_warp.step, of_warp.mask, access.region);
     if (!is_global || sees_all_hand_overs_) races_.on_access(of_warp);
     locks_.on_access(of_warp);
     overlaps_.on_access(of_warp);
     undefined_.on_access(of_warp);
   }
-  if (!scope_.sample.empty()) charge(access);
+  const bool is_scattered = is_global && access.pattern.shape == AddressPattern::Shape::scattered;
+  if (!scope_.sample.empty())
+    charge(access.step.block(), is_scattered ? access.step.threads : lane_count(access.step.warps));
+}
+
+void Checkers::on_bulk_access(const BulkAccess& access) {
+  Block& block = *access.step.warp->block;
+  if (!follows(block)) return;
+  const bool is_shared = access.region.space == Space::shared;
+  if (!is_shared && scope_.is_concurrent && access.kind != Kind::load)
+    journal_.keep(access, undefined_.marks_of(access.region));
+  if (is_shared) clusters_.on_access(access.step, lane_bit(access.lane), access.region);
+  if (is_shared || sees_all_hand_overs_) races_.on_bulk_access(access);
+  undefined_.on_bulk_access(access);
+  if (!scope_.sample.empty()) charge(block, 1 + access.bytes() / kBytesOfBulkAccess);
 }
 
 void Checkers::on_atomic_done(const BatchAccess& access) {
@@ -114,14 +144,13 @@ void Checkers::on_atomic_done(const BatchAccess& access) {
   for (const unsigned warp : BitsOf{access.step.warps}) locks_.on_atomic_done(Access(access, warp));
 }
 
-void Checkers::charge(const BatchAccess& access) {
-  Block& block = access.step.block();
-  const bool is_scattered = access.region.space == Space::global &&
-                            access.pattern.shape == AddressPattern::Shape::scattered;
-  allowances_[block.slot] -= is_scattered ? access.step.threads : lane_count(access.step.warps);
+void Checkers::charge(Block& block, std::uint64_t accesses) {
+  allowances_[scope_.cluster_of(block.slot)] -= static_cast<std::int64_t>(accesses);
   if (follows(block)) return;
-  block.is_checked = false;
-  for (Batch& batch : block.batches) batch.watched_warps = 0;
+  for (const std::unique_ptr<Block>& each : block.cluster->blocks) {
+    each->is_checked = false;
+    for (Batch& batch : each->batches) batch.watched_warps = 0;
+  }
 }
 
 void Checkers::on_exchange(const Exchange& exchange) {
@@ -132,7 +161,7 @@ void Checkers::on_fence(const BatchStep& step) {
   if (!follows(step.block())) return;
   for (const unsigned warp : BitsOf{step.warps}) {
     races_.on_fence(step.of_warp(warp));
-    locks_.on_fence(step.of_warp(warp));
+    if (step.op->async == Async::none) locks_.on_fence(step.of_warp(warp));
   }
 }
 

@@ -1,9 +1,11 @@
 // All the checkers as one observer. It hands them a batch's events warp by warp.
 #pragma once
 
+#include "simulator/checks/cluster_checker.hpp"
 #include "simulator/checks/journal.hpp"
 #include "simulator/checks/lock_checker.hpp"
 #include "simulator/checks/overlap_checker.hpp"
+#include "simulator/checks/product_checker.hpp"
 #include "simulator/checks/race_checker.hpp"
 #include "simulator/checks/skipped_barrier_checker.hpp"
 #include "simulator/checks/undefined_checker.hpp"
@@ -36,6 +38,7 @@ class Checkers final : public Observer {
   void on_segment(const BatchStep& step) override;
   void on_instruction(const BatchStep& step) override;
   void on_access(const BatchAccess& access) override;
+  void on_bulk_access(const BulkAccess& access) override;
   void on_atomic_done(const BatchAccess& access) override;
   void on_exchange(const Exchange& exchange) override;
   void on_fence(const BatchStep& step) override;
@@ -44,17 +47,19 @@ class Checkers final : public Observer {
 
  private:
   bool follows(const Block& block) const {
-    return scope_.sample.empty() || allowances_[block.slot] > 0;
+    return scope_.sample.empty() || allowances_[scope_.cluster_of(block.slot)] > 0;
   }
-  void charge(const BatchAccess& access);
+  void charge(Block& block, std::uint64_t accesses);
 
   Scope scope_;
   std::vector<Finding> suspicions_;  // from the code alone
   bool sees_all_hand_overs_ = true;
-  std::vector<std::int64_t> allowances_;  // by slot
+  std::vector<std::int64_t> allowances_;  // by cluster
   SkippedBarrierChecker barriers_{scope_};
   RaceChecker races_{scope_};
   LockChecker locks_{scope_, races_.order()};
+  ClusterChecker clusters_{scope_, races_.order()};
+  ProductChecker products_{scope_};
   OverlapChecker overlaps_{scope_};
   UndefinedChecker undefined_{scope_};
   Journal journal_;

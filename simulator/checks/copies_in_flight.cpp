@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "simulator/isa/barrier_object.hpp"
+
 namespace warplab::sim {
 namespace {
 
-bool phase_of(const std::uint8_t* barrier) {
-  return (barrier[kPhaseBit / 8] >> kPhaseBit % 8) != 0;
-}
+bool phase_of(const std::uint8_t* barrier) { return BarrierObject::at(barrier).parity != 0; }
 
 }  // namespace
 

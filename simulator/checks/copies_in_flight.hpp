@@ -1,4 +1,4 @@
-// The asynchronous copies into a block's shared memory that nothing has waited for yet.
+// The cp.async copies into a block's shared memory that nothing has waited for yet.
 #pragma once
 
 #include <map>

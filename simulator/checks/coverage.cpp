@@ -7,7 +7,7 @@ namespace warplab::sim {
 namespace {
 
 bool is_barrier(const Op& op) {
-  return op.kind == Kind::barrier ||
+  return op.kind == Kind::barrier || op.kind == Kind::await ||
          (op.kind == Kind::collective && op.collective == Collective::sync);
 }
 

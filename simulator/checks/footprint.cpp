@@ -66,12 +66,24 @@ bool Footprint::on_block_start(Block& block) {
   return true;
 }
 
+bool Footprint::is_early(const Op& op) const {
+  return early_ && (never_waits_ ||
+                    (&op >= early_ops_.data() && &op < early_ops_.data() + early_ops_.size()));
+}
+
+void Footprint::on_bulk_access(const BulkAccess& access) {
+  if (access.region.space == Space::shared) return;
+  if (is_early(*access.step.op)) early_->on_bulk_access(access);
+  Bytes& bytes = bytes_of(access.region, access.kind == Kind::load    ? Use::reads
+                                         : access.kind == Kind::store ? Use::writes
+                                                                      : Use::updates);
+  for (const Stretch& stretch : access.stretches) bytes.add(stretch.offset, stretch.bytes);
+}
+
 void Footprint::on_access(const BatchAccess& access) {
   if (access.region.space != Space::global && access.region.space != Space::constant) return;
   const Op& op = *access.step.op;
-  if (early_ &&
-      (never_waits_ || (&op >= early_ops_.data() && &op < early_ops_.data() + early_ops_.size())))
-    early_->on_access(access);
+  if (is_early(op)) early_->on_access(access);
   Bytes& bytes = bytes_of(access.region,
                           op.ordering != Ordering::plain &&
                                   (op.kind != Kind::store || op.ordering != Ordering::is_volatile)

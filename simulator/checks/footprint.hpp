@@ -24,6 +24,7 @@ class Footprint final : public Observer {
 
   bool on_block_start(Block& block) override;
   void on_access(const BatchAccess& access) override;
+  void on_bulk_access(const BulkAccess& access) override;
 
   // An update counts as a read and as a write.
   std::vector<const Region*> regions(Use use) const;
@@ -55,6 +56,8 @@ class Footprint final : public Observer {
     ZeroPages<std::uint64_t> bits_;
     std::vector<std::uint64_t> pages_;
   };
+
+  bool is_early(const Op& op) const;
 
   std::unique_ptr<Footprint> early_;
   std::once_flag has_looked_for_wait_;

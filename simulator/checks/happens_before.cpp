@@ -1,6 +1,7 @@
 #include "simulator/checks/happens_before.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "simulator/ptx/syntax.hpp"
 
@@ -20,8 +21,15 @@ void HappensBefore::start_block(const Block& block) {
   if (number >> (32 - kThreadBits) != 0)
     throw Unsupported("all checks on a grid of over 4,194,304 blocks (--checks some runs it)");
   BlockState& state = blocks_[block.slot];
-  state.last_barrier = state.now = std::max(state.now, launch_start_) + 1;
+  const std::span cluster(&state - block.rank, scope_.cluster_size);
+  state.started =
+      block.rank > 0
+          ? cluster[0].started
+          : std::max(std::ranges::max_element(cluster, {}, &BlockState::now)->now, launch_start_) +
+                1;
+  state.last_barrier = state.now = state.started;
   state.first_thread = static_cast<ThreadId>(number << kThreadBits);
+  state.first_of_cluster = cluster[0].first_thread;
   state.barrier_op = nullptr;
   state.known = {};
   state.warps.assign(block.warps.size(), {});
@@ -151,17 +159,31 @@ bool HappensBefore::synchronise(const Warp& warp, unsigned lane, const Op& op, c
   if (const auto found = left_at.find(address); found != left_at.end()) {
     Left& left = found->second;
     if (op.kind == Kind::store) left = {};
-    if (!op.out.empty())
-      read(warp, lane, op, {left.for_block[block.first_thread], is_wide ? left.for_device : 0});
+    if (!op.out.empty() || op.async == Async::cluster_departure)
+      read(warp, lane, op, {left.for_block[block.first_of_cluster], is_wide ? left.for_device : 0});
   }
-  if (op.kind == Kind::load || (given.block == 0 && block.known.fenced.block == 0)) return false;
+  if (op.kind == Kind::load || op.async == Async::cluster_departure ||
+      (given.block == 0 && block.known.fenced.block == 0))
+    return false;
   Left& left = left_at[address];
-  Knowledge& for_block = left.for_block[block.first_thread];
+  Knowledge& for_block = left.for_block[block.first_of_cluster];
   for_block = facts.join(facts.join(for_block, block.known.fenced.block), given.block);
   if (is_wide)
     left.for_device =
         facts.join(facts.join(left.for_device, block.known.fenced.device), given.device);
   return true;
+}
+
+void HappensBefore::arrive_in_cluster(const Step& step) {
+  const Cluster& cluster = *step.warp->block->cluster;
+  for (const unsigned lane : BitsOf{step.mask})
+    synchronise(*step.warp, lane, *step.op, address_of_phase(cluster, cluster.phase), true);
+}
+
+void HappensBefore::depart_in_cluster(const Step& step) {
+  const Cluster& cluster = *step.warp->block->cluster;
+  for (const unsigned lane : BitsOf{step.mask})
+    synchronise(*step.warp, lane, *step.op, address_of_phase(cluster, cluster.phase - 1), true);
 }
 
 bool HappensBefore::plainly_precedes(ThreadId thread, Time time, const Warp& warp,

@@ -29,6 +29,13 @@ class HappensBefore {
   void warp_sync(const Warp& warp, Mask lanes);
   void fence(const Warp& warp, Mask lanes, const Op& op);
 
+  // The two halves of the cluster's barrier.
+  void arrive_in_cluster(const Step& step);
+  void depart_in_cluster(const Step& step);
+
+  // Returns a time that is later than all that the block has done.
+  Time tick(const Block& block) { return ++blocks_[block.slot].now; }
+
   // For an access that is not plain. Returns whether it hands anything over.
   bool synchronise(const Warp& warp, unsigned lane, const Op& op, const void* address,
                    bool is_shared);
@@ -44,8 +51,14 @@ class HappensBefore {
   }
 
   Time now(const Block& block) const { return blocks_[block.slot].now; }
+  Time start_of(const Block& block) const { return blocks_[block.slot].started; }
   Time launch_start() const { return launch_start_; }
   Time last_barrier(const Block& block) const { return blocks_[block.slot].last_barrier; }
+
+  // Older stamps in the shared memory of the block's cluster no longer matter.
+  Time oldest_in_shared(const Block& block) const {
+    return scope_.cluster_size == 1 ? last_barrier(block) : start_of(block);
+  }
 
   // The barrier that the block passed last, or null.
   const Op* last_barrier_op(const Block& block) const { return blocks_[block.slot].barrier_op; }
@@ -89,6 +102,8 @@ class HappensBefore {
   struct alignas(64) BlockState {
     Time now = 0;  // it never goes back, since later blocks reuse the slot's shared memory
     ThreadId first_thread = 0;
+    ThreadId first_of_cluster = 0;
+    Time started = 0;  // the same for all blocks of a cluster
     Time last_barrier = 0;
     const Op* barrier_op = nullptr;
     Known known{};  // by all its threads
@@ -98,7 +113,7 @@ class HappensBefore {
   // What has been left at one address.
   struct Left {
     Knowledge for_device = 0;
-    std::unordered_map<ThreadId, Knowledge> for_block{};  // by its first thread
+    std::unordered_map<ThreadId, Knowledge> for_block{};  // by its cluster's first thread
   };
 
   struct alignas(64) Record {
@@ -112,6 +127,11 @@ class HappensBefore {
   }
   LaneState& state_of(const Warp& warp, unsigned lane);
   Record& record_of(const Block& block) { return records_[scope_.record_of(block.slot)]; }
+
+  // Successive phases of a cluster's barrier leave what they hand over at different addresses.
+  static const void* address_of_phase(const Cluster& cluster, unsigned phase) {
+    return phase % 2 == 0 ? &cluster.phase : &cluster.live_threads;
+  }
 
   static void merge(Facts& facts, Known& into, const Known& from);
   Knowledge gather_for_warp(const Warp& warp);

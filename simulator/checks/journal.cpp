@@ -18,24 +18,28 @@ struct Journal::Pages final : Shadow {
 };
 
 void Journal::keep(const Access& access, std::uint8_t* marks) {
-  Region& region = access.region;
+  for (const unsigned lane : BitsOf{access.mask})
+    keep(access.region, {access.offsets[lane], access.step.op->access_bytes()}, marks);
+}
+
+void Journal::keep(const BulkAccess& access, std::uint8_t* marks) {
+  for (const Stretch& stretch : access.stretches) keep(access.region, stretch, marks);
+}
+
+inline void Journal::keep(Region& region, Stretch stretch, std::uint8_t* marks) {
   Pages& pages = region.shadow<Pages>();
-  const auto keep_page_at = [&](std::uint64_t offset) {
-    std::atomic<bool>& is_kept = pages.is_kept[offset / kJournalPageBytes];
-    if (is_kept.load(std::memory_order_acquire)) return;
+  for (std::uint64_t first = stretch.offset / kJournalPageBytes * kJournalPageBytes;
+       first < stretch.offset + stretch.bytes; first += kJournalPageBytes) {
+    std::atomic<bool>& is_kept = pages.is_kept[first / kJournalPageBytes];
+    if (is_kept.load(std::memory_order_acquire)) continue;
     const std::lock_guard lock(mutex_);
-    if (is_kept) return;
-    const std::uint64_t first = offset / kJournalPageBytes * kJournalPageBytes;
+    if (is_kept) continue;
     const std::uint64_t end = std::min(first + kJournalPageBytes, region.bytes);
     for (std::uint8_t* bytes : {region.data, marks}) {
       if (bytes != nullptr)
         entries_.push_back({&is_kept, bytes + first, {bytes + first, bytes + end}});
     }
     is_kept.store(true, std::memory_order_release);
-  };
-  for (const unsigned lane : BitsOf{access.mask}) {
-    keep_page_at(access.offsets[lane]);
-    keep_page_at(access.offsets[lane] + access.step.op->access_bytes() - 1);
   }
 }
 

@@ -12,11 +12,15 @@ class Journal {
   // `marks` is null, or has a byte for each of the region's, and is kept along with them.
   void keep(const Access& access, std::uint8_t* marks);
 
+  void keep(const BulkAccess& access, std::uint8_t* marks);
+
   void undo();
   void forget();
 
  private:
   struct Pages;
+
+  void keep(Region& region, Stretch stretch, std::uint8_t* marks);
 
   struct Entry {
     std::atomic<bool>* is_kept;

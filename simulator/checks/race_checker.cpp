@@ -1,9 +1,9 @@
 #include "simulator/checks/race_checker.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstring>
-
-#include "simulator/isa/addresses.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -33,6 +33,25 @@ struct RaceChecker::History final : Shadow {
 void RaceChecker::start_launch() {
   order_.start_launch();
   copies_.assign(scope_.slots, {});
+  proxies_ = decltype(proxies_)(scope_.clusters());
+}
+
+void RaceChecker::on_block_start(const Block& block) {
+  order_.start_block(block);
+  if (block.rank == 0 && block.launch->kernel.uses_async_proxy)
+    proxy_of(block).emplace(block, order_);
+}
+
+RaceChecker::History& RaceChecker::history_of(Region& region) const {
+  return region.shadow<History>(scope_.sample.empty() ? Density::dense : Density::sparse);
+}
+
+void RaceChecker::hold_page(std::unique_lock<std::mutex>& lock, std::uint64_t address) {
+  if (Lock& wanted = page_locks_[address / kLockedBytes % page_locks_.size()];
+      lock.mutex() != &wanted) {
+    lock = {};
+    lock = std::unique_lock<std::mutex>(wanted);
+  }
 }
 
 void RaceChecker::on_block_end(const Block& block) {
@@ -41,11 +60,18 @@ void RaceChecker::on_block_end(const Block& block) {
 
 void RaceChecker::on_fence(const Step& step) {
   const Block& block = *step.warp->block;
-  if (step.op->async == Async::none) return order_.fence(*step.warp, step.mask, *step.op);
+  const Async async = step.op->async;
+  if (async == Async::none) return order_.fence(*step.warp, step.mask, *step.op);
+  if (async == Async::cluster_arrival) return order_.arrive_in_cluster(step);
+  if (async == Async::cluster_departure) return order_.depart_in_cluster(step);
+  if (async == Async::proxy_fence || step.op->queue != AsyncQueue::copies) {
+    if (std::optional<AsyncProxy>& proxy = proxy_of(block)) proxy->on_fence(step);
+    return;
+  }
   CopiesInFlight& copies = copies_[block.slot];
   for (const unsigned lane : BitsOf{step.mask}) {
     const unsigned thread = step.warp->index * kLanes + lane;
-    step.op->async == Async::commit
+    async == Async::commit
         ? copies.commit(thread)
         : land(copies.wait(thread, step.op->immediate, order_.now(block)), block);
   }
@@ -64,6 +90,8 @@ void RaceChecker::follow_copies(const Access& access) {
       copies.hand_over(thread, access.region.data + offset, order_.now(block));
     } else if (op.instruction.opcode == Opcode::mbarrier && op.kind == Kind::load) {
       land(copies.test(access.region.data + offset), block);
+      if (std::optional<AsyncProxy>& proxy = proxy_of(block))
+        proxy->on_test(access.region.data + offset);
     }
   }
 }
@@ -87,17 +115,16 @@ void RaceChecker::land(const CopiesInFlight::Copies& copies, const Block& block)
 }
 
 // Older stamps in shared memory may be those of the block that had this slot before.
-Time RaceChecker::oldest_time(const Access& access) const {
-  return access.region.space == Space::shared ? order_.last_barrier(*access.step.warp->block)
-                                              : order_.launch_start();
+Time RaceChecker::oldest_time(const Step& step, const Region& region) const {
+  return region.space == Space::shared ? order_.oldest_in_shared(*step.warp->block)
+                                       : order_.launch_start();
 }
 
 void RaceChecker::on_access(const Access& access) {
   Region& region = access.region;
   if (region.space != Space::global && region.space != Space::shared) return;
   const Step& step = access.step;
-  History& history =
-      region.shadow<History>(scope_.sample.empty() ? Density::dense : Density::sparse);
+  History& history = history_of(region);
   const bool is_copy = step.op->async == Async::copy;
   const Stamp stamp{0, is_copy ? Stamp::kInFlight : order_.now(*step.warp->block), step.pc(),
                     use_of(*step.op), false};
@@ -106,21 +133,23 @@ void RaceChecker::on_access(const Access& access) {
     order_.fresh_lanes(*step.warp) &= ~access.mask;
   const ThreadId first = order_.first_thread_of(*step.warp);
 
+  if (region.space == Space::shared && step.launch().kernel.uses_async_proxy) {
+    for (const unsigned lane : BitsOf{access.mask}) {
+      Visit visit{step, region, &access, lane, stamp, access.offsets[lane], 1};
+      visit.stamp.thread = first + lane;
+      report(proxy_of(*step.warp->block)->check(visit));
+    }
+  }
+
   // Most accesses are plain words whose cells hold nothing but old stamps and the thread's own.
   const bool is_plain_word = step.op->ordering == Ordering::plain &&
                              step.op->access_bytes() == kWordBytes &&
                              region.address % kWordBytes == 0;
-  const Time old = oldest_time(access);
+  const Time old = oldest_time(step, region);
   const bool needs_locks = scope_.is_concurrent && region.space == Space::global;
   std::unique_lock<std::mutex> lock;
   for (const unsigned lane : BitsOf{access.mask}) {
-    if (needs_locks) {
-      const std::uint64_t page = (region.address + access.offsets[lane]) / kLockedBytes;
-      if (Lock& wanted = page_locks_[page % page_locks_.size()]; lock.mutex() != &wanted) {
-        lock = {};
-        lock = std::unique_lock<std::mutex>(wanted);
-      }
-    }
+    if (needs_locks) hold_page(lock, region.address + access.offsets[lane]);
     const ThreadId thread = first + lane;
     if (is_plain_word) {
       Cell& cell = history.words[access.offsets[lane] / kWordBytes];
@@ -155,47 +184,113 @@ void RaceChecker::visit_lane(const Access& access, History& history, unsigned la
                                             access.region.space == Space::shared) ||
                          stamp.reads();
   }
+  visit_bytes(history, {access.step, access.region, &access, lane, stamp, start, 0},
+              op.access_bytes());
+}
 
-  const std::uint64_t skew = access.region.address % kWordBytes;
-  const unsigned piece = std::min(op.access_bytes(), kWordBytes);
-  for (std::uint64_t offset = start; offset < start + op.access_bytes(); offset += piece) {
-    const std::uint64_t index = (offset + skew) / kWordBytes;
+void RaceChecker::visit_bytes(History& history, Visit visit, std::uint64_t count) {
+  const std::uint64_t skew = visit.region.address % kWordBytes;
+  for (const std::uint64_t end = visit.offset + count; visit.offset < end;) {
+    const std::uint64_t index = (visit.offset + skew) / kWordBytes;
     Cell& word = history.words[index];
-    if (piece == kWordBytes && !word.is_split) {
-      check(word, {access, lane, stamp, offset, kWordBytes});
-      continue;
-    }
-    std::call_once(history.has_bytes, [&] {
-      history.bytes = {access.region.bytes + std::size_t{2} * kWordBytes, history.density};
-    });
-    if (!word.is_split) {
+    visit.bytes = end - visit.offset >= kWordBytes && !word.is_split ? kWordBytes : 1;
+    if (visit.bytes == 1 && !word.is_split) {
+      std::call_once(history.has_bytes, [&] {
+        history.bytes = {visit.region.bytes + std::size_t{2} * kWordBytes, history.density};
+      });
       word.has_equal_writes = false;
       std::fill_n(&history.bytes[index * kWordBytes], kWordBytes, word);
       word.is_split = true;
     }
-    for (std::uint64_t byte = offset; byte < offset + piece; ++byte) {
-      check(history.bytes[byte + skew], {access, lane, stamp, byte, 1});
+    check(word.is_split ? history.bytes[visit.offset + skew] : word, visit);
+    visit.offset += visit.bytes;
+  }
+}
+
+// In global memory, a bulk copy counts as an ordinary access of the thread that starts it.
+void RaceChecker::on_bulk_access(const BulkAccess& access) {
+  const Step& step = access.step;
+  const Block& block = *step.warp->block;
+  const Stamp stamp{order_.first_thread_of(*step.warp) + access.lane, order_.now(block), step.pc(),
+                    access.kind == Kind::load    ? Use::read
+                    : access.kind == Kind::store ? Use::write
+                                                 : Use::atomic,
+                    false};
+  if (access.region.space == Space::shared) {
+    report(proxy_of(block)->add(access, stamp));
+    return check_against_ordinary(access, stamp);
+  }
+  History& history = history_of(access.region);
+  std::unique_lock<std::mutex> lock;
+  for (const auto& [start, bytes] : access.stretches) {
+    for (std::uint64_t offset = start, count = 0; offset < start + bytes; offset += count) {
+      const std::uint64_t address = access.region.address + offset;
+      count = std::min(start + bytes - offset, kLockedBytes - address % kLockedBytes);
+      if (scope_.is_concurrent) hold_page(lock, address);
+      visit_bytes(history, {step, access.region, nullptr, access.lane, stamp, offset, 0}, count);
     }
   }
 }
 
+void RaceChecker::check_against_ordinary(const BulkAccess& access, const Stamp& stamp) {
+  History& history = history_of(access.region);
+  const Time started = order_.start_of(*access.step.warp->block);
+  Visit visit{access.step, access.region, nullptr, access.lane, stamp, 0, 1};
+  const auto check_cell = [&](Cell& cell) {
+    if (cell.write.time >= started) check_for_async(cell.write, visit);
+    if (stamp.reads()) return;
+    for (const Stamp& other : cell.others) {
+      if (other.time >= started) check_for_async(other, visit);
+    }
+    cell = {{}, {}, cell.is_split, false};
+  };
+  for (const auto& [start, bytes] : access.stretches) {
+    for (visit.offset = start; visit.offset < start + bytes; visit.offset += kWordBytes) {
+      Cell& word = history.words[visit.offset / kWordBytes];
+      if (!word.is_split) check_cell(word);
+      for (unsigned byte = 0; word.is_split && byte < kWordBytes; ++byte)
+        check_cell(history.bytes[visit.offset + byte]);
+    }
+  }
+}
+
+void RaceChecker::check_for_async(const Stamp& earlier, const Visit& visit) {
+  const Order order = order_of(earlier, visit);
+  report(earlier, visit, order);
+  if (order == Order::none || !visit.stamp.reads() ||
+      proxy_of(*visit.step.warp->block)->is_fenced(earlier, visit) ||
+      raced_.contains({visit.region.name, Order::none}))
+    return;
+  const Launch& launch = visit.step.launch();
+  Finding finding = finding_at(
+      launch.program, *visit.step.op, FindingKind::race,
+      fmt::format(
+          "{}, which {} wrote at {} with no proxy fence after it. Bulk copies and wgmma reach "
+          "shared memory by a way of their own, the async proxy, and a barrier alone does not "
+          "make ordinary stores visible there. Put fence.proxy.async between the stores and "
+          "the barrier.",
+          describe_visit(visit), describe_thread(launch, order_, earlier.thread),
+          describe_line(launch.program, launch.program.ops[earlier.pc], *visit.step.op)));
+  finding.subject = visit.region.name;
+  report(std::move(finding));
+}
+
 bool RaceChecker::conflicts(const Stamp& earlier, const Visit& visit) const {
-  return earlier.time >= oldest_time(visit.access) &&
-         conflict(earlier, visit.stamp, visit.access.step.launch().program.ops.data());
+  return earlier.time >= oldest_time(visit.step, visit.region) &&
+         conflict(earlier, visit.stamp, visit.step.launch());
 }
 
 Order RaceChecker::order_of(const Stamp& earlier, const Visit& visit) {
-  if (earlier.time < oldest_time(visit.access)) return Order::guaranteed;
+  if (earlier.time < oldest_time(visit.step, visit.region)) return Order::guaranteed;
   if (earlier.time == Stamp::kInFlight) return Order::none;
-  return order_.precedes(earlier.thread, earlier.time, *visit.access.step.warp, visit.lane);
+  return order_.precedes(earlier.thread, earlier.time, *visit.step.warp, visit.lane);
 }
 
 // A flag or a counter also comes before whatever follows a read that saw it.
 Order RaceChecker::order_in(const Cell& cell, const Stamp& earlier, const Visit& visit) {
   Order order = order_of(earlier, visit);
   if (order == Order::guaranteed ||
-      visit.access.step.launch().program.ops[earlier.pc].ordering == Ordering::plain ||
-      earlier.reads())
+      visit.step.launch().program.ops[earlier.pc].ordering == Ordering::plain || earlier.reads())
     return order;
   for (const Stamp& other : cell.others) {
     if (other.reads() && other.synchronises) order = std::max(order, order_of(other, visit));
@@ -206,7 +301,7 @@ Order RaceChecker::order_in(const Cell& cell, const Stamp& earlier, const Visit&
 // Threads that spin on a lock would search all that they know at every try. Keeping a stamp that
 // could have gone raises no false alarm.
 bool RaceChecker::may_forget(const Stamp& earlier, const Visit& visit) {
-  const Step& step = visit.access.step;
+  const Step& step = visit.step;
   return step.op->is_compare_and_swap
              ? order_.plainly_precedes(earlier.thread, earlier.time, *step.warp, visit.lane)
              : order_of(earlier, visit) == Order::guaranteed;
@@ -220,10 +315,11 @@ void RaceChecker::check(Cell& cell, const Visit& visit) {
     if (conflicts(other, visit)) report(other, visit, order_in(cell, other, visit));
   }
   if (visit.stamp.reads()) return remember(cell, visit.stamp, visit);
-  // A ticket that is drawn after others stands for them, so its holder may clear the counter.
+  // A thread whose atomic has seen the earlier atomics on a counter comes after them all, so that
+  // thread may clear the counter.
   const auto is_superseded = [&](const Stamp& earlier) {
     return (earlier.is_atomic() || earlier.use == Use::flag_write) && earlier.synchronises &&
-           !visit.access.step.op->out.empty();
+           !visit.step.op->out.empty();
   };
   for (Stamp& other : cell.others) {
     if (other.reads()) other.synchronises = false;
@@ -278,9 +374,10 @@ std::vector<Stamp>& RaceChecker::equal_writes_at(const Cell& cell) {
 }
 
 bool RaceChecker::stores_same_value(const Visit& visit) {
-  const BatchAccess& access = visit.access.whole;
+  if (visit.access == nullptr) return false;
+  const BatchAccess& access = visit.access->whole;
   const Op& op = *access.step.op;
-  const std::uint64_t start = visit.access.offsets[visit.lane];
+  const std::uint64_t start = visit.access->offsets[visit.lane];
   const auto stored_by = [&](unsigned warp, unsigned lane) {
     std::array<std::uint8_t, 32> bytes{};
     for (std::size_t element = 0; element < op.elements; ++element) {
@@ -289,7 +386,7 @@ bool RaceChecker::stores_same_value(const Visit& visit) {
     }
     return bytes;
   };
-  const unsigned own_warp = visit.access.step.warp->in_batch();
+  const unsigned own_warp = visit.step.warp->in_batch();
   const auto own = stored_by(own_warp, visit.lane);
   const auto equals = [&](const std::uint8_t* present) {
     const std::uint64_t within = visit.offset - start;
@@ -318,15 +415,21 @@ void RaceChecker::remember(Cell& cell, const Stamp& stamp, const Visit& visit) {
 
 void RaceChecker::report(const Stamp& earlier, const Visit& visit, Order order) {
   if (order == Order::guaranteed) return;
-  const Step& step = visit.access.step;
+  const Step& step = visit.step;
   if (scope_.is_concurrent) throw NeedsOneCore{};
   // The toolkit's own kernels and tiles pass flag and data in one word, which needs no order.
-  const Region& region = visit.access.region;
+  const Region& region = visit.region;
   const bool is_toolkits =
-      (region.space == Space::shared && region.address == shared_address(kReservedShared)) ||
+      (&region == step.warp->block->shared[kReservedShared].get()) ||
       (step.op->source.is_library && step.launch().program.ops[earlier.pc].source.is_library);
   if (!is_toolkits && raced_.emplace(region.name, order).second)
     findings_.push_back(describe_race(earlier, visit, order, order_));
+}
+
+void RaceChecker::report(std::optional<Finding> race) {
+  if (!race) return;
+  if (scope_.is_concurrent) throw NeedsOneCore{};
+  if (raced_.emplace(race->subject, Order::none).second) findings_.push_back(std::move(*race));
 }
 
 void RaceChecker::finish_launch(std::vector<Finding>& findings) {

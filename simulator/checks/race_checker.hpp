@@ -4,8 +4,8 @@
 #include <mutex>
 #include <set>
 
+#include "simulator/checks/async_proxy.hpp"
 #include "simulator/checks/copies_in_flight.hpp"
-#include "simulator/checks/race_wording.hpp"
 
 namespace warplab::sim {
 
@@ -16,9 +16,11 @@ class RaceChecker {
   HappensBefore& order() { return order_; }
 
   void start_launch();
+  void on_block_start(const Block& block);
   void on_block_end(const Block& block);
   void on_fence(const Step& step);
   void on_access(const Access& access);
+  void on_bulk_access(const BulkAccess& access);
   void finish_launch(std::vector<Finding>& findings);
 
  private:
@@ -32,6 +34,14 @@ class RaceChecker {
 
   struct History;
 
+  History& history_of(Region& region) const;
+  std::optional<AsyncProxy>& proxy_of(const Block& block) {
+    return proxies_[scope_.cluster_of(block.slot)];
+  }
+  void hold_page(std::unique_lock<std::mutex>& lock, std::uint64_t address);
+  void visit_bytes(History& history, Visit visit, std::uint64_t count);
+  void check_against_ordinary(const BulkAccess& access, const Stamp& stamp);
+  void check_for_async(const Stamp& earlier, const Visit& visit);
   void visit_lane(const Access& access, History& history, unsigned lane, Stamp stamp);
   void check(Cell& cell, const Visit& visit);
   bool check_write(Cell& cell, const Visit& visit);
@@ -40,11 +50,12 @@ class RaceChecker {
   Order order_of(const Stamp& earlier, const Visit& visit);
   Order order_in(const Cell& cell, const Stamp& earlier, const Visit& visit);
   bool conflicts(const Stamp& earlier, const Visit& visit) const;
-  Time oldest_time(const Access& access) const;
+  Time oldest_time(const Step& step, const Region& region) const;
   void follow_copies(const Access& access);
   void land(const CopiesInFlight::Copies& copies, const Block& block);
   static bool stores_same_value(const Visit& visit);
   void report(const Stamp& earlier, const Visit& visit, Order order);
+  void report(std::optional<Finding> race);
 
   std::vector<Stamp>& equal_writes_at(const Cell& cell);
 
@@ -52,8 +63,9 @@ class RaceChecker {
 
   const Scope& scope_;
   HappensBefore order_;
-  std::vector<CopiesInFlight> copies_;  // by slot
-  std::array<Lock, 256> page_locks_;    // for the cells of global memory, in a concurrent run
+  std::vector<CopiesInFlight> copies_;              // by slot
+  std::vector<std::optional<AsyncProxy>> proxies_;  // by cluster, if the kernel needs one
+  std::array<Lock, 256> page_locks_;  // for the cells of global memory, in a concurrent run
   std::mutex equal_writes_lock_;
   // Unordered writes that stored the value which the cell's own write stored.
   std::unordered_map<const Cell*, std::vector<Stamp>> equal_writes_;

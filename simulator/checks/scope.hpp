@@ -18,9 +18,15 @@ struct Scope {
   // A fence or an atomic may order one block after another. Then checked blocks run on one core.
   bool blocks_communicate = false;
 
-  // For what the blocks share if they communicate, and otherwise keep apart.
-  unsigned records() const { return blocks_communicate ? 1 : slots; }
-  unsigned record_of(unsigned slot) const { return blocks_communicate ? 0 : slot; }
+  // The blocks of a cluster have neighbouring slots.
+  unsigned cluster_size = 1;
+
+  unsigned clusters() const { return slots / cluster_size; }
+  unsigned cluster_of(unsigned slot) const { return slot / cluster_size; }
+
+  // For what all blocks share if they communicate, and otherwise each cluster keeps to itself.
+  unsigned records() const { return blocks_communicate ? 1 : clusters(); }
+  unsigned record_of(unsigned slot) const { return blocks_communicate ? 0 : cluster_of(slot); }
 };
 
 // Thrown in a concurrent run in place of a finding, whose details would depend on the host's

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "simulator/checks/knowledge.hpp"
-#include "simulator/isa/program.hpp"
+#include "simulator/engine/threads.hpp"
 
 namespace warplab::sim {
 
@@ -37,21 +37,25 @@ inline Use use_of(const Op& op) {
   return op.ordering > Ordering::is_volatile ? Use::atomic : Use::write;
 }
 
-inline bool is_out_of_scope(const Stamp& a, const Stamp& b, const Op* ops) {
-  return !is_same_block(a.thread, b.thread) &&
-         (ops[a.pc].is_block_scope || ops[b.pc].is_block_scope);
+inline bool is_out_of_scope(const Stamp& a, const Stamp& b, const Launch& launch) {
+  const auto cluster_of = [&](const Stamp& one) {
+    return (one.thread >> kThreadBits) / launch.cluster_size();
+  };
+  const std::vector<Op>& ops = launch.program.ops;
+  return (ops[a.pc].is_block_scope || ops[b.pc].is_block_scope) && cluster_of(a) != cluster_of(b);
 }
 
 // PTX lets any two volatile accesses meet. But a program that counts on their order, as old
 // reductions within a warp do, is wrong. So a volatile store passes only as a flag: after a fence,
 // or when a loop waits for it.
-inline bool conflict(const Stamp& a, const Stamp& b, const Op* ops) {
-  if (a.use > b.use) return conflict(b, a, ops);
+inline bool conflict(const Stamp& a, const Stamp& b, const Launch& launch) {
+  if (a.use > b.use) return conflict(b, a, launch);
   if (b.reads()) return false;
   // The usual compare-and-swap loop starts with a plain read, and checks what it read.
   if (a.use == Use::read) return b.use != Use::compare_and_swap;
   if (a.stores() && b.stores()) return true;
-  if (a.use != Use::write && b.use != Use::write) return is_out_of_scope(a, b, ops);
+  if (a.use != Use::write && b.use != Use::write) return is_out_of_scope(a, b, launch);
+  const std::vector<Op>& ops = launch.program.ops;
   const Op& store = ops[a.use == Use::write ? a.pc : b.pc];
   const Op& other = ops[a.use == Use::write ? b.pc : a.pc];
   return store.ordering == Ordering::plain || !other.is_poll;

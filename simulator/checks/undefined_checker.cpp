@@ -48,8 +48,9 @@ std::string describe_origin(const Origin& origin, const std::string& who, const 
         "{} uses a variable that nothing has set. {} A variable or a local array does not start at "
         "zero: set it first.",
         who, fate);
-  const std::string element = describe_element(
-      *origin.region, static_cast<std::int64_t>(origin.offset), origin.op->element_bytes);
+  const std::string element =
+      describe_element(*origin.region, static_cast<std::int64_t>(origin.offset),
+                       std::max<unsigned>(origin.op->element_bytes, 1));
   return origin.kind != Origin::Kind::part_of_word
              ? fmt::format(
                    "{} reads {}, which nothing has written. {} New memory is not zero: set it "
@@ -129,6 +130,13 @@ void UndefinedChecker::on_instruction(const Step& step) {
     taints.clear_outputs(step, lanes);
   } else if (op.collective == Collective::matrix_product && lanes != 0) {
     taints.multiply_matrices(step);
+  } else if (op.collective == Collective::warpgroup_product) {
+    // Sums that are added to stay as undefined as they were.
+    if (step.value(op.in[adds_to_sums], 0) == 0) taints.clear_outputs(step, lanes);
+  } else if (op.kind == Kind::bulk_copy || op.kind == Kind::await) {
+    for (const RegisterRef& ref : op.in)
+      require_defined(step, ref, lanes, "becomes part of an address");
+    taints.clear_outputs(step, lanes);
   }
 }
 
@@ -163,6 +171,26 @@ void UndefinedChecker::on_access(const Access& access) {
   if (op.kind != Kind::store && !(op.sets_bits && op.out.empty())) load(access, written);
   if (op.kind == Kind::store || op.is_exchange) store(access, written);
   if (op.sets_bits) set_bits(access, written);
+}
+
+// A tile often has padding, so a copy is a mistake only if nothing has written any of its source.
+void UndefinedChecker::on_bulk_access(const BulkAccess& access) {
+  if (counts_as_written(access.region) || access.step.op->kind != Kind::bulk_copy) return;
+  std::uint8_t* const marks = access.region.shadow<Written>().bytes.data();
+  const auto is_unwritten = [&](const Stretch& stretch) {
+    return std::all_of(marks + stretch.offset, marks + stretch.offset + stretch.bytes,
+                       std::logical_not());
+  };
+  if (access.kind != Kind::store && std::ranges::all_of(access.stretches, is_unwritten)) {
+    const Step& step = access.step;
+    report(step,
+           {Origin::Kind::memory, step.warp->index * kLanes + access.lane, step.op, &access.region,
+            access.stretches[0].offset},
+           "is copied");
+  }
+  for (const Stretch& stretch : access.stretches) {
+    if (access.kind != Kind::load) std::memset(marks + stretch.offset, 0xff, stretch.bytes);
+  }
 }
 
 void UndefinedChecker::load(const Access& access, Written& written) {

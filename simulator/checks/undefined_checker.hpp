@@ -23,6 +23,7 @@ class UndefinedChecker {
   void on_block_start(Block& block);
   void on_instruction(const Step& step);
   void on_access(const Access& access);
+  void on_bulk_access(const BulkAccess& access);
   void on_exchange(const Exchange& exchange);
   void on_host_write(Region& to, std::uint64_t offset, std::uint64_t bytes, Region* from,
                      std::uint64_t from_offset);

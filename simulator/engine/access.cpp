@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
-
 #include "simulator/engine/transfer.hpp"
+#include "simulator/isa/barrier_object.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -21,6 +20,29 @@ struct Target {
   }
 };
 
+[[gnu::always_inline]] inline Target shared_target(const Block& own, std::uint64_t window,
+                                                   std::uint64_t address) {
+  const Launch& launch = *own.launch;
+  const Block* block = &own;
+  if (const std::uint64_t rank_bits = address & kRankBits;
+      launch.shared.is_packed() && rank_bits != 0) {
+    const std::uint64_t rank = (rank_bits >> kRankShift) - 1;
+    if (rank >= launch.cluster_size()) return {};
+    block = own.cluster->blocks[rank].get();
+    window += rank_bits;
+    address -= rank_bits;
+  }
+  const std::uint64_t index = launch.shared.variable_at(address);
+  if (index >= block->shared.size()) return {};
+  Region* region = block->shared[index].get();
+  if (region == nullptr &&
+      launch.program.shared_variables[index].kind == SharedVariable::Kind::dynamic)
+    region = block->shared[kDynamicShared].get();
+  if (region == nullptr) return {};
+  return {region, window + launch.shared.address_of(static_cast<std::uint32_t>(index)),
+          region->bytes};
+}
+
 [[gnu::always_inline]] inline Target target_of(const Batch& batch, const Frame& frame,
                                                const Memory& memory, Space space,
                                                std::uint64_t address) {
@@ -33,28 +55,30 @@ struct Target {
     const Function& function = batch.block->launch->program.functions[frame.function];
     return {batch.local.get(), window + kLocalStart, frame.first_local + function.local_bytes};
   }
-  if (space == Space::shared) {
-    const auto& variables = batch.block->shared;
-    const std::uint64_t index = (address - window) >> kSharedSpacingBits;
-    if (index >= variables.size()) return {};
-    Region* region = variables[index].get();
-    if (region == nullptr &&
-        batch.block->launch->program.shared_variables[index].kind == SharedVariable::Kind::dynamic)
-      region = variables[kDynamicShared].get();
-    if (region == nullptr) return {};
-    return {region, window + shared_address(static_cast<std::uint32_t>(index)), region->bytes};
-  }
+  if (space == Space::shared) return shared_target(*batch.block, window, address - window);
   Region* region = memory.nearest(address);
   return region == nullptr ? Target{} : Target{region, region->address, region->bytes};
 }
 
 const char* verb_of(const Op& op) {
+  if (!op.is_access() && op.kind != Kind::call) return "reaches";
   return op.kind == Kind::store ? "writes" : op.kind == Kind::atomic ? "updates" : "reads";
 }
 
 [[noreturn]] void reject_wild(const Step& step, unsigned lane, std::uint64_t address) {
   const std::string who = fmt::format("{} {}", describe_thread(step, lane), verb_of(*step.op));
-  if (step.op->space == Space::shared || address >= kSharedWindow) {
+  const bool is_shared =
+      step.op->space == Space::shared || space_of_generic(address) == Space::shared;
+  if (is_shared && step.launch().shared.is_packed() &&
+      (address & kRankBits) >> kRankShift > step.launch().cluster_size() &&
+      (address & kRankBits) >> kRankShift <= kMostBlocksInCluster + 1) {
+    throw_fault(
+        step, FindingKind::out_of_bounds,
+        fmt::format("{} the shared memory of a block that is not in its cluster of {}. Check "
+                    "the rank, and the cluster's size in the launch.",
+                    who, step.launch().cluster_size()));
+  }
+  if (is_shared || address >= kSharedWindow) {
     throw_fault(step, FindingKind::out_of_bounds,
                 who +
                     " far outside any array. Look for an index that is negative, has overflowed "
@@ -125,14 +149,14 @@ void note_poll(const BatchAccess& access, bool has_changed_memory) {
 [[gnu::noinline]] void require_barrier_object(const BatchAccess& access) {
   for (const unsigned warp : BitsOf{access.step.warps}) {
     for (const unsigned lane : BitsOf{access.step.masks[warp]}) {
-      std::uint64_t word = 0;
-      std::memcpy(&word, access.region.data + access.offset(warp, lane), sizeof word);
-      if ((word & kBarrierStateMask) == kLiveBarrier) continue;
+      const BarrierObject object =
+          BarrierObject::at(access.region.data + access.offset(warp, lane));
+      if (object.state == BarrierObject::live) continue;
       const Step step = access.step.of_warp(warp);
       throw_fault(step, FindingKind::uninitialized_read,
                   fmt::format("{} uses the barrier object in {}, which {}",
                               describe_thread(step, lane), access.region.name,
-                              word == kInvalidatedBarrier
+                              object.state == BarrierObject::invalidated
                                   ? "has been invalidated. Invalidate it only after every thread's "
                                     "last use, or initialize it again."
                                   : "has not been initialized. Initialize it in one thread, and "
@@ -249,6 +273,30 @@ bool find_reach(Reach& reach, const BatchStep& step, const Op& load, std::int64_
          pattern.shape != AddressPattern::Shape::scattered &&
          fits(target, pattern, lowest, most_offset - least_offset) &&
          target.region->space != Space::local;
+}
+
+Place locate_bytes(const Step& step, const Memory& memory, unsigned lane, Space space,
+                   std::uint64_t address, std::uint64_t bytes) {
+  if (space == Space::shared) address += kSharedWindow;
+  const Target target = target_of(*step.warp->batch, step.frame, memory, Space::generic, address);
+  if (target.holds(address, bytes)) return {target.region, address - target.start};
+  if (target.region == nullptr || target.region->is_freed) reject(step, lane, target, address, 1);
+  throw_fault(
+      step, FindingKind::out_of_bounds,
+      fmt::format(
+          "{} starts {} that uses {} bytes from byte {} of {}, which has {}. {}",
+          describe_thread(step, lane),
+          step.op->kind == Kind::bulk_copy ? "a bulk copy" : "a wgmma product", bytes,
+          static_cast<std::int64_t>(address - target.start), target.region->name, target.bytes,
+          step.op->kind != Kind::bulk_copy ? "Check the descriptor's address and its two offsets."
+          : step.op->bulk.dimensions == 0  ? "Check the copy's size, which is in bytes."
+          : space == Space::shared         ? "Check the size of the tensor map's box."
+                                           : "Check the tensor map's lengths and strides."));
+}
+
+std::uint8_t* shared_bytes_at(const Block& block, std::uint32_t address, unsigned bytes) {
+  const Target target = shared_target(block, 0, address);
+  return target.holds(address, bytes) ? target.region->data + (address - target.start) : nullptr;
 }
 
 const std::uint8_t* peek_memory(const Step& step, const Memory& memory, unsigned lane,

@@ -21,6 +21,20 @@ struct Reach {
 bool find_reach(Reach& reach, const BatchStep& step, const Op& load, std::int64_t least_offset,
                 std::int64_t most_offset, const Memory& memory);
 
+struct Place {
+  Region* region;
+  std::uint64_t offset;
+
+  std::uint8_t* data() const { return region->data + offset; }
+};
+
+// Where the bytes of a bulk copy or a wgmma product are. Throws Fault unless one region holds them.
+Place locate_bytes(const Step& step, const Memory& memory, unsigned lane, Space space,
+                   std::uint64_t address, std::uint64_t bytes);
+
+// Null unless they are all in one variable.
+std::uint8_t* shared_bytes_at(const Block& block, std::uint32_t address, unsigned bytes);
+
 // The bytes at one lane's generic address, for printf and its kin. Throws Fault likewise.
 const std::uint8_t* peek_memory(const Step& step, const Memory& memory, unsigned lane,
                                 std::uint64_t address, unsigned bytes);

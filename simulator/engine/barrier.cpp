@@ -97,6 +97,9 @@ void arrive_at_barrier(BatchStep& step, std::size_t index) {
   Block& block = step.block();
   const auto [barrier, threads] = number_and_threads(step, step.first_warp);
   if (threads != 0 || step.banks.find(step.op->in[0])->varies != 0) leave_later_warps(step, index);
+  for (Observer* observer : block.observers) {
+    if (threads != 0) observer->on_partial_barrier(step.of_first_warp(), barrier, threads);
+  }
   Path& path = step.batch->paths[index];
   path.barrier = static_cast<std::uint8_t>(barrier);
   if (step.op->barrier == BarrierKind::arrive) {

@@ -49,7 +49,8 @@ BlockMaker::BlockMaker(const Launch& launch, const Observers& observers)
     : launch_(launch), observers_(observers) {
   // Nothing writes to these: the decoder makes no output of a constant.
   for (const Row& row : launch.program.constants) constants_.push_back({const_cast<Row*>(&row)});
-  launch_values_.reserve(kLaunchRows + 2 * launch.kernel.arguments.size());
+  launch_values_.reserve(
+      kLaunchRows + 2 * (launch.kernel.arguments.size() + launch.program.shared_places.size()));
   const auto set = [&](std::uint32_t row, std::initializer_list<std::uint64_t> values) {
     for (const std::uint64_t value : values) {
       constants_[row].rows = &launch_values_.emplace_back();
@@ -60,6 +61,13 @@ BlockMaker::BlockMaker(const Launch& launch, const Observers& observers)
   set(grid_shape_x, {launch.grid.x, launch.grid.y, launch.grid.z});
   set(dynamic_shared_size, {launch.dynamic_shared_bytes});
   set(grid_workspace_low, {launch.grid_workspace, launch.grid_workspace >> 32});
+  const Dim3 cluster = launch.cluster.value_or(Dim3{});
+  set(cluster_shape_x,
+      {cluster.x, cluster.y, cluster.z, cluster.count(), launch.cluster ? 1U : 0U});
+  for (const SharedPlace& place : launch.program.shared_places) {
+    const std::uint64_t address = launch.shared.address_of(place.variable) + place.offset;
+    set(place.row, {address, address >> 32});
+  }
   for (const Argument& argument : launch.kernel.arguments) {
     const std::uint64_t value = value_of(argument, launch.parameters);
     set(argument.row, {value, value >> 32});
@@ -92,8 +100,17 @@ void BlockMaker::equip(Batch& batch) const {
   }
 }
 
-std::unique_ptr<Block> BlockMaker::make(unsigned slot) {
+std::unique_ptr<Cluster> BlockMaker::make(unsigned place) {
+  auto cluster = std::make_unique<Cluster>();
+  for (unsigned rank = 0; rank < launch_.cluster_size(); ++rank)
+    cluster->blocks.emplace_back(make_block(place * launch_.cluster_size() + rank, rank))->cluster =
+        cluster.get();
+  return cluster;
+}
+
+std::unique_ptr<Block> BlockMaker::make_block(unsigned slot, unsigned rank) {
   auto block = std::make_unique<Block>();
+  block->rank = rank;
   block->launch = &launch_;
   block->constants = constants_.data();
   block->slot = slot;
@@ -107,6 +124,7 @@ std::unique_ptr<Block> BlockMaker::make(unsigned slot) {
     batch.first_warp = warp;
     batch.warps = std::min(kBatchWarps, warps - warp);
     equip(batch);
+    batch.own[cluster_rank].set_everywhere(rank);
   }
   block->shared.resize(launch_.program.shared_variables.size());
   for (const std::uint32_t index : launch_.kernel.shared_variables) {
@@ -115,26 +133,35 @@ std::unique_ptr<Block> BlockMaker::make(unsigned slot) {
     block->shared[index] = std::make_unique<Region>(
         variable.name, Space::shared,
         index == kDynamicShared ? launch_.dynamic_shared_bytes : variable.bytes);
-    block->shared[index]->address = shared_address(index);
+    block->shared[index]->address = launch_.shared.address_of(index);
+    block->shared[index]->rank = rank;
     block->shared[index]->starts_written = index == kReservedShared;
   }
   return block;
+}
+
+void BlockMaker::start(Cluster& cluster, std::uint64_t index) const {
+  cluster.live_threads = static_cast<unsigned>(launch_.block.count() * cluster.blocks.size());
+  cluster.phase = cluster.expired_waits = 0;
+  cluster.instructions = cluster.instructions_at_last_end = 0;
+  cluster.has_spun = false;
+  for (const std::unique_ptr<Block>& block : cluster.blocks)
+    start(*block, index * cluster.blocks.size() + block->rank);
 }
 
 void BlockMaker::start(Block& block, std::uint64_t index) const {
   block.index = index;
   block.live_threads = static_cast<unsigned>(launch_.block.count());
   block.arrived = {};
-  block.instructions = block.instructions_at_last_end = 0;
-  block.has_spun = false;
   for (const std::uint32_t variable : launch_.kernel.shared_variables)
     fill_with_junk(block.shared[variable]);
 
-  const Dim3 position = launch_.grid.position_of(index);
+  const Dim3 position = launch_.position_of_block(index);
   const auto kernel =
       static_cast<std::uint32_t>(&launch_.kernel - launch_.program.functions.data());
   for (Batch& batch : block.batches) {
     batch.alive = batch.lanes;
+    batch.arrived_in_cluster = {};
     batch.has_signalled = false;
     batch.paths.assign(1, {.masks = batch.lanes, .pc = launch_.kernel.entry, .frame = {kernel}});
     batch.instructions = batch.last_polled = batch.polls = batch.idle_polls = batch.watched_warps =

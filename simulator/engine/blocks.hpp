@@ -9,12 +9,14 @@ class BlockMaker {
  public:
   BlockMaker(const Launch& launch, const Observers& observers);
 
-  // Room for one resident block. Later blocks reuse its registers and its shared memory.
-  std::unique_ptr<Block> make(unsigned slot);
+  // Room for one resident cluster. Later ones reuse its registers and its shared memory.
+  std::unique_ptr<Cluster> make(unsigned place);
 
-  void start(Block& block, std::uint64_t index) const;
+  void start(Cluster& cluster, std::uint64_t index) const;
 
  private:
+  std::unique_ptr<Block> make_block(unsigned slot, unsigned rank);
+  void start(Block& block, std::uint64_t index) const;
   void equip(Batch& batch) const;
 
   const Launch& launch_;

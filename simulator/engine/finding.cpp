@@ -5,8 +5,7 @@
 namespace warplab::sim {
 namespace {
 
-std::string describe_position(const Dim3& shape, std::uint64_t index) {
-  const Dim3 at = shape.position_of(index);
+std::string describe_position(const Dim3& shape, const Dim3& at) {
   if (shape.z > 1) return fmt::format("({}, {}, {})", at.x, at.y, at.z);
   return shape.y > 1 ? fmt::format("({}, {})", at.x, at.y) : std::to_string(at.x);
 }
@@ -23,8 +22,9 @@ void throw_fault(const Step& step, FindingKind kind, std::string message) {
 }
 
 std::string describe_thread(const Launch& launch, std::uint64_t block, unsigned thread) {
-  return fmt::format("thread {} of block {}", describe_position(launch.block, thread),
-                     describe_position(launch.grid, block));
+  return fmt::format("thread {} of block {}",
+                     describe_position(launch.block, launch.block.position_of(thread)),
+                     describe_position(launch.grid, launch.position_of_block(block)));
 }
 
 std::string describe_thread(const Step& step, unsigned lane) {

@@ -13,24 +13,26 @@ namespace {
 constexpr std::uint64_t kChunksPerCore = 64;
 constexpr std::uint64_t kLargestChunk = 1024;
 
-// Blocks that cannot tell in which order they run: each core runs one at a time to its end.
+// Blocks that cannot tell in which order they run: each core runs one cluster at a time to its end.
 class IndependentBlocks {
  public:
   explicit IndependentBlocks(const GridRun& run)
       : run_(run),
         schedule_(run.schedule),
         maker_(run.launch, run.observers),
-        count_(schedule_.count(run.launch)),
+        size_(run.launch.cluster_size()),
+        count_(schedule_.count(run.launch) / size_),
         chunk_size_(
             std::clamp<std::uint64_t>(count_ / schedule_.cores / kChunksPerCore, 1, kLargestChunk)),
         chunks_((count_ + chunk_size_ - 1) / chunk_size_),
-        blocks_(schedule_.cores) {}
+        clusters_(schedule_.cores) {}
 
   std::uint64_t run() {
     std::uint64_t instructions = 0;
     Interpreter interpreter(run_.memory, schedule_.hang_instructions);
-    for (const std::uint64_t index : schedule_.pinned)
-      run_block(interpreter, 0, index, instructions);
+    for (const std::uint64_t block : schedule_.pinned) {
+      if (block % size_ == 0) run_cluster(interpreter, 0, block / size_, instructions);
+    }
     instructions_ = instructions;
     run_.crew.run(static_cast<unsigned>(std::min<std::uint64_t>(schedule_.cores, chunks_.size())),
                   [this](unsigned core) { take_chunks(core); });
@@ -59,8 +61,8 @@ class IndependentBlocks {
         if (!interpreter) interpreter.emplace(run_.memory, schedule_.hang_instructions);
         for (std::uint64_t i = number * chunk_size_;
              i < std::min((number + 1) * chunk_size_, count_); ++i) {
-          if (!std::binary_search(schedule_.pinned.begin(), schedule_.pinned.end(), i))
-            run_block(*interpreter, core, i, instructions);
+          if (!std::binary_search(schedule_.pinned.begin(), schedule_.pinned.end(), i * size_))
+            run_cluster(*interpreter, core, i, instructions);
         }
         show_progress(core);
       } catch (...) {
@@ -72,33 +74,33 @@ class IndependentBlocks {
     }
   }
 
-  void run_block(Interpreter& interpreter, unsigned core, std::uint64_t index,
-                 std::uint64_t& instructions) {
-    std::unique_ptr<Block>& block = blocks_[core];
-    if (!block) block = maker_.make(core);
-    block->core = core;
-    maker_.start(*block, index);
-    for (interpreter.run_unordered(*block); block->live_threads > 0;) {
+  void run_cluster(Interpreter& interpreter, unsigned core, std::uint64_t index,
+                   std::uint64_t& instructions) {
+    std::unique_ptr<Cluster>& cluster = clusters_[core];
+    if (!cluster) (cluster = maker_.make(core))->move_to(core);
+    maker_.start(*cluster, index);
+    for (interpreter.run_unordered(*cluster); cluster->live_threads > 0;) {
       show_progress(core);
-      block->has_spun = false;
-      interpreter.run_unordered(*block);
+      cluster->has_spun = false;
+      interpreter.run_unordered(*cluster);
     }
-    instructions += block->instructions;
+    instructions += cluster->instructions;
     if (instructions > schedule_.budget) throw OverBudget{};
   }
 
   void show_progress(unsigned core) const {
     if (core == 0 && schedule_.on_progress)
-      schedule_.on_progress(std::min(next_chunk_ * chunk_size_, count_));
+      schedule_.on_progress(std::min(next_chunk_ * chunk_size_, count_) * size_);
   }
 
   const GridRun& run_;
   const Schedule& schedule_;
   BlockMaker maker_;
-  std::uint64_t count_;
+  std::uint64_t size_;   // of a cluster
+  std::uint64_t count_;  // of clusters
   std::uint64_t chunk_size_;
   std::vector<Chunk> chunks_;
-  std::vector<std::unique_ptr<Block>> blocks_;  // by core
+  std::vector<std::unique_ptr<Cluster>> clusters_;  // by core
   std::atomic<std::uint64_t> next_chunk_ = 0;
   std::atomic<std::uint64_t> instructions_ = 0;
   std::atomic<bool> has_failed_ = false;
@@ -107,7 +109,7 @@ class IndependentBlocks {
 }  // namespace
 
 unsigned slots_of(const Launch& launch, const Schedule& schedule) {
-  if (!launch.kernel.communicates) return schedule.cores;
+  if (!launch.kernel.communicates) return schedule.cores * launch.cluster_size();
   return static_cast<unsigned>(std::min(schedule.count(launch), launch.resident_blocks()));
 }
 

@@ -20,7 +20,7 @@ struct Schedule {
   // No later block runs.
   std::uint64_t most_blocks = ~std::uint64_t{0};
 
-  // These run on the calling thread, one after another. Sorted.
+  // These run on the calling thread, one after another. Sorted, and whole clusters.
   std::vector<std::uint64_t> pinned{};
 
   // Called often, on the calling thread, with the number of blocks that have started.

@@ -6,10 +6,13 @@
 
 #include "simulator/engine/access.hpp"
 #include "simulator/engine/barrier.hpp"
+#include "simulator/engine/bulk_copy.hpp"
 #include "simulator/engine/calls.hpp"
 #include "simulator/engine/collective.hpp"
 #include "simulator/engine/native_call.hpp"
 #include "simulator/engine/sampler.hpp"
+#include "simulator/engine/waits.hpp"
+#include "simulator/engine/warpgroup_product.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -66,8 +69,16 @@ std::size_t choose_path(std::vector<Path>& paths, bool is_in_opposite_order) {
   return best;
 }
 
-Batch& batch_with_turn(Block& block, std::size_t turn) {
-  return block.batches[block.launch->is_in_opposite_order ? block.batches.size() - 1 - turn : turn];
+template <class Visit>
+void for_each_batch_in_turn(Cluster& cluster, const Visit& visit) {
+  const bool is_reversed = cluster.first().launch->is_in_opposite_order;
+  const auto with_turn = [&](auto& all, std::size_t turn) -> auto& {
+    return all[is_reversed ? all.size() - 1 - turn : turn];
+  };
+  for (std::size_t rank = 0; rank < cluster.blocks.size(); ++rank) {
+    std::vector<Batch>& batches = with_turn(cluster.blocks, rank)->batches;
+    for (std::size_t turn = 0; turn < batches.size(); ++turn) visit(with_turn(batches, turn));
+  }
 }
 
 bool wake_spinning_paths(Batch& batch) {
@@ -90,7 +101,10 @@ void end_threads(const BatchStep& step, std::size_t path) {
   Block& block = step.block();
   batch.alive = batch.alive.without(step.masks);
   block.live_threads -= step.threads;
-  if ((step.warps & ~batch.alive.warps()) != 0) block.instructions_at_last_end = block.instructions;
+  Cluster& cluster = *block.cluster;
+  cluster.live_threads -= step.threads;
+  if ((step.warps & ~batch.alive.warps()) != 0)
+    cluster.instructions_at_last_end = cluster.instructions;
   batch.paths.erase(batch.paths.begin() + static_cast<std::ptrdiff_t>(path));
   if (!batch.paths.empty()) complete_collectives(batch, step.warps);
   if (block.live_threads > 0) release_barriers(block);
@@ -117,48 +131,52 @@ void end_threads(const BatchStep& step, std::size_t path) {
 
 }  // namespace
 
-void Interpreter::run_unordered(Block& block) {
-  const std::uint64_t turn_end = block.instructions + kInstructionsOfLongTurn * block.warps.size();
-  for (bool is_suspended = false; !is_suspended && block.instructions < turn_end;) {
+void Interpreter::run_unordered(Cluster& cluster) {
+  const std::uint64_t turn_end = cluster.instructions + kInstructionsOfLongTurn *
+                                                            cluster.blocks.size() *
+                                                            cluster.first().warps.size();
+  for (bool is_suspended = false; !is_suspended && cluster.instructions < turn_end;) {
     bool has_run = false;
-    for (std::size_t turn = 0; turn < block.batches.size(); ++turn) {
-      Batch& batch = batch_with_turn(block, turn);
+    for_each_batch_in_turn(cluster, [&](Batch& batch) {
       if (!batch.suspended)
         has_run = run(batch, kInstructionsOfLongTurn, Order::must_wait) || has_run;
       is_suspended = is_suspended || batch.suspended;
-    }
-    if (block.live_threads == 0) break;
-    if (!has_run && !is_suspended) report_deadlock(block);
+    });
+    if (cluster.live_threads == 0) break;
+    if (!has_run && !is_suspended) break_standstill(cluster);
   }
-  check_on(block);
+  check_on(cluster);
 }
 
-void Interpreter::run_ordered(Block& block) {
-  for (std::size_t turn = 0; turn < block.batches.size(); ++turn) {
-    Batch& batch = batch_with_turn(block, turn);
+void Interpreter::run_ordered(Cluster& cluster) {
+  for_each_batch_in_turn(cluster, [&](Batch& batch) {
     if (batch.suspended) run(batch, kInstructionsOfOrderedTurn, Order::may_run);
-  }
-  check_on(block);
+  });
+  check_on(cluster);
 }
 
-void Interpreter::check_on(Block& block) const {
-  if (block.live_threads == 0) {
-    for (Observer* observer : block.observers) observer->on_block_end(block);
-  } else if (block.instructions - block.instructions_at_last_end > hang_instructions_) {
-    report_hang(block, hang_instructions_);
+void Interpreter::check_on(Cluster& cluster) const {
+  if (cluster.live_threads == 0) {
+    for (const std::unique_ptr<Block>& block : cluster.blocks) {
+      for (Observer* observer : block->observers) observer->on_block_end(*block);
+    }
+  } else if (cluster.instructions - cluster.instructions_at_last_end > hang_instructions_) {
+    report_hang(cluster, hang_instructions_);
   }
 }
 
-void Interpreter::report_hang(Block& block, std::uint64_t instructions) {
+void Interpreter::report_hang(Cluster& cluster, std::uint64_t instructions) {
   // Of the paths that can run, the one that is furthest behind is in the loop.
   std::optional<Step> looping;
   std::pair<bool, std::uint32_t> best;
-  for (Batch& batch : block.batches) {
-    for (const Path& path : batch.paths) {
-      const std::pair rank(path.state >= State::at_barrier, path.pc);
-      if (looping && rank >= best) continue;
-      looping = step_of(batch, path).of_first_warp();
-      best = rank;
+  for (const std::unique_ptr<Block>& block : cluster.blocks) {
+    for (Batch& batch : block->batches) {
+      for (const Path& path : batch.paths) {
+        const std::pair rank(path.state >= State::at_barrier, path.pc);
+        if (looping && rank >= best) continue;
+        looping = step_of(batch, path).of_first_warp();
+        best = rank;
+      }
     }
   }
   while (!looping->op->ends_segment()) ++looping->op;
@@ -167,8 +185,8 @@ void Interpreter::report_hang(Block& block, std::uint64_t instructions) {
       "that the loop's variable moves towards its limit, and that whatever it waits "
       "for can happen.",
       describe_thread(*looping, first_lane(looping->mask)), instructions / 1'000'000);
-  throw Fault{finding_at(block.launch->program, *looping->op, FindingKind::hang, message),
-              block.has_spun};
+  throw Fault{finding_at(looping->launch().program, *looping->op, FindingKind::hang, message),
+              cluster.has_spun};
 }
 
 bool Interpreter::run(Batch& batch, std::uint64_t instructions, Order order) {
@@ -179,7 +197,10 @@ bool Interpreter::run(Batch& batch, std::uint64_t instructions, Order order) {
   while (batch.instructions - start < instructions && !batch.suspended) {
     const std::size_t path = choose_path(batch.paths, batch.block->launch->is_in_opposite_order);
     // Only now that their siblings cannot run do spinning paths try again, in the next turn.
-    if (path == kNoPath) return wake_spinning_paths(batch) || batch.instructions != start;
+    if (path == kNoPath) {
+      const bool has_woken = wake_spinning_paths(batch);
+      return (!batch.paths.empty() && end_waits(batch)) || has_woken || batch.instructions != start;
+    }
     run_path(batch, path, start + instructions, order);
   }
   return true;
@@ -251,7 +272,7 @@ inline void Interpreter::run_segment(BatchStep& step, std::size_t index, std::ui
       for (Observer* observer : block.observers) observer->on_instruction(step);
     }
     if (op->ends_segment()) break;
-    accesses += op->is_access() ? 1 : 0;
+    accesses += op->is_access() || op->kind == Kind::bulk_copy ? 1 : 0;
     op->is_guarded ? run_guarded(step) : run_operation(step, kept);
     slow = slow_bits();
   }
@@ -260,7 +281,7 @@ inline void Interpreter::run_segment(BatchStep& step, std::size_t index, std::ui
   const std::uint64_t instructions =
       length + kInstructionsPerAccess * accesses + (batch.suspended ? 0 : 1);
   batch.instructions += instructions;
-  block.instructions += instructions * lane_count(step.warps);
+  block.cluster->instructions += instructions * lane_count(step.warps);
   path.pc += length;
 }
 
@@ -278,6 +299,9 @@ inline void Interpreter::run_operation(const BatchStep& step, std::uint64_t kept
     access_memory(step, memory_, scratch_, is_masked);
   } else if (op.kind == Kind::fence) {
     for (Observer* observer : step.block().observers) observer->on_fence(step);
+    if (op.async == Async::cluster_arrival) arrive_in_cluster(step);
+  } else if (op.kind == Kind::bulk_copy) {
+    make_bulk_copies(step, memory_);
   } else if (op.kind == Kind::texture) {
     use_texture(step, memory_);
   } else if (is_masked) {
@@ -309,7 +333,7 @@ void Interpreter::finish_segment(BatchStep& step, std::size_t index) {
           (batch.idle_polls >= kIdlePollsBeforeYielding || batch.polls >= kPollsBeforeYielding ||
            (batch.has_signalled && step.block().launch->is_in_opposite_order))) {
         batch.has_signalled = false;
-        step.block().has_spun |= batch.idle_polls >= kIdlePollsBeforeYielding;
+        step.block().cluster->has_spun |= batch.idle_polls >= kIdlePollsBeforeYielding;
         batch.idle_polls = batch.polls = 0;
         path.state = State::spinning;
       }
@@ -327,7 +351,15 @@ void Interpreter::finish_segment(BatchStep& step, std::size_t index) {
     case Kind::barrier:
       return arrive_at_barrier(step, index);
     case Kind::collective:
-      return arrive_at_collective(step, index, scratch_);
+      if (op.collective != Collective::warpgroup_product)
+        return arrive_at_collective(step, index, scratch_);
+      multiply_in_warpgroups(step, memory_);
+      ++path.pc;
+      return;
+    case Kind::await:
+      path.state = State::awaiting;
+      end_waits(batch);
+      return;
     default:
       stop_at(step);
   }

@@ -1,4 +1,4 @@
-// Runs one block for a while.
+// Runs one cluster for a while. In most launches, that is one block.
 #pragma once
 
 #include "simulator/engine/masking.hpp"
@@ -15,14 +15,14 @@ class alignas(64) Interpreter {
   Interpreter(Memory& memory, std::uint64_t hang_instructions)
       : memory_(memory), hang_instructions_(hang_instructions) {}
 
-  // Returns once the block has ended, has come to an ordered operation, or has had a long turn.
-  void run_unordered(Block& block);
+  // Returns once the cluster has ended, has come to an ordered operation, or has had a long turn.
+  void run_unordered(Cluster& cluster);
 
-  // Runs the ordered operations that the block has come to, and a little further. No other block
+  // Runs the ordered operations that the cluster has come to, and a little further. No other
   // may run meanwhile.
-  void run_ordered(Block& block);
+  void run_ordered(Cluster& cluster);
 
-  [[noreturn]] static void report_hang(Block& block, std::uint64_t instructions);
+  [[noreturn]] static void report_hang(Cluster& cluster, std::uint64_t instructions);
 
  private:
   enum class Order : bool { must_wait, may_run };
@@ -34,7 +34,7 @@ class alignas(64) Interpreter {
   void run_guarded(BatchStep step);
   void run_operation(const BatchStep& step, std::uint64_t kept);
   void finish_segment(BatchStep& step, std::size_t index);
-  void check_on(Block& block) const;
+  void check_on(Cluster& cluster) const;
 
   Memory& memory_;
   std::uint64_t hang_instructions_;

@@ -56,6 +56,7 @@ struct Region {
   std::uint64_t stack_bytes = 0;  // of each thread, in local memory
   bool has_margins = true;        // half a warp of the widest loads can read on past either end
   unsigned element_bytes = 0;     // if known; for messages
+  unsigned rank = 0;              // of the block in its cluster, for shared memory
   Source source = Source::other;
   bool starts_written = false;
   bool is_freed = false;

@@ -21,6 +21,8 @@ class Translator {
   Translator(const Program& program, const Function& function) : program_(program) {
     for (const Argument& argument : function.arguments)
       arguments_.insert({argument.row, argument.row + 1});
+    for (const SharedPlace& place : program.shared_places)
+      arguments_.insert({place.row, place.row + 1});
   }
 
   // Translates from `first` on, and not beyond `limit`. The run's `last` is null if nothing fits.

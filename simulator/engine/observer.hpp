@@ -49,6 +49,28 @@ struct Access {
   Offsets offsets;
 };
 
+struct Stretch {
+  std::uint64_t offset = 0;
+  std::uint64_t bytes = 0;
+};
+
+// What a bulk copy or a wgmma product does in one region. A product makes such accesses for the
+// first lane of each of its warps.
+struct BulkAccess {
+  const Step& step;
+  unsigned lane;
+  Kind kind;  // a load, a store or an atomic
+  Region& region;
+  std::span<const Stretch> stretches;
+  const std::uint8_t* barrier = nullptr;  // the object that is told when the copy is done
+
+  std::uint64_t bytes() const {
+    std::uint64_t sum = 0;
+    for (const Stretch& stretch : stretches) sum += stretch.bytes;
+    return sum;
+  }
+};
+
 // One warp's shuffle, vote or the like. Its lanes may have come to it at different operations.
 struct Exchange {
   std::span<const Step> steps;
@@ -72,6 +94,7 @@ class Observer {
   virtual void on_instruction(const BatchStep& /*step*/) {}
 
   virtual void on_access(const BatchAccess& /*access*/) {}
+  virtual void on_bulk_access(const BulkAccess& /*access*/) {}
 
   // After its effect, for an atomic whose result is used.
   virtual void on_atomic_done(const BatchAccess& /*access*/) {}
@@ -81,6 +104,9 @@ class Observer {
 
   virtual void on_fence(const BatchStep& /*step*/) {}
   virtual void on_warp_sync(const Warp& /*warp*/, Mask /*lanes*/) {}
+  // For a barrier that only that many threads use, and for each warp as it arrives.
+  virtual void on_partial_barrier(const Step& /*step*/, unsigned /*number*/, unsigned /*threads*/) {
+  }
   virtual void on_barrier(const Block& /*block*/, const Op& /*barrier*/) {}
 };
 

@@ -1,6 +1,7 @@
 // Blocks that take tickets, wait for flags or print can tell in which order they run. So as many
 // are resident as on the card, and they go in rounds. First, those that are furthest behind run
 // their ordered operations, one block after another. Then they run on, on all cores, to their next.
+// The blocks of a cluster take their turns together.
 #include <algorithm>
 #include <atomic>
 
@@ -31,22 +32,23 @@ class Rounds {
     interpreters_.reserve(schedule_.cores);
     for (unsigned core = 0; core < schedule_.cores; ++core)
       interpreters_.emplace_back(run.memory, schedule_.hang_instructions);
-    for (unsigned slot = 0; slot < slots_of(run.launch, schedule_); ++slot)
-      start(residents_.emplace_back(Resident{maker_.make(slot)}));
+    for (unsigned place = 0; place < slots_of(run.launch, schedule_) / run.launch.cluster_size();
+         ++place)
+      start(residents_.emplace_back(Resident{maker_.make(place)}));
   }
 
   std::uint64_t run() {
     while (!residents_.empty()) {
       run_.launch.is_in_opposite_order ? choose_one_block() : choose_round();
       for (Resident* resident : round_) {
-        resident->block->core = 0;
-        resident->block->has_spun = false;
-        interpreters_[0].run_ordered(*resident->block);
+        resident->cluster->move_to(0);
+        resident->cluster->has_spun = false;
+        interpreters_[0].run_ordered(*resident->cluster);
       }
       run_unordered();
       for (Resident* resident : round_) account_for(*resident);
       if (instructions_ > schedule_.budget) throw OverBudget{};
-      std::erase_if(residents_, [](const Resident& r) { return r.block->live_threads == 0; });
+      std::erase_if(residents_, [](const Resident& r) { return r.cluster->live_threads == 0; });
       if (schedule_.on_progress) schedule_.on_progress(started_);
     }
     return instructions_;
@@ -54,47 +56,49 @@ class Rounds {
 
  private:
   struct Resident {
-    std::unique_ptr<Block> block;
+    std::unique_ptr<Cluster> cluster;
+    std::uint64_t index = 0;
     std::uint64_t time = 0;   // in instructions of one warp, since the launch began
-    std::uint64_t clock = 0;  // these two: the block's own, as last accounted for
+    std::uint64_t clock = 0;  // these two: the cluster's own, as last accounted for
     std::uint64_t instructions = 0;
     bool is_pinned = false;
     std::exception_ptr failure{};
   };
 
   void start(Resident& resident) {
-    const std::uint64_t index = started_++;
+    resident.index = started_ / run_.launch.cluster_size();
     resident.clock = resident.instructions = 0;
     resident.is_pinned =
-        std::binary_search(schedule_.pinned.begin(), schedule_.pinned.end(), index);
-    resident.block->core = 0;
-    maker_.start(*resident.block, index);
+        std::binary_search(schedule_.pinned.begin(), schedule_.pinned.end(), started_);
+    started_ += run_.launch.cluster_size();
+    resident.cluster->move_to(0);
+    maker_.start(*resident.cluster, resident.index);
   }
 
   // A block that spins tries once in every round, and holds no other back.
   void choose_round() {
     std::optional<std::uint64_t> earliest;
     for (const Resident& resident : residents_) {
-      if (!resident.block->has_spun)
+      if (!resident.cluster->has_spun)
         earliest = std::min(earliest.value_or(resident.time), resident.time);
     }
     round_.clear();
     for (Resident& resident : residents_) {
-      if (resident.block->has_spun && earliest) resident.time = *earliest;
+      if (resident.cluster->has_spun && earliest) resident.time = *earliest;
       if (!earliest || resident.time <= *earliest + kRoundInstructions) round_.push_back(&resident);
     }
     // Neighbours swap turns, or code that counts on the blocks' order would be right by luck. What
     // a kernel prints stays in order, to be read.
     const std::uint64_t swap = run_.launch.kernel.prints ? 0 : 1;
     std::ranges::sort(round_, {}, [&](const Resident* resident) {
-      return std::pair(resident->time, resident->block->index ^ swap);
+      return std::pair(resident->time, resident->index ^ swap);
     });
   }
 
   // The block that has the turn keeps it until it spins, ends or is far ahead.
   void choose_one_block() {
     const bool is_turn_over =
-        turn_ < residents_.size() && (residents_[turn_].block->has_spun ||
+        turn_ < residents_.size() && (residents_[turn_].cluster->has_spun ||
                                       residents_[turn_].time > turn_start_ + kInstructionsAhead);
     if (is_turn_over || turn_ >= residents_.size()) {
       turn_ = turn_ + 1 < residents_.size() ? turn_ + 1 : 0;
@@ -106,16 +110,16 @@ class Rounds {
   void run_unordered() {
     std::atomic<std::uint64_t> instructions = 0;
     const auto run_one = [&](Resident& resident, unsigned core) {
-      Block& block = *resident.block;
-      if (block.live_threads == 0) return;
-      const std::uint64_t before = block.instructions;
+      Cluster& cluster = *resident.cluster;
+      if (cluster.live_threads == 0) return;
+      const std::uint64_t before = cluster.instructions;
       try {
-        block.core = core;
-        interpreters_[core].run_unordered(block);
+        cluster.move_to(core);
+        interpreters_[core].run_unordered(cluster);
       } catch (...) {
         resident.failure = std::current_exception();
       }
-      instructions += block.instructions - before;
+      instructions += cluster.instructions - before;
     };
     for (Resident* resident : round_) {
       if (resident->is_pinned) run_one(*resident, 0);
@@ -133,21 +137,23 @@ class Rounds {
 
   void account_for(Resident& resident) {
     if (resident.failure) std::rethrow_exception(resident.failure);
-    Block& block = *resident.block;
+    Cluster& cluster = *resident.cluster;
     std::uint64_t clock = 0;
-    for (const Batch& batch : block.batches) clock = std::max(clock, batch.instructions);
+    for (const std::unique_ptr<Block>& each : cluster.blocks) {
+      for (const Batch& batch : each->batches) clock = std::max(clock, batch.instructions);
+    }
     resident.time += clock - std::exchange(resident.clock, clock);
 
-    const bool has_warp_ended = block.instructions_at_last_end > resident.instructions;
+    const bool has_warp_ended = cluster.instructions_at_last_end > resident.instructions;
     const std::uint64_t instructions =
-        block.instructions - std::exchange(resident.instructions, block.instructions);
+        cluster.instructions - std::exchange(resident.instructions, cluster.instructions);
     instructions_ += instructions;
     stalled_instructions_ =
         has_warp_ended ? 0
-                       : stalled_instructions_ + instructions * (block.has_spun ? kPatience : 1);
+                       : stalled_instructions_ + instructions * (cluster.has_spun ? kPatience : 1);
     if (stalled_instructions_ / kPatience > schedule_.hang_instructions)
-      Interpreter::report_hang(block, schedule_.hang_instructions);
-    if (block.live_threads == 0 && started_ < schedule_.count(run_.launch)) start(resident);
+      Interpreter::report_hang(cluster, schedule_.hang_instructions);
+    if (cluster.live_threads == 0 && started_ < schedule_.count(run_.launch)) start(resident);
   }
 
   const GridRun& run_;

@@ -9,6 +9,7 @@
 #include "simulator/card/card.hpp"
 #include "simulator/engine/address_pattern.hpp"
 #include "simulator/engine/memory.hpp"
+#include "simulator/engine/shared_layout.hpp"
 #include "simulator/isa/program.hpp"
 
 namespace warplab::sim {
@@ -46,7 +47,25 @@ struct Launch {
   // next. Correct code gives the same results in both.
   bool is_in_opposite_order = false;
 
-  std::uint64_t resident_blocks() const { return std::uint64_t{card.sms} * blocks_per_sm; }
+  // In blocks. Without one, each block is a cluster by itself.
+  std::optional<Dim3> cluster{};
+  SharedLayout shared{};
+
+  unsigned cluster_size() const { return cluster ? static_cast<unsigned>(cluster->count()) : 1; }
+
+  // Blocks are numbered cluster by cluster, and by their ranks within each.
+  Dim3 position_of_block(std::uint64_t index) const {
+    if (!cluster) return grid.position_of(index);
+    const auto [x, y, z] = *cluster;
+    const Dim3 outer = Dim3{grid.x / x, grid.y / y, grid.z / z}.position_of(index / cluster_size());
+    const Dim3 inner = cluster->position_of(index % cluster_size());
+    return {outer.x * x + inner.x, outer.y * y + inner.y, outer.z * z + inner.z};
+  }
+
+  std::uint64_t resident_blocks() const {
+    return std::max<std::uint64_t>(std::uint64_t{card.sms} * blocks_per_sm / cluster_size(), 1) *
+           cluster_size();
+  }
   unsigned warps_per_block() const {
     return static_cast<unsigned>((block.count() + kLanes - 1) / kLanes);
   }
@@ -64,7 +83,7 @@ struct Frame {
 
 // Lanes of a batch that are at the same operation.
 struct Path {
-  enum class State : std::uint8_t { ready, spinning, at_barrier, at_collective };
+  enum class State : std::uint8_t { ready, spinning, at_barrier, at_collective, awaiting };
 
   Masks masks{};
   std::uint32_t pc = 0;
@@ -95,6 +114,7 @@ struct Batch {
   unsigned warps = 0;
   Masks lanes{};  // that exist
   Masks alive{};
+  Masks arrived_in_cluster{};  // at its barrier, in the present phase
   std::vector<Path> paths;
 
   RegisterFile own;               // see BatchRow
@@ -124,7 +144,11 @@ struct Warp {
 class Observer;
 using Observers = std::vector<Observer*>;
 
+struct Cluster;
+
 struct Block {
+  Cluster* cluster = nullptr;
+  unsigned rank = 0;  // in its cluster
   const Launch* launch = nullptr;
   Register* constants = nullptr;
   std::uint64_t index = 0;
@@ -139,11 +163,25 @@ struct Block {
   std::vector<Warp> warps;
   std::vector<std::unique_ptr<Region>>
       shared;  // by Program::shared_variables; null if unused or another name
+};
+
+// Blocks that can reach each other's shared memory. They start together, and one core runs them
+// all.
+struct Cluster {
+  std::vector<std::unique_ptr<Block>> blocks;  // by rank
+  unsigned live_threads = 0;
+  unsigned phase = 0;          // how often its barrier has opened
+  unsigned expired_waits = 0;  // since a wait for a barrier object last succeeded
 
   // A warp instruction is one step, or several if it uses memory.
   std::uint64_t instructions = 0;
   std::uint64_t instructions_at_last_end = 0;  // of a warp
   bool has_spun = false;  // in its last turn, it gave way while it polled one address
+
+  Block& first() const { return *blocks.front(); }
+  void move_to(unsigned core) {
+    for (const std::unique_ptr<Block>& block : blocks) block->core = core;
+  }
 };
 
 // One operation, about to be run by some lanes of one warp.

@@ -27,4 +27,10 @@ constexpr std::uint32_t shared_address(std::uint32_t variable) {
 }
 inline constexpr std::uint32_t kLocalStart = 1 << 24;
 
+// In a module whose shared variables are packed (see Program), these bits of a shared address name
+// another block of the cluster: its rank plus one. They are 0 for the thread's own block.
+inline constexpr unsigned kRankShift = 24;
+inline constexpr std::uint32_t kRankBits = 31U << kRankShift;
+inline constexpr unsigned kMostBlocksInCluster = 16;
+
 }  // namespace warplab::sim

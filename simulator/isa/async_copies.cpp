@@ -1,32 +1,32 @@
 // cp.async, and the barrier objects in shared memory that can wait for it.
+#include "simulator/isa/barrier_object.hpp"
 #include "simulator/isa/by_type.hpp"
 
 namespace warplab::sim {
 namespace {
 
-// A barrier object's word has these three counts, and its phase.
-constexpr unsigned kCountBits = 20;
-constexpr u64 kCountMask = (u64{1} << kCountBits) - 1;
-constexpr u64 kBytesMask = 2 * kCountMask + 1;
+BarrierObject object_of(u64 word) { return std::bit_cast<BarrierObject>(word); }
 
 // The low half of `arrivals` comes off this phase's count, and its high half off that of each
 // phase.
 u64 advance_barrier(u64 word, u64 arrivals, u64 more_bytes) {
-  u64 pending = (word - arrivals) & kCountMask;
-  const u64 expected = ((word >> kCountBits) - (arrivals >> 32)) & kCountMask;
-  const u64 bytes = ((word >> 2 * kCountBits) + more_bytes) & kBytesMask;
-  u64 phase = word >> kPhaseBit;
-  if (pending == 0 && bytes == 0) {
-    phase ^= 1;
-    pending = expected;
+  BarrierObject object = object_of(word);
+  object.pending -= arrivals;
+  object.expected -= arrivals >> 32;
+  object.bytes += static_cast<s32>(more_bytes);
+  if (object.pending == 0 && object.bytes == 0) {
+    object.parity ^= 1;
+    object.pending = object.expected;
   }
-  return phase << kPhaseBit | kLiveBarrier | bytes << 2 * kCountBits | expected << kCountBits |
-         pending;
+  return std::bit_cast<u64>(object);
 }
 
 // The low half of a generic address is the shared one.
-Op& access_barrier(Emitter& e, Kind kind, std::size_t operand) {
-  const RegisterRef address = address_in(e, operand, Space::shared);
+RegisterRef barrier_in(Emitter& e, std::size_t operand) {
+  return address_in(e, operand, Space::shared);
+}
+
+Op& access_barrier(Emitter& e, Kind kind, RegisterRef address) {
   Op& op = emit_piece(e, kind, Space::shared, address, 8, {});
   op.elements = 1;
   op.is_block_scope = true;
@@ -35,8 +35,8 @@ Op& access_barrier(Emitter& e, Kind kind, std::size_t operand) {
   return op;
 }
 
-Op& update_barrier(Emitter& e, std::size_t operand, RegisterRef arrivals, RegisterRef more_bytes) {
-  Op& op = access_barrier(e, Kind::atomic, operand);
+Op& update_barrier(Emitter& e, RegisterRef address, RegisterRef arrivals, RegisterRef more_bytes) {
+  Op& op = access_barrier(e, Kind::atomic, address);
   op.combine = advance_barrier;
   op.in.insert(op.in.end(), {arrivals, more_bytes});
   return op;
@@ -56,23 +56,26 @@ void decode_arrival(Emitter& e, bool drops) {
                  }),
                  kDoubleWord, {expects ? e.constant(1) : given, e.constant(drops ? 1 : 0)});
   const RegisterRef token = e.out(0, kDoubleWord);
-  Op& op = update_barrier(e, 1, arrivals, expects ? given : e.constant(0));
+  Op& op = update_barrier(e, barrier_in(e, 1), arrivals, expects ? given : e.constant(0));
   op.out = {token};
   op.releases = !e.has("relaxed");
 }
 
-void decode_barrier_test(Emitter& e) {
+// try_wait may hold the thread up, and here it does so for as long as any other can run.
+void decode_barrier_test(Emitter& e, bool may_wait) {
+  const RegisterRef address = barrier_in(e, 1);
+  const RegisterRef parity =
+      e.has("parity")
+          ? e.computed(lanewise([](u32 given) { return given % 2; }), kWord, {e.in(2, kWord)})
+          : e.computed(lane_by_lane([](u64 token) { return u32(object_of(token).parity); }), kWord,
+                       {e.in(2, kDoubleWord)});
+  if (may_wait) e.emit(Kind::await).in = {address.low(), parity};
   const RegisterRef word = e.temporary(kDoubleWord);
-  Op& op = access_barrier(e, Kind::load, 1);
+  Op& op = access_barrier(e, Kind::load, address);
   op.out = {word};
   op.acquires = !e.has("relaxed");
-  const bool is_parity = e.has("parity");
-  e.compute(is_parity
-                ? lanewise([](u64 now, u32 parity) { return u32{now >> kPhaseBit != parity % 2}; })
-                : lanewise([](u64 now, u64 token) {
-                    return static_cast<u32>((now ^ token) >> kPhaseBit);
-                  }),
-            e.out(0, kPredicate), {word, e.in(2, is_parity ? kWord : kDoubleWord)});
+  e.compute(lanewise([](u64 now, u32 ended) { return u32{object_of(now).parity != ended}; }),
+            e.out(0, kPredicate), {word, parity});
 }
 
 RegisterRefs new_words(Emitter& e, u64 count) {
@@ -138,57 +141,36 @@ void decode_copy(Emitter& e) {
       Async::copy;
 }
 
-// From global to shared memory, as cuda::memcpy_async uses it.
-void decode_bulk_copy(Emitter& e) {
-  if (!e.has("mbarrier::complete_tx::bytes") || !e.has("global") ||
-      !e.which({"shared::cluster", "shared::cta"}))
-    e.unsupported();
-  const RegisterRef bytes = e.in(2, kWord);
-  require_multiple(e, bytes, 16, "the size of the copy");
-  const RegisterRef to = address_in(e, 0, Space::shared);
-  const RegisterRef from = address_in(e, 1, Space::global);
-  const RegisterRef done = e.temporary(kWord);
-  const auto is_unfinished = [&] {
-    return e.computed(lanewise([](u32 a, u32 b) { return u32{a < b}; }), kPredicate, {done, bytes});
-  };
-  e.move(done, e.constant(0));
-  e.repeat([&] {
-    e.only_if(is_unfinished(), [&] {
-      const RegisterRefs words = new_words(e, 4);
-      emit_piece(e, Kind::load, Space::global, plus(e, from, done), 4, words);
-      emit_piece(e, Kind::store, Space::shared, plus(e, to, done), 4, words).async = Async::copy;
-    });
-    e.compute(lanewise([](u32 a) { return a + 16; }), done, {done});
-    return is_unfinished();
-  });
-  Op& op = update_barrier(e, 3, e.constant(0), negated(e, bytes));
-  op.async = Async::hand_over;
-  op.releases = true;
+}  // namespace
+
+void complete_bytes(Emitter& e, RegisterRef barrier, RegisterRef bytes) {
+  update_barrier(e, barrier, e.constant(0), negated(e, bytes)).releases = true;
 }
 
-void emit_step(Emitter& e, Async step, u64 groups_left = 0) {
+Op& emit_async_step(Emitter& e, Async step, AsyncQueue queue, u64 groups_left) {
   Op& op = e.emit(Kind::fence);
   op.async = step;
+  op.queue = queue;
   op.immediate = groups_left;
   op.is_block_scope = true;
+  return op;
 }
-
-}  // namespace
 
 void decode_async_copy(Emitter& e) {
   if (!e.has("async")) e.unsupported();
   e.ignore_modifiers_starting("L2::");
-  if (e.has("bulk")) return decode_bulk_copy(e);
-  if (e.has("commit_group")) return emit_step(e, Async::commit);
-  if (e.has("wait_group")) return emit_step(e, Async::wait, e.operand(0).value);
-  if (e.has("wait_all")) {
-    emit_step(e, Async::commit);
-    return emit_step(e, Async::wait);
+  const AsyncQueue queue = e.has("bulk") ? AsyncQueue::bulk_copies : AsyncQueue::copies;
+  if (const auto step = e.which({"commit_group", "wait_all", "wait_group"})) {
+    e.has("read");
+    if (*step != 2) emit_async_step(e, Async::commit, queue);
+    if (*step != 0) emit_async_step(e, Async::wait, queue, *step == 2 ? e.operand(0).value : 0);
+    return;
   }
+  if (queue == AsyncQueue::bulk_copies) return decode_bulk_copy(e);
   if (!e.has("mbarrier") || !e.has("arrive")) return decode_copy(e);
   space_of(e);
   e.type();
-  Op& op = update_barrier(e, 0, e.constant(e.has("noinc") ? 1 : 0), e.constant(0));
+  Op& op = update_barrier(e, barrier_in(e, 0), e.constant(e.has("noinc") ? 1 : 0), e.constant(0));
   op.async = Async::hand_over;
   op.releases = true;
 }
@@ -200,20 +182,26 @@ void decode_barrier_object(Emitter& e) {
   e.which({"cta", "cluster"});
   if (const auto arrival = e.which({"arrive", "arrive_drop"}))
     return decode_arrival(e, *arrival == 1);
-  if (e.which({"test_wait", "try_wait"})) return decode_barrier_test(e);
+  if (const auto test = e.which({"test_wait", "try_wait"}))
+    return decode_barrier_test(e, *test == 1);
   if (const auto change = e.which({"expect_tx", "complete_tx"})) {
-    update_barrier(e, 0, e.constant(0), *change == 0 ? e.in(1, kWord) : negated(e, e.in(1, kWord)));
+    update_barrier(e, barrier_in(e, 0), e.constant(0),
+                   *change == 0 ? e.in(1, kWord) : negated(e, e.in(1, kWord)));
   } else if (e.has("init")) {
     const RegisterRef word = e.computed(
-        lanewise([](u32 count) { return kLiveBarrier | u64{count} << kCountBits | count; }),
+        lane_by_lane([](u32 count) {
+          return std::bit_cast<u64>(BarrierObject{count, count, 0, BarrierObject::live, 0});
+        }),
         kDoubleWord, {e.in(1, kWord)});
-    access_barrier(e, Kind::store, 0).in.push_back(word);
+    access_barrier(e, Kind::store, barrier_in(e, 0)).in.push_back(word);
   } else if (e.has("pending_count")) {
-    e.compute(lanewise([](u32 token) { return static_cast<u32>(token & kCountMask); }),
-              e.out(0, kWord), {e.in(1, kWord)});
+    e.compute(lane_by_lane([](u64 token) { return u32(object_of(token).pending); }),
+              e.out(0, kWord), {e.in(1, kDoubleWord)});
   } else if (e.has("inval")) {
-    Op& op = update_barrier(e, 0, e.constant(0), e.constant(0));
-    op.combine = [](u64, u64, u64) { return kInvalidatedBarrier; };
+    Op& op = update_barrier(e, barrier_in(e, 0), e.constant(0), e.constant(0));
+    op.combine = [](u64, u64, u64) {
+      return std::bit_cast<u64>(BarrierObject{0, 0, 0, BarrierObject::invalidated, 0});
+    };
     op.needs_barrier_object = false;
   } else {
     e.unsupported();

@@ -144,6 +144,7 @@ void decode_election(Emitter& e) {
 }
 
 void decode_barrier(Emitter& e) {
+  if (e.has("cluster")) return decode_cluster_barrier(e);
   if (e.has("warp")) {
     emit_collective(e, mode_of(e, {"sync"}, Collective::sync), kWord);
     return;

@@ -70,6 +70,9 @@ void decode_function(Emitter& e, const std::vector<SourceLine>& lines, Program& 
   function.communicates = std::any_of(e.ops().begin(), e.ops().end(), [](const Op& op) {
     return op.is_ordered || (op.kind == Kind::fence && !op.is_block_scope);
   });
+  function.uses_async_proxy = std::ranges::any_of(e.ops(), [](const Op& op) {
+    return op.kind == Kind::bulk_copy || op.collective == Collective::warpgroup_product;
+  });
   function.entry = static_cast<std::uint32_t>(program.ops.size());
   lay_out(e.ops(), program.ops);
   function.end = static_cast<std::uint32_t>(program.ops.size());
@@ -88,6 +91,7 @@ void close_over_calls(const Program& program, Function& kernel) {
     if (!reached.insert(index).second) continue;
     left.insert(left.end(), functions[index].callees.begin(), functions[index].callees.end());
     kernel.communicates |= functions[index].communicates;
+    kernel.uses_async_proxy |= functions[index].uses_async_proxy;
     kernel.prints |= functions[index].prints;
     kernel.reads_grid_workspace |= functions[index].reads_grid_workspace;
     shared.insert(functions[index].shared_variables.begin(),
@@ -101,10 +105,18 @@ void close_over_calls(const Program& program, Function& kernel) {
   kernel.shared_variables.assign(shared.begin(), shared.end());
 }
 
+bool needs_packed_shared(const ptx::Function& function) {
+  return std::ranges::any_of(function.instructions, [](const ptx::Instruction& instruction) {
+    return instruction.opcode == "wgmma" || instruction.opcode == "mapa" ||
+           std::ranges::count(instruction.modifiers, "multicast::cluster") > 0;
+  });
+}
+
 }  // namespace
 
 Program decode(const ptx::Module& module, ModuleSymbols& symbols, const std::string& library_path) {
   Program program;
+  program.packs_shared = std::ranges::any_of(module.functions, needs_packed_shared);
   for (const ptx::Variable& variable : module.variables) {
     if (variable.space != "shared") continue;
     std::vector<SharedVariable>& shared = program.shared_variables;
@@ -126,7 +138,8 @@ Program decode(const ptx::Module& module, ModuleSymbols& symbols, const std::str
     program.functions.push_back({.name = source->name,
                                  .is_kernel = source->is_kernel,
                                  .has_body = source->has_body,
-                                 .most_threads = source->most_threads});
+                                 .most_threads = source->most_threads,
+                                 .cluster_shape = source->cluster_shape});
   }
 
   const std::vector<SourceLine> lines = user_lines(module, program, library_path);

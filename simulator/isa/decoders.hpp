@@ -56,6 +56,19 @@ Op& emit_piece(Emitter& e, Kind kind, Space space, RegisterRef address, unsigned
 // phrase such as "a row's address".
 void require_multiple(Emitter& e, RegisterRef value, unsigned bytes, const std::string& what);
 
+// The same place in the shared memory of the cluster's block of that rank.
+RegisterRef address_in_block(Emitter& e, RegisterRef address, RegisterRef rank);
+
+Decoder decode_cluster_barrier;
+Decoder decode_bulk_copy;
+
+// Tells the barrier object at that shared address of bytes that have arrived.
+void complete_bytes(Emitter& e, RegisterRef barrier, RegisterRef bytes);
+
+// Emits the fence that stands for that step of asynchronous work.
+Op& emit_async_step(Emitter& e, Async step, AsyncQueue queue = AsyncQueue::copies,
+                    std::uint64_t groups_left = 0);
+
 // Extends a narrow integer to fill its register.
 void fill_register(Emitter& e, Type type, RegisterRef result);
 

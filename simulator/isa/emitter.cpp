@@ -119,9 +119,11 @@ void Emitter::end() {
   }
   // One of the operations stands for the instruction: the first that does its kind of work.
   const auto rank = [](const Op& op) {
-    return op.is_access() || op.collective == Collective::matrix_product ? 2
-           : op.kind == Kind::compute || op.kind == Kind::misuse         ? 0
-                                                                         : 1;
+    return op.is_access() || op.kind == Kind::bulk_copy ||
+                   op.collective >= Collective::matrix_product
+               ? 2
+           : op.kind == Kind::compute || op.kind == Kind::misuse ? 0
+                                                                 : 1;
   };
   const auto main = std::ranges::max_element(ops_.begin() + static_cast<std::ptrdiff_t>(first_op_),
                                              ops_.end(), {}, rank);
@@ -262,9 +264,7 @@ std::optional<RegisterRef> Emitter::address_of(const ptx::Operand& operand) {
   }
   const auto shared = symbols_.shared.find(operand.name);
   if (local != nullptr ? local->space == "shared" : shared != symbols_.shared.end()) {
-    const u32 index = local != nullptr ? addresses_[local] : shared->second;
-    function_.shared_variables.push_back(index);
-    return constant(shared_address(index) + operand.value);
+    return shared_place(local != nullptr ? addresses_[local] : shared->second, operand.value);
   }
   if (const auto offset = kernel_parameter_offset(operand.name)) {
     return constant(symbols_.parameters + *offset + operand.value);
@@ -321,6 +321,15 @@ RegisterRef Emitter::argument(u32 offset, Type type) {
   const u32 row = constant_row({}).row;
   constant_row({});
   function_.arguments.push_back({row, offset, type});
+  return {row, Bank::constants, true};
+}
+
+RegisterRef Emitter::shared_place(u32 variable, u64 offset) {
+  function_.shared_variables.push_back(variable);
+  if (!packs_shared()) return constant(shared_address(variable) + offset);
+  const u32 row = constant_row({}).row;
+  constant_row({});
+  program_.shared_places.push_back({row, variable, offset});
   return {row, Bank::constants, true};
 }
 

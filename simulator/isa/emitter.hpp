@@ -69,6 +69,7 @@ class Emitter {
   RegisterRef constant(std::uint64_t bits);
   RegisterRef constant_row(const Row& row);
   RegisterRef argument(std::uint32_t offset, Type type);
+  RegisterRef shared_place(std::uint32_t variable, std::uint64_t offset = 0);
   RegisterRef temporary(Type type);
   RegisterRef carry_flag();
 
@@ -98,6 +99,7 @@ class Emitter {
   void note_call(const std::string& name);
 
   unsigned sm_count() const { return symbols_.sm_count; }
+  bool packs_shared() const { return program_.packs_shared; }
   const ptx::Function& source() const { return source_; }
   Function& function() { return function_; }
   std::vector<Op>& ops() { return ops_; }

@@ -20,8 +20,8 @@ struct Fragment {
 
   Role role = Role::left;
   MatrixElement element = MatrixElement::f16;
-  std::uint8_t rows = 0;
-  std::uint8_t columns = 0;
+  std::uint16_t rows = 0;
+  std::uint16_t columns = 0;
 
   unsigned element_bytes() const {
     return element <= MatrixElement::u8     ? 1
@@ -48,6 +48,11 @@ struct Fragment {
   }
 };
 
+inline constexpr unsigned kWarpgroupWarps = 4;
+
+// The left operand is a descriptor, like the right one, or a warp's registers. The sums follow it.
+enum WarpgroupInput : std::uint8_t { right_descriptor, adds_to_sums, left_operand };
+
 // result = left x right + addend. The operation's inputs are their registers, in that order.
 struct MatrixProduct {
   Fragment left{};
@@ -56,6 +61,13 @@ struct MatrixProduct {
   Fragment result{};
   bool saturates = false;
   std::uint8_t depth_at_once = 0;  // the sums are rounded after this many terms
+
+  // These are for wgmma, in which each warp has 16 rows. Its inputs are those of WarpgroupInput.
+  bool has_left_in_registers = false;
+  bool is_left_transposed =
+      false;  // in shared memory, so that k is not the index that runs fastest
+  bool is_right_transposed = false;
+  bool is_negated = false;
 
   unsigned multiplications() const { return unsigned{left.rows} * left.columns * right.columns; }
 };

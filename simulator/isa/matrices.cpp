@@ -1,5 +1,5 @@
-// wmma, mma and ldmatrix. Their loads and stores become plain ones, which are checked and counted
-// like any other.
+// wmma, mma, wgmma and ldmatrix. The loads and stores of wmma and ldmatrix become plain ones, which
+// are checked and counted like any other.
 #include <cstdio>
 
 #include "simulator/isa/by_type.hpp"
@@ -218,7 +218,70 @@ void move_fragment(Emitter& e, Kind kind) {
   if (!is_load) e.emit(Kind::collective).in = {e.constant(kAllLanes)};
 }
 
+// Each warp's part of a wgmma product: 16 of its 64 rows.
+MatrixProduct warpgroup_product_of(Emitter& e) {
+  const std::vector<MatrixElement> types = elements_named(e);
+  u16 n = 0;
+  u16 k = 0;
+  for (const std::string& modifier : e.modifiers()) {
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the shape is checked below
+    if (std::sscanf(modifier.c_str(), "m64n%huk%hu", &n, &k) == 2) e.has(modifier);
+  }
+  if (types.size() != 3 || n == 0 || n > 256 || n % 8 != 0) e.unsupported();
+  const Fragment sums{Role::sums, types[0], 16, n};
+  const MatrixProduct product{{Role::left, types[1], 16, k},
+                              {Role::right, types[2], k, n},
+                              sums,
+                              sums,
+                              types[0] == MatrixElement::s32 && e.has("satfinite"),
+                              static_cast<u8>(k)};
+  if (k * product.left.element_bytes() != kWarpgroupRowBytes ||
+      k * product.right.element_bytes() != kWarpgroupRowBytes)
+    e.unsupported();
+  return product;
+}
+
+// The operands are the sums, a, b, whether to add, the signs of a and b, and their transpositions.
+void decode_warpgroup_product(Emitter& e) {
+  MatrixProduct product = warpgroup_product_of(e);
+  product.has_left_in_registers = !e.operand(1).items.empty();
+  const auto literal = [&](std::size_t index) {
+    return index < e.operand_count() ? static_cast<s64>(e.operand(index).value) : 0;
+  };
+  product.is_negated = literal(4) * literal(5) < 0;
+  product.is_left_transposed = !product.has_left_in_registers && literal(6) != 0;
+  product.is_right_transposed = literal(product.has_left_in_registers ? 6 : 7) != 0;
+
+  Op op = e.blank(Kind::collective);
+  op.collective = Collective::warpgroup_product;
+  op.queue = AsyncQueue::products;
+  op.product = product;
+  op.in = {e.in(2, kDoubleWord), e.in(3, kPredicate)};
+  for (const ptx::Operand& left :
+       registers_named(e, 1, product.has_left_in_registers ? product.left.registers() : 1))
+    op.in.push_back(e.in(left, product.has_left_in_registers ? kWord : kDoubleWord));
+  const std::vector<ptx::Operand> sums = registers_named(e, 0, product.result.registers());
+  if (sums.size() != product.result.registers()) e.unsupported();
+  for (const ptx::Operand& sum : sums) op.out.push_back(e.out(sum, kWord));
+  op.in.insert(op.in.end(), op.out.begin(), op.out.end());
+  e.emit(Kind::await).awaited = Awaited::warpgroup;
+  e.ops().push_back(op);
+}
+
 }  // namespace
+
+void decode_warpgroup_matrix(Emitter& e) {
+  if (!e.has("sync") || !e.has("aligned")) e.unsupported();
+  if (e.has("mma_async")) return decode_warpgroup_product(e);
+  if (e.has("commit_group")) {
+    emit_async_step(e, Async::commit, AsyncQueue::products);
+  } else if (e.has("wait_group")) {
+    emit_async_step(e, Async::wait, AsyncQueue::products, e.operand(0).value);
+  } else if (!e.has("fence")) {
+    e.unsupported();
+  }
+  meet_as_whole_warp(e);
+}
 
 void decode_matrix_product(Emitter& e) {
   std::vector<MatrixElement> types = elements_named(e);

@@ -16,7 +16,8 @@ std::vector<ptx::Operand> elements_of(Emitter& e, std::size_t index) {
   return elements;
 }
 
-// Without clusters, each block is one.
+// The race checker takes both a block's scope and a cluster's to hold the whole cluster. NVIDIA's
+// own libraries signal between the blocks of a cluster with a block's scope.
 bool has_block_scope(Emitter& e) {
   return e.which({"cta", "cluster", "gpu", "sys", "gl"}).value_or(2) < 2;
 }
@@ -91,6 +92,12 @@ bool decode_parameter(Emitter& e, bool is_load) {
     offset += type.bytes;
   }
   return true;
+}
+
+// st.async and red.async report their bytes to a barrier object.
+void signal_if_async(Emitter& e, std::size_t barrier, unsigned bytes) {
+  if (e.has("async") && e.has("mbarrier::complete_tx::bytes"))
+    complete_bytes(e, address_in(e, barrier, Space::shared), e.constant(bytes));
 }
 
 float without_subnormal(float value) {
@@ -191,6 +198,7 @@ void decode_load_or_store(Emitter& e) {
   for (const RegisterRef& value : values)
     (is_load ? op.out : op.in).push_back(type.is_wide() ? value : value.low());
   e.ops().push_back(op);
+  if (!is_load) signal_if_async(e, 2, op.access_bytes());
   // The load itself extends a value only to 32 bits, and only with zeros.
   for (const RegisterRef& value : values) {
     if (is_load && (type.is_signed() || value.is_wide)) fill_register(e, type, value);
@@ -218,11 +226,16 @@ void decode_atomic(Emitter& e) {
     for (const ptx::Operand& element : elements_of(e, 0)) op.out.push_back(e.out(element, type));
   }
   e.ops().push_back(op);
+  signal_if_async(e, 2, type.bytes);
 }
 
 void decode_fence(Emitter& e) {
-  // These order a thread's own accesses with its copies, which the simulator makes at once.
-  if (e.which({"proxy", "mbarrier_init"})) return decode_hint(e);
+  if (e.has("proxy")) {
+    if (e.which({"async", "async::generic"})) emit_async_step(e, Async::proxy_fence);
+    return decode_hint(e);
+  }
+  e.has("mbarrier_init");
+  e.ignore_modifiers_starting("sync_restrict::");
   const auto only = e.which({"acquire", "release"});
   e.which({"sc", "acq_rel"});
   Op& op = e.emit(Kind::fence);

@@ -66,10 +66,14 @@ void decode_convert_address(Emitter& e) {
 
 void decode_test_space(Emitter& e) {
   if (e.has("const") || e.has("param")) e.unsupported();
-  const Handler test = lane_by_lane([](u64 address, u64 window) {
-    return space_of_generic(address) == space_of_generic(window);
+  const Handler test = lane_by_lane([](u64 address, u64 window, u32 of_other_blocks) {
+    return space_of_generic(address) == space_of_generic(window) &&
+           (address & of_other_blocks) == 0;
   });
-  e.compute(test, e.out(0, kPredicate), {e.in(1, kDoubleWord), e.constant(window_of(e))});
+  const bool is_own_block = e.packs_shared() && e.which({"shared", "shared::cta"});
+  e.compute(
+      test, e.out(0, kPredicate),
+      {e.in(1, kDoubleWord), e.constant(window_of(e)), e.constant(is_own_block ? kRankBits : 0)});
 }
 
 void decode_active_mask(Emitter& e) {

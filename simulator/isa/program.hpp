@@ -10,6 +10,7 @@
 #include "simulator/isa/fragments.hpp"
 #include "simulator/isa/opcodes.hpp"
 #include "simulator/isa/registers.hpp"
+#include "simulator/isa/tensor_map.hpp"
 
 namespace warplab::sim {
 
@@ -50,6 +51,7 @@ enum class Kind : std::uint8_t {
   atomic,
   fence,
   texture,
+  bulk_copy,
   // Each of these ends a segment: a run of operations that is entered only at its start.
   branch,
   call,
@@ -57,6 +59,7 @@ enum class Kind : std::uint8_t {
   exit,
   barrier,
   collective,
+  await,
   trap,
   misuse,  // of an instruction, which the decoder checks for
   unsupported,
@@ -112,6 +115,7 @@ enum class Collective : std::uint8_t {
   match_all,
   reduce,
   matrix_product,
+  warpgroup_product,
 };
 
 constexpr bool is_shuffle(Collective kind) {
@@ -127,23 +131,54 @@ enum class Ordering : std::uint8_t {
   stated,   // as by cuda::atomic
 };
 
-// An operation's part in an asynchronous copy. The copy is made at once, and the race checker holds
-// it to be in flight until it has been waited for.
+// An atomic's or a reduction's arithmetic: the new value from the old one and the operands.
+using Combine = std::uint64_t (*)(std::uint64_t old, std::uint64_t b, std::uint64_t c);
+
+// An operation's part in asynchronous work. A copy or a wgmma product is made at once, and the race
+// checker holds it to be in flight until a thread has waited for it.
 enum class Async : std::uint8_t {
   none,
-  copy,       // a store
-  commit,     // a fence that closes the thread's group of copies
-  wait,       // a fence that waits for all groups but the latest `immediate`
-  hand_over,  // an atomic that has a barrier object wait for the thread's copies
+  copy,       // the store of a cp.async
+  hand_over,  // an atomic that has a barrier object wait for the thread's cp.async copies
+  // The others are fences.
+  commit,  // closes the thread's group in the operation's `queue`
+  wait,    // for all groups of that queue but the latest `immediate`
+  proxy_fence,
+  cluster_arrival,
+  cluster_departure,  // follows the wait at the cluster's barrier
 };
 
-// The bit of a barrier object's word that flips when a phase ends.
-inline constexpr unsigned kPhaseBit = 63;
+// Each has groups of its own.
+enum class AsyncQueue : std::uint8_t { copies, bulk_copies, products };
 
-// Two other bits of the word tell a barrier object from what was there before or after it.
-inline constexpr std::uint64_t kBarrierStateMask = std::uint64_t{3} << 61;
-inline constexpr std::uint64_t kLiveBarrier = std::uint64_t{1} << 61;
-inline constexpr std::uint64_t kInvalidatedBarrier = kBarrierStateMask;
+// What an operation of the kind `await` waits for.
+enum class Awaited : std::uint8_t {
+  barrier_object,  // the inputs are its address, and the parity of the phase that must have ended
+  cluster,
+  warpgroup,
+};
+
+// A copy by the Tensor Memory Accelerator. Its inputs are those of BulkInput, and its result is the
+// number of bytes.
+struct BulkCopy {
+  enum class Reduction : std::uint8_t { none, add, min, max, and_, or_, xor_ };
+
+  Space other_space = Space::global;  // of the end that is not `near_address`
+  bool reads_near_end = false;
+  bool has_barrier = false;
+  bool is_multicast = false;
+  std::uint8_t dimensions = 0;  // of its tensor map, or 0 for a plain stretch of bytes
+  Reduction reduction = Reduction::none;
+};
+
+enum BulkInput : std::uint8_t {
+  near_address,   // in shared memory
+  other_address,  // or that of the tensor map
+  byte_count,
+  barrier_address,
+  multicast_ranks,
+  first_coordinate,
+};
 
 enum class TextureUse : std::uint8_t { sample, fetch, read_surface, write_surface };
 enum class Geometry : std::uint8_t { line, plane, volume, lines, planes, cube };
@@ -163,9 +198,6 @@ class CompiledRun;
 
 // Writes `out` for every lane of the issue's warps. The engine keeps idle lanes' values if it must.
 using Handler = void (*)(const Op& op, const Issue& issue, Register* out);
-
-// An atomic's or a reduction's arithmetic: the new value from the old one and the operands.
-using Combine = std::uint64_t (*)(std::uint64_t old, std::uint64_t b, std::uint64_t c);
 
 struct SourceLine {
   std::uint32_t file = 0;  // in Program::files
@@ -223,6 +255,10 @@ struct alignas(64) Op {
   bool is_poll = false;  // a loop repeats this read, and stores nothing, until its value changes
   bool needs_barrier_object = false;  // at its address
   Async async = Async::none;
+  AsyncQueue queue = AsyncQueue::copies;
+  Awaited awaited = Awaited::barrier_object;
+  BulkCopy bulk{};
+  ElementFormat reduced_element = ElementFormat::u8;  // of a bulk reduction with no tensor map
   Combine combine = nullptr;
   MatrixProduct product{};
   TextureAccess texture{};
@@ -246,7 +282,7 @@ struct alignas(64) Op {
   bool ends_segment() const { return kind >= Kind::branch; }
   bool falls_through() const {
     return is_guarded || !ends_segment() || kind == Kind::call || kind == Kind::barrier ||
-           kind == Kind::collective;
+           kind == Kind::collective || kind == Kind::await;
   }
   bool is_access() const { return kind >= Kind::load && kind <= Kind::atomic; }
   unsigned access_bytes() const { return unsigned{element_bytes} * elements; }
@@ -276,6 +312,7 @@ struct Function {
   std::uint32_t homes = 0;
   std::uint32_t local_bytes = 0;
   std::uint64_t most_threads = 0;
+  std::array<std::uint32_t, 3> cluster_shape{};   // zeros unless the kernel fixes it
   std::vector<Parameter> parameters{};            // of a kernel
   std::vector<std::uint32_t> shared_variables{};  // that it or its callees use
   std::vector<std::uint32_t> callees{};
@@ -288,6 +325,7 @@ struct Function {
   // Of it or a callee.
   bool communicates = false;  // has an ordered operation, or a fence beyond the block
   bool prints = false;
+  bool uses_async_proxy = false;  // for a bulk copy or a wgmma product
 };
 
 struct SharedVariable {
@@ -309,6 +347,13 @@ inline constexpr std::uint32_t kDynamicShared = 0;
 // Cooperative groups keep their wide tiles' barriers here.
 inline constexpr std::uint32_t kReservedShared = 1;
 
+// A constant that each launch sets to an address in a packed shared variable.
+struct SharedPlace {
+  std::uint32_t row = 0;
+  std::uint32_t variable = 0;
+  std::uint64_t offset = 0;
+};
+
 struct FaultText {
   std::string message;
   bool is_misalignment = false;
@@ -323,6 +368,12 @@ struct Program {
       {"the reserved shared memory", 1024, SharedVariable::Kind::reserved}};
   std::vector<std::string> files{""};
   std::vector<FaultText> faults;
+
+  // Usually each shared variable has addresses far from all others. But a wgmma descriptor keeps
+  // only 18 bits of an address, and an address in a cluster needs bits for the block. So in a
+  // module with either, each launch packs its kernel's variables as a GPU does.
+  bool packs_shared = false;
+  std::vector<SharedPlace> shared_places;
 
   std::uint64_t fixed_shared_bytes(const Function& kernel) const {
     std::uint64_t bytes = 0;

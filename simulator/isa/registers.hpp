@@ -40,6 +40,9 @@ enum LaunchRow : std::uint32_t {
   dynamic_shared_size = grid_shape_x + 3,
   grid_workspace_low,  // of a cooperative launch
   grid_workspace_high,
+  cluster_shape_x,
+  cluster_size = cluster_shape_x + 3,
+  is_cluster_launch,
   kLaunchRows
 };
 
@@ -49,6 +52,7 @@ enum BatchRow : std::uint32_t {
   warp_index = thread_index_x + 3,
   block_index_x,
   sm_index = block_index_x + 3,
+  cluster_rank,
   first_transfer
 };
 inline constexpr std::uint32_t kTransferRows = 128;

@@ -15,11 +15,25 @@ std::optional<RegisterRef> with_axis(const std::string& name) {
       {"%tid", {thread_index_x, Bank::batch}},
       {"%ctaid", {block_index_x, Bank::batch}},
       {"%ntid", {block_shape_x, Bank::constants}},
-      {"%nctaid", {grid_shape_x, Bank::constants}}};
+      {"%nctaid", {grid_shape_x, Bank::constants}},
+      {"%cluster_nctaid", {cluster_shape_x, Bank::constants}}};
   const auto found = of_x.find(name.substr(0, name.find('.')));
   const std::size_t axis = std::string_view("xyz").find(name.back());
   if (found == of_x.end() || axis > 2) return std::nullopt;
   return RegisterRef{found->second.row + static_cast<u32>(axis), found->second.bank};
+}
+
+std::optional<RegisterRef> from_cluster_shape(Emitter& e, const std::string& name) {
+  const std::string stem = name.substr(0, name.find('.'));
+  if (stem != "%clusterid" && stem != "%nclusterid" && stem != "%cluster_ctaid")
+    return std::nullopt;
+  const std::string axis = name.substr(stem.size());
+  const auto blocks = with_axis((stem == "%nclusterid" ? "%nctaid" : "%ctaid") + axis);
+  const auto in_cluster = with_axis("%cluster_nctaid" + axis);
+  if (!blocks || !in_cluster) return std::nullopt;
+  return e.computed(stem == "%cluster_ctaid" ? lane_by_lane([](u32 a, u32 b) { return a % b; })
+                                             : lane_by_lane([](u32 a, u32 b) { return a / b; }),
+                    kWord, {*blocks, *in_cluster});
 }
 
 std::optional<RegisterRef> by_lane(Emitter& e, const std::string& name) {
@@ -48,10 +62,11 @@ std::optional<RegisterRef> read_special_register(Emitter& e, const std::string& 
     return RegisterRef{name == "%envreg1" ? grid_workspace_high : grid_workspace_low,
                        Bank::constants};
   }
-  if (name == "%reserved_smem_offset_1") {
-    e.function().shared_variables.push_back(kReservedShared);
-    return e.constant(shared_address(kReservedShared));
-  }
+  if (name == "%reserved_smem_offset_1") return e.shared_place(kReservedShared);
+  if (name == "%cluster_ctarank") return RegisterRef{cluster_rank, Bank::batch};
+  if (name == "%cluster_nctarank") return RegisterRef{cluster_size, Bank::constants};
+  if (name == "%is_explicit_cluster") return RegisterRef{is_cluster_launch, Bank::constants};
+  if (const auto derived = from_cluster_shape(e, name)) return derived;
   if (name == "%warpid") return RegisterRef{warp_index, Bank::batch};
   if (name == "%smid") return RegisterRef{sm_index, Bank::batch};
   if (name == "%nsmid") return e.constant(e.sm_count());

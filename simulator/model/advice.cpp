@@ -17,6 +17,8 @@ std::vector<Advice> tried_causes(const CallTotals& call) {
                    saving.microseconds});
   }
   all.push_back({.cause = Cause::host_calls, .saves_microseconds = call.host_microseconds});
+  all.push_back({.cause = Cause::no_overlap, .saves_microseconds = call.overlap_microseconds});
+  all.push_back({.cause = Cause::many_launches, .saves_microseconds = call.launch_microseconds});
   return all;
 }
 
@@ -41,6 +43,11 @@ void add_excess_bytes(std::vector<Advice>& all, const CallTotals& call,
   const double bytes = call.all.global_bytes();
   const double least = reference.all.global_bytes();
   const double gap = call.microseconds - reference.microseconds;
+  if (call.transfer_microseconds > 1.3 * reference.transfer_microseconds) {
+    all.push_back({.cause = Cause::extra_copies,
+                   .saves_microseconds = std::min(
+                       call.transfer_microseconds - reference.transfer_microseconds, gap)});
+  }
   if (call.all.global_store_bytes > 4 * least) {
     all.push_back(at_line_with_most(call, &Counters::global_store_bytes, Cause::repeated_work,
                                     std::min(call.microseconds * (1 - least / bytes), gap)));

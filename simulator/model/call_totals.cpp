@@ -7,7 +7,12 @@ namespace warplab::sim {
 CallTotals::CallTotals(const Profile& profile)
     : microseconds(profile.microseconds),
       host_microseconds(profile.host_microseconds),
-      host_calls(profile.host_calls) {
+      host_calls(profile.host_calls),
+      commands(profile.commands),
+      launch_microseconds(profile.launch_microseconds),
+      transfers(profile.transfers),
+      transfer_microseconds(profile.transfer_microseconds),
+      overlap_microseconds(profile.overlap_microseconds) {
   std::vector<const LaunchProfile*> launches;
   launches.reserve(profile.launches.size());
   for (const LaunchProfile& launch : profile.launches) launches.push_back(&launch);

@@ -11,6 +11,11 @@ struct CallTotals {
   double microseconds;
   double host_microseconds;
   double host_calls;
+  double commands;
+  double launch_microseconds;
+  double transfers;
+  double transfer_microseconds;
+  double overlap_microseconds;
   double threads = 0;
   double dram_bytes = 0;
   Counters all;

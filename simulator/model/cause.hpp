@@ -28,7 +28,10 @@ enum class Cause : std::uint8_t {
   division,
   global_table,
   low_occupancy,
+  extra_copies,
   host_calls,
+  no_overlap,
+  many_launches,
   extra_passes,
   narrow_access,
   thread_overhead,
@@ -40,13 +43,14 @@ enum class Cause : std::uint8_t {
 };
 
 inline constexpr std::array<std::string_view, static_cast<std::size_t>(Cause::instructions) + 1>
-    kCauseNames{"printf",           "repeated-work",     "spills",          "doubles",
-                "constant-replays", "atomic-contention", "global-sum",      "tail-warps",
-                "uncoalesced",      "bank-conflicts",    "small-grid",      "imbalance",
-                "last-wave",        "small-blocks",      "divergence",      "slow-warp",
-                "division",         "global-table",      "occupancy",       "host-calls",
-                "extra-passes",     "narrow-access",     "thread-overhead", "serial-loads",
-                "loop-overhead",    "reloads",           "barriers",        "instructions"};
+    kCauseNames{"printf",           "repeated-work",     "spills",        "doubles",
+                "constant-replays", "atomic-contention", "global-sum",    "tail-warps",
+                "uncoalesced",      "bank-conflicts",    "small-grid",    "imbalance",
+                "last-wave",        "small-blocks",      "divergence",    "slow-warp",
+                "division",         "global-table",      "occupancy",     "extra-copies",
+                "host-calls",       "no-overlap",        "many-launches", "extra-passes",
+                "narrow-access",    "thread-overhead",   "serial-loads",  "loop-overhead",
+                "reloads",          "barriers",          "instructions"};
 static_assert(!kCauseNames.back().empty(), "each cause needs a name");
 
 inline std::string_view name_of(Cause cause) {

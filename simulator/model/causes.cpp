@@ -188,12 +188,37 @@ constexpr auto kRows = std::to_array<CauseRow>({
      "Occupancy is the share of an SM's warp slots that are filled, and more warps hide more "
      "waiting.",
      "let each block use less of that, so that an SM has room for more blocks."},
+    {Cause::extra_copies, nullptr,
+     [](Call call, Gpu) {
+       return fmt::format("{} copies between the host and the GPU take {:.0f} us",
+                          count(call.transfers), call.transfer_microseconds);
+     },
+     "The link to the host is tens of times slower than the GPU's own memory.",
+     "copy the input once, keep the data on the GPU between launches, and copy only the result "
+     "back."},
     {Cause::host_calls, nullptr,
      [](Call call, Gpu) {
        return fmt::format("the host waits, allocates or frees {} times", count(call.host_calls));
      },
      "The GPU idles until the host gives it the next launch.",
      "allocate nothing here, and do not wait between launches: they run in order anyway."},
+    {Cause::no_overlap, nullptr,
+     [](Call call, Gpu) {
+       return fmt::format(
+           "the busiest of the SMs and the two copy engines stands idle for {:.0f} us while "
+           "another works",
+           call.overlap_microseconds);
+     },
+     "A copy in, a kernel and a copy out can all run at once, if they are in different streams.",
+     "cut the data into chunks, give neighbouring chunks different streams, and wait only at the "
+     "end."},
+    {Cause::many_launches, nullptr,
+     [](Call call, Gpu) {
+       return fmt::format("the host makes {} launches and copies one by one", count(call.commands));
+     },
+     "Each takes the host some microseconds, and the GPU finishes a short one before the next "
+     "arrives.",
+     "do more in each launch, or record the launches once in a graph and replay it."},
     {Cause::extra_passes, nullptr,
      [](Call call, Gpu) {
        return fmt::format("{} bytes move to and from device memory", count(call.dram_bytes));

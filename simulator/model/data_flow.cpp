@@ -52,7 +52,8 @@ class DependenceTracer {
         value.loads |= own_bit;
         value.has_data |= value.has_own_index;
       }
-      value.has_data |= instruction.is_one_of({"LDS", "LDSM", "LDL", "ATOMS", "TEX", "TLD"});
+      value.has_data |= instruction.is_one_of({"LDS", "LDSM", "LDL", "ATOMS", "TEX", "TLD"}) ||
+                        instruction.product_columns() > 0;
       for (const unsigned result : instruction.results) {
         if (!instruction.is_predicated) registers_[result] = {};
         registers_[result].add(value);

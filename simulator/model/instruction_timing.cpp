@@ -2,8 +2,10 @@
 
 #include <set>
 
+#include "simulator/isa/tensor_core.hpp"
 #include "simulator/model/data_flow.hpp"
 #include "simulator/model/register_banks.hpp"
+#include "simulator/model/traffic.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -73,14 +75,36 @@ Action action_of(const MachineInstruction& instruction) {
   if (instruction.is_one_of({"SHFL", "REDUX", "MATCH"})) return Action::shuffle;
   if (instruction.is_one_of({"S2R", "S2UR"})) return Action::read_index;
   if (instruction.is_one_of({"TEX", "TLD", "TLD4", "SULD", "SUST"})) return Action::sample_texture;
-  if (instruction.is_one_of({"LDGDEPBAR", "ARRIVES"})) return Action::commit_copies;
+  if (instruction.is_one_of({"LDGDEPBAR", "UTMACMDFLUSH"})) return Action::commit_copies;
+  if (instruction.product_columns() > 0) return Action::warpgroup_product;
   const std::string_view opcode = instruction.opcode();
-  if (opcode == "DEPBAR" || instruction.has("PHASECHK")) return Action::await_copies;
-  if (opcode == "BAR") return instruction.has("ARV") ? Action::arrive : Action::barrier;
-  return opcode == "LDGSTS"   ? Action::copy
-         : opcode == "LDC"    ? Action::load_constant
-         : opcode == "MEMBAR" ? Action::fence
-                              : Action::compute;
+  if (instruction.is_bulk_copy()) {
+    const bool loads = opcode == "UTMALDG" || instruction.mnemonic.starts_with("UBLKCP.S");
+    return loads ? Action::bulk_load : Action::bulk_store;
+  }
+  if (opcode == "WARPGROUP" && instruction.has("DEPBAR")) return Action::await_products;
+  if (opcode == "SYNCS" && !instruction.has("EXCH"))
+    return instruction.has("PHASECHK") ? Action::await_phase : Action::signal;
+  if (instruction.has_thread_count)
+    return instruction.has("ARV") ? Action::signal : Action::await_phase;
+  if (opcode == "MEMBAR") return instruction.has("CTA") ? Action::block_fence : Action::fence;
+  if (instruction.is_one_of({"BAR", "UCGABAR_WAIT"})) return Action::barrier;
+  return opcode == "LDGSTS"    ? Action::copy
+         : opcode == "LDC"     ? Action::load_constant
+         : opcode == "DEPBAR"  ? Action::await_copies
+         : opcode == "ARRIVES" ? Action::signal_after_copies
+                               : Action::compute;
+}
+
+// Each warp makes 16 rows of the product, and is charged a quarter of what its warpgroup reads.
+void time_warpgroup_product(TimedInstruction& timed, unsigned columns, bool has_left_in_registers,
+                            const Card& card) {
+  constexpr double kMultiplicationsForColumn = 16 * 16;
+  const unsigned rows_read = columns + (has_left_in_registers ? 0 : 16 * kWarpgroupWarps);
+  timed.pipe_cycles = static_cast<float>(columns * kMultiplicationsForColumn * kSchedulersPerSm /
+                                         card.warpgroup_tensor_lanes);
+  timed.shared_cycles = static_cast<float>(rows_read * card.wavefront_cycles * kWarpgroupRowBytes /
+                                           kLineBytes / kWarpgroupWarps);
 }
 
 TimedInstruction timing_of(const MachineInstruction& instruction, const Card& card) {
@@ -104,7 +128,8 @@ TimedInstruction timing_of(const MachineInstruction& instruction, const Card& ca
       .is_double = computes_doubles(instruction) || instruction.has("F64"),
       .is_atomic =
           instruction.opcode().starts_with("ATOM") || instruction.is_one_of({"RED", "REDG"})};
-  if (instruction.opcode() == "DEPBAR")
+  timed.closes_group = instruction.closes_group;
+  if (timed.action == Action::await_copies || timed.action == Action::await_products)
     timed.copies_left = static_cast<std::uint8_t>(instruction.literal);
   if (pipe.unit != issue_unit)
     timed.pipe_cycles = static_cast<float>(pipe.operations * kSchedulersPerSm / pipe.lanes);
@@ -129,7 +154,7 @@ void mark_working_loops(std::vector<TimedInstruction>& code, const PtxIndex& ptx
 
 bool takes_request(const MachineInstruction& instruction) {
   const Action action = action_of(instruction);
-  return action >= Action::load && action <= Action::load_constant;
+  return (action >= Action::load && action <= Action::load_constant) || action >= Action::bulk_load;
 }
 
 bool uses_load_store_unit(const TimedInstruction& instruction) {
@@ -156,6 +181,9 @@ std::vector<TimedInstruction> time_instructions(const CodeMap& map, const Card& 
       if (const PtxIndex::Entry* origin = map.ptx.origin_of(instruction)) op = origin->number;
       const Op& made_from = map.ptx.op(op);
       timed.op = op;
+      if (timed.action == Action::warpgroup_product)
+        time_warpgroup_product(timed, instruction.product_columns(),
+                               made_from.product.has_left_in_registers, card);
       timed.depends = dependences[code.size()];
       timed.is_division = row_of(made_from.instruction.opcode).work == Work::quotient &&
                           made_from.instruction.opcode != Opcode::sqrt && !made_from.is_auxiliary;

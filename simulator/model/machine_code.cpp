@@ -54,7 +54,7 @@ std::optional<unsigned> register_at(std::string_view text) {
 }
 
 unsigned registers_of_result(const MachineInstruction& instruction) {
-  if (instruction.opcode().ends_with("MMA")) return 4;
+  if (instruction.opcode().ends_with("MMA")) return std::max(instruction.product_columns() / 2, 4U);
   if (instruction.has("WIDE") || instruction.is_one_of({"DFMA", "DMUL", "DADD"})) return 2;
   return std::clamp(instruction.access_bytes() / 4, 1U, 4U);
 }
@@ -130,6 +130,9 @@ struct Section {
     if (instruction.is_predicated) text = without_indent(after(text, " "));
     instruction.mnemonic = first_word(text);
     std::string_view operands = after(text, " ");
+    instruction.closes_group = operands.find("gsb0") != std::string_view::npos;
+    instruction.has_thread_count =
+        instruction.opcode() == "BAR" && !instruction.has("RED") && !after(operands, ", ").empty();
     read_results(operands, instruction);
     read_sources(operands, instruction);
     if (instruction.is_predicated && guard) instruction.sources.push_back({.number = *guard});
@@ -187,11 +190,17 @@ bool MachineInstruction::has(std::string_view modifier) const {
 
 unsigned MachineInstruction::access_bytes() const {
   if (is_one_of({"LDSM", "STSM"})) return has("4") ? 16 : has("2") ? 8 : 4;
+  if (is_one_of({"SYNCS", "ARRIVES"})) return 8;
   if (has("U8") || has("S8")) return 1;
   if (has("U16") || has("S16")) return 2;
   if (has("256")) return 32;
   if (has("128") || has("F32x4") || has("F16x8") || has("BF16x8")) return 16;
   return has("64") || has("F32x2") || has("F16x4") || has("BF16x4") ? 8 : 4;
+}
+
+unsigned MachineInstruction::product_columns() const {
+  return opcode().ends_with("GMMA") ? static_cast<unsigned>(number_at(after(mnemonic, ".64x"), 10))
+                                    : 0;
 }
 
 MachineCode parse_listing(std::string_view listing) {

@@ -31,6 +31,8 @@ struct MachineInstruction {
   bool is_predicated = false;
   bool starts_function = false;          // the kernel, or a device function that was not inlined
   bool reads_own_index = false;          // threadIdx, blockIdx or the lane's number
+  bool closes_group = false;             // of wgmma products
+  bool has_thread_count = false;         // a barrier that only some warps use
   std::vector<std::uint32_t> targets{};  // of a branch or a call, in the kernel's code
   std::string callee{};
   std::vector<unsigned> results{};
@@ -52,6 +54,13 @@ struct MachineInstruction {
 
   // What each lane moves, if the instruction loads or stores.
   unsigned access_bytes() const;
+
+  // The n of a wgmma product, and otherwise 0.
+  unsigned product_columns() const;
+
+  bool is_bulk_copy() const {
+    return is_one_of({"UTMALDG", "UTMASTG", "UTMAREDG", "UBLKCP", "UBLKRED"});
+  }
 };
 
 // The kernel's own instructions come first, and then those of the functions that it calls.

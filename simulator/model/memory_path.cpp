@@ -173,6 +173,29 @@ double MemoryPath::store(const Asker& asker, unsigned lines, double start) {
                   use(l2_stores_, start, cycles * l2_share_ * fitted_.store_factor));
 }
 
+// The Tensor Memory Accelerator works beside L1, and keeps no line there.
+double MemoryPath::copy_in_bulk(const TimedInstruction& instruction, const Request& request,
+                                double now) {
+  const double from_memory =
+      use(device_memory_, now, instruction.memory.dram_bytes * cycles_per_dram_byte_);
+  l1_.busy += request.cycles * card_.wavefront_cycles;
+  if (instruction.action == Action::bulk_store) {
+    const double cycles =
+        request.cycles * (card_.l2_request_cycles + kSectorsPerLine * card_.stored_sector_cycles);
+    store_link_.serve(now, cycles / fitted_.link_to_l2);
+    const double stored = use(l2_stores_, now, cycles * l2_share_ * fitted_.store_factor);
+    return std::max(store_link_.free_at,
+                    std::max(stored, from_memory) - fitted_.store_buffer_cycles);
+  }
+  const double of_line = kLineBytes / card_.l2_bytes_per_sm_cycle;
+  load_link_.serve(now, request.cycles * of_line / fitted_.link_to_l2);
+  const double served =
+      std::max(load_link_.free_at, use(l2_loads_, now, request.least_cycles * of_line * l2_share_));
+  const bool misses = random() < instruction.memory.missed_lines + instruction.memory.joined_lines;
+  return std::max(served, from_memory + (misses ? memory_latency_ : 0)) + l2_latency_ +
+         card_.l1_latency_cycles;
+}
+
 void MemoryPath::move_bytes_of(const TimedInstruction& instruction, double now) {
   use(device_memory_, now, instruction.memory.dram_bytes * cycles_per_dram_byte_);
 }

@@ -41,6 +41,9 @@ class MemoryPath {
 
   Service serve(const Asker& asker, double now);
 
+  // Returns when the copy is done.
+  double copy_in_bulk(const TimedInstruction& instruction, const Request& request, double now);
+
   // For what takes L1's time and needs no memory, such as a shuffle. Returns when it starts.
   double pass(double now, double cycles) { return l1_.serve(now, cycles); }
 

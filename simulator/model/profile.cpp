@@ -8,13 +8,6 @@ namespace {
 // Any further launch is added to the last of its kernel.
 constexpr std::size_t kMostListedLaunches = 64;
 
-// What the first launch or copy of a call takes beyond the further ones.
-double extra_for_first(const Card& card, const Profile& profile) {
-  return profile.microseconds == profile.host_microseconds
-             ? (card.first_launch_ns - card.further_launch_ns) / 1e3
-             : 0;
-}
-
 }  // namespace
 
 void LaunchProfile::add(const LaunchProfile& other) {
@@ -37,8 +30,8 @@ void LaunchProfile::add(const LaunchProfile& other) {
   }
 }
 
-void Profile::add_launch(const Card& card, LaunchProfile launch, Sketch of_launch) {
-  microseconds += extra_for_first(card, *this) + launch.microseconds;
+void Profile::add_launch(LaunchProfile launch, Sketch of_launch) {
+  microseconds += launch.microseconds;
   const auto is_longer = [&](const auto& other) {
     return other.microseconds > launch.microseconds;
   };
@@ -48,17 +41,6 @@ void Profile::add_launch(const Card& card, LaunchProfile launch, Sketch of_launc
   if (launches.size() >= kMostListedLaunches && last != launches.rend()) return last->add(launch);
   launch.first_blocks.clear();
   launches.push_back(std::move(launch));
-}
-
-void Profile::add_transfer(const Card& card, std::uint64_t bytes) {
-  microseconds += extra_for_first(card, *this) + card.further_launch_ns / 1e3 +
-                  static_cast<double>(bytes) / card.memory_bytes_per_ns() / 1e3;
-}
-
-void Profile::add_host_call(double nanoseconds) {
-  ++host_calls;
-  host_microseconds += nanoseconds / 1e3;
-  microseconds += nanoseconds / 1e3;
 }
 
 }  // namespace warplab::sim

@@ -9,6 +9,7 @@
 #include "simulator/model/counters.hpp"
 #include "simulator/model/sketch.hpp"
 #include "simulator/model/stalls.hpp"
+#include "simulator/model/timeline.hpp"
 #include "simulator/model/units.hpp"
 
 namespace warplab::sim {
@@ -87,9 +88,15 @@ struct LaunchProfile {
 struct Profile {
   std::vector<LaunchProfile> launches{};
   double microseconds = 0;
-  Sketch sketch{};               // of the longest launch
-  double host_calls = 0;         // that wait for the GPU, allocate or free
-  double host_microseconds = 0;  // of the time, for which the GPU idles during those
+  Sketch sketch{};                   // of the longest launch
+  double host_calls = 0;             // that wait for the GPU, allocate or free
+  double host_microseconds = 0;      // of the time, for which the GPU idles during those
+  double commands = 0;               // launches, copies and the like that the host makes one by one
+  double launch_microseconds = 0;    // for which the GPU idles while the host makes those
+  double transfers = 0;              // copies between the host and the GPU
+  double transfer_microseconds = 0;  // that their bytes take in all
+  double overlap_microseconds = 0;   // that it would save if transfers and kernels ran side by side
+  std::vector<TimelineEntry> timeline{};  // only of a call with transfers or many commands
 
   bool is_modelled() const {
     return std::all_of(launches.begin(), launches.end(),
@@ -103,12 +110,7 @@ struct Profile {
     return microseconds > 0 ? sum / microseconds : 0;
   }
 
-  void add_launch(const Card& card, LaunchProfile launch, Sketch of_launch);
-
-  // A memset or a copy, which takes its turn on the card like a launch.
-  void add_transfer(const Card& card, std::uint64_t bytes);
-
-  void add_host_call(double nanoseconds);
+  void add_launch(LaunchProfile launch, Sketch of_launch);
 };
 
 }  // namespace warplab::sim

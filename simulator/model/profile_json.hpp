@@ -61,10 +61,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessSample, array, line, is_load, bytes, wa
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SmTimeline, number, blocks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sketch, kernel, warps, global, shared, timelines, block_slots,
                                    sms, timelines_are_whole)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Profile, launches, microseconds, sketch, host_calls,
-                                                host_microseconds)
-
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimelineEntry, name, engine, stream, start_ns, end_ns, obstacle,
                                    lost_ns, call, queued_ns)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Profile, launches, microseconds, sketch, host_calls,
+                                                host_microseconds, commands, launch_microseconds,
+                                                transfers, transfer_microseconds,
+                                                overlap_microseconds, timeline)
 
 }  // namespace warplab::sim

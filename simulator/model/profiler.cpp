@@ -61,8 +61,10 @@ bool Profiler::on_block_start(Block& block) {
   state->record.cost = {.index = block.index, .work = 1};
   state->is_running = true;
   state->warps = block.warps.size();
-  if (!code_.blocks.empty() && counts_of(block.core).sample.wants(block.index))
+  if (!code_.blocks.empty() && counts_of(block.core).sample.wants(block.index)) {
     state->record.warps.resize(state->warps);
+    state->phases = {};
+  }
   for (std::size_t batch = 0; batch < block.batches.size(); ++batch) {
     state->batches[batch] = {};
     state->batches[batch].clocks.fill(launch_.card.block_start_cycles);
@@ -156,6 +158,7 @@ void Profiler::on_access(const BatchAccess& access) {
   Counters& counters = counts_of(step.block().core).accesses[step.pc() - code_.ptx.first_pc()];
   BlockState& block = *blocks_[step.block().slot];
   const Space space = access.region.space;
+  if (step.op->needs_barrier_object) return record_barrier_object(access);
   if (step.op->async == Async::copy)
     counters.async_copy_bytes += step.threads * step.op->access_bytes();
   if (step.op->kind == Kind::atomic) count_atomic(access, counters);
@@ -172,6 +175,97 @@ void Profiler::on_access(const BatchAccess& access) {
     WarpRecord& own = block.record.warps[step.batch->first_warp + warp];
     if (!own.is_full) record_access(access, warp, code_, own);
   }
+}
+
+void Profiler::record(const Step& step, const Request& request) {
+  std::vector<WarpRecord>& warps = blocks_[step.warp->block->slot]->record.warps;
+  if (warps.empty() || warps[step.warp->index].is_full) return;
+  WarpRecord& own = warps[step.warp->index];
+  own.accesses.push_back({code_.ptx[step.pc() - code_.ptx.first_pc()].access,
+                          static_cast<std::uint32_t>(own.visits.size() - 1),
+                          static_cast<std::uint32_t>(own.lines.size()), request});
+}
+
+// Signals from the cluster's other blocks are taken to come no later than the block's own.
+void Profiler::record_barrier_object(const BatchAccess& access) {
+  const Op& op = *access.step.op;
+  BlockState& block = *blocks_[access.step.block().slot];
+  const bool is_part_of_copy =
+      op.instruction.opcode != Opcode::mbarrier && op.async != Async::hand_over;
+  if (block.record.warps.empty() || is_part_of_copy ||
+      access.region.rank != access.step.block().rank)
+    return;
+  const bool signals = op.kind == Kind::atomic;
+  for (const unsigned warp : BitsOf{access.step.warps}) {
+    const std::uint8_t* const object =
+        access.region.data + access.offset(warp, first_lane(access.step.masks[warp]));
+    record(access.step.of_warp(warp), {.phase = signals ? block.phases.signalled_at(object)
+                                                        : block.phases.last_ended_at(object),
+                                       .signals = signals});
+  }
+}
+
+void Profiler::on_partial_barrier(const Step& step, unsigned number, unsigned threads) {
+  BlockState& block = *blocks_[step.warp->block->slot];
+  if (!block.record.warps.empty())
+    record(step, {.phase = block.phases.joined_at(number, threads), .signals = true});
+}
+
+void Profiler::on_bulk_access(const BulkAccess& access) {
+  const Step& step = access.step;
+  const Op& op = *step.op;
+  if (op.kind != Kind::bulk_copy) return;
+  const Block& own = *step.warp->block;
+  BlockState& block = *blocks_[own.slot];
+  Counters& counters = counts_of(own.core).accesses[step.pc() - code_.ptx.first_pc()];
+  if (access.region.space != Space::shared) return count_global(access, counters, block);
+  const auto bytes = static_cast<double>(access.bytes());
+  if (access.kind != Kind::load) counters.async_copy_bytes += bytes;
+  if (block.record.warps.empty() || access.region.rank != own.rank) return;
+  const auto lines = static_cast<float>(bytes / kLineBytes);
+  const unsigned receivers =
+      op.bulk.is_multicast
+          ? lane_count(static_cast<std::uint16_t>(step.value(op.in[multicast_ranks], access.lane)))
+          : 1;
+  record(step, {.cycles = lines * static_cast<float>(receivers),
+                .least_cycles = lines,
+                .phase = op.bulk.reads_near_end ? std::uint16_t{0}
+                                                : block.phases.signalled_at(access.barrier),
+                .space = Request::Space::bulk,
+                .signals = true});
+}
+
+// A bulk copy counts as the requests of warps that move 16 bytes in each lane.
+void Profiler::count_global(const BulkAccess& access, Counters& counters, BlockState& block) {
+  const Step& step = access.step;
+  LaunchCounts& counts = counts_of(step.warp->block->core);
+  const bool reads = access.kind == Kind::load;
+  const unsigned batch = step.warp->index / kBatchWarps;
+  const std::uint32_t ordinal = block.batches[batch].global_accesses++;
+  double sectors = 0;
+  for (const auto& [offset, bytes] : access.stretches) {
+    const std::uint64_t last = (access.region.address + offset + bytes - 1) / kSectorBytes;
+    for (std::uint64_t sector = (access.region.address + offset) / kSectorBytes; sector <= last;) {
+      const std::uint64_t line = sector / kSectorsPerLine;
+      const std::uint64_t count = std::min((line + 1) * kSectorsPerLine, last + 1) - sector;
+      if (counts.for_l2.wants(line)) {
+        block.for_l2.push_back(
+            {line, block.record.cost.index, ordinal, step.pc() - code_.ptx.first_pc(),
+             static_cast<std::uint8_t>(((1U << count) - 1) << sector % kSectorsPerLine),
+             static_cast<std::uint8_t>(reads ? 0 : kSectorBytes), access.kind != Kind::store,
+             static_cast<std::uint8_t>(batch)});
+      }
+      counts.written_lines += reads ? 0 : 1;
+      sectors += static_cast<double>(count);
+      sector += count;
+    }
+  }
+  const auto bytes = static_cast<double>(access.bytes());
+  block.record.cost.work += sectors;
+  (reads ? counters.global_load_requests : counters.global_store_requests) +=
+      std::ceil(bytes / (16 * kLanes));
+  (reads ? counters.global_load_sectors : counters.global_store_sectors) += sectors;
+  (reads ? counters.global_load_bytes : counters.global_store_bytes) += bytes;
 }
 
 void Profiler::count_shared(const BatchAccess& access, Counters& counters,

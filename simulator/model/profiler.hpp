@@ -4,6 +4,7 @@
 #include "simulator/engine/grid.hpp"
 #include "simulator/model/code_map.hpp"
 #include "simulator/model/launch_counts.hpp"
+#include "simulator/model/phases.hpp"
 #include "simulator/model/traffic.hpp"
 
 namespace warplab::sim {
@@ -17,6 +18,8 @@ class Profiler final : public Observer {
   void on_block_end(const Block& block) override;
   void on_segment(const BatchStep& step) override;
   void on_access(const BatchAccess& access) override;
+  void on_bulk_access(const BulkAccess& access) override;
+  void on_partial_barrier(const Step& step, unsigned number, unsigned threads) override;
   void on_barrier(const Block& block, const Op& barrier) override;
 
   struct Result {
@@ -49,6 +52,7 @@ class Profiler final : public Observer {
     std::array<BatchState, 32 / kBatchWarps> batches;
     std::array<std::array<KnownPattern, 8>, 32 / kBatchWarps> patterns;
     std::vector<LineRequest> for_l2;
+    Phases phases;
   };
 
   [[gnu::noinline]] void make_counts(unsigned core);
@@ -62,6 +66,9 @@ class Profiler final : public Observer {
   void count_global(const BatchAccess& access, Counters& counters, BlockState& block);
   void count_shared(const BatchAccess& access, Counters& counters, BlockState& block) const;
   void count_atomic(const BatchAccess& access, Counters& counters);
+  void count_global(const BulkAccess& access, Counters& counters, BlockState& block);
+  void record(const Step& step, const Request& request);
+  void record_barrier_object(const BatchAccess& access);
   void record_visit(const BatchStep& step, BlockRecord& record);
   void finish_block(BlockState& block, LaunchCounts& counts);
 

@@ -10,6 +10,11 @@ bool performs(const MachineInstruction& instruction, const Op& op) {
   // Any line can have a spill.
   if (opcode == "LDL") return op.kind == Kind::load && op.space == Space::local;
   if (opcode == "STL") return op.kind == Kind::store && op.space == Space::local;
+  if (op.needs_barrier_object) {
+    return opcode == "ARRIVES" ? op.async == Async::hand_over
+                               : opcode == "SYNCS" &&
+                                     instruction.has(op.kind == Kind::load ? "PHASECHK" : "ARRIVE");
+  }
   // The instruction must be for the operation's memory, if both name one.
   const bool is_for_shared = instruction.is_one_of({"LDS", "LDSM", "STS", "STSM", "ATOMS"});
   if (op.is_access() && op.space != Space::generic &&
@@ -27,6 +32,10 @@ bool performs(const MachineInstruction& instruction, const Op& op) {
       return opcode.starts_with("ATOM") || opcode == "RED" || opcode == "REDG";
     case Kind::barrier:
       return opcode == "BAR";
+    case Kind::bulk_copy:
+      return instruction.is_bulk_copy();
+    case Kind::await:
+      return opcode == "UCGABAR_WAIT";
     case Kind::collective:
       return instruction.is_one_of({"SHFL", "REDUX", "MATCH"}) || opcode.ends_with("MMA");
     default:

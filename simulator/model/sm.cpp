@@ -9,8 +9,9 @@
 namespace warplab::sim {
 namespace {
 
-constexpr double kOperandCycles = 8;  // for an instruction in a queue to read its registers
-constexpr double kTextureCycles = 8;  // the texture unit filters four texels in a cycle
+constexpr double kOperandCycles = 8;          // for an instruction in a queue to read its registers
+constexpr double kTextureCycles = 8;          // the texture unit filters four texels in a cycle
+constexpr double kProductLatencyCycles = 32;  // from a wgmma product's last step to its sums
 
 unsigned gate_of(const TimedInstruction& instruction) {
   if (instruction.action == Action::compute) return instruction.pipe;
@@ -51,8 +52,11 @@ class Sm {
     while (run_.instructions < plan_.most_instructions && !has_run_dry_) {
       WarpScheduler& first = *std::ranges::min_element(schedulers_, {}, &WarpScheduler::next_issue);
       if (next_block_event_ <= first.next_issue) {
-        if (next_block_event_ == kNever) break;
-        tend_blocks(next_block_event_);
+        if (next_block_event_ != kNever) {
+          tend_blocks(next_block_event_);
+        } else if (!free_stuck_warp(now)) {
+          break;
+        }
       } else {
         now = first.next_issue;
         issue(first, now);
@@ -94,6 +98,8 @@ class Sm {
     block.end = now;
     if (work_.warps_per_block % kSchedulersPerSm == 0) ++latest_scheduler_;
     const SampledBlock& sampled = plan_.blocks[block.number % plan_.blocks.size()];
+    block.phases.clear();
+    for (const unsigned signals : sampled.signals) block.phases.push_back({signals});
     for (const WarpPath& path : sampled.warps) {
       ResidentWarp& warp = *free_warps_.back();
       free_warps_.pop_back();
@@ -147,7 +153,8 @@ class Sm {
       if (gate != issue_unit) scheduler.enqueue(gate, now, service.start);
       if (instruction.action >= Action::await_copies && service.end > earliest) {
         earliest = service.end;
-        reason = Stall::long_scoreboard;
+        reason =
+            instruction.action == Action::await_products ? Stall::gmma : Stall::long_scoreboard;
       }
     }
     if (instruction.serial_cycles > 0) {
@@ -162,9 +169,12 @@ class Sm {
       scheduler.ready[warp.place] = kNever;
       ++warp.block->arrived;
       release_if_all_arrived(*warp.block, service.start);
+    } else if (warp.awaited_phase != 0) {
+      scheduler.ready[warp.place] = kNever;
     } else {
       prepare(warp, earliest, reason);
     }
+    if (!ended_phases_.empty()) wake_waiters();
     scheduler.choose();
   }
 
@@ -196,21 +206,85 @@ class Sm {
       case Action::sample_texture:
         return through_l1(kTextureCycles, card_.l2_latency_ns / card_.cycle_ns());
       case Action::barrier:
-      case Action::arrive:
         now = barriers_.serve(now, card_.barrier_cycles);
         return {now, now};
       case Action::commit_copies:
-        warp.copy_groups[warp.committed_groups++ % kMostCopyGroups] = warp.last_copy;
+        warp.copies.commit();
         return {now, now};
       case Action::await_copies:
-        if (warp.committed_groups <= instruction.copies_left) return {now, now};
-        return {now, warp.copy_groups[(warp.committed_groups - 1 - instruction.copies_left) %
-                                      kMostCopyGroups]};
+        return {now, std::max(now, warp.copies.end_of_all_but(instruction.copies_left))};
+      case Action::warpgroup_product:
+        start_product(warp, instruction, now);
+        return {now, now};
+      case Action::await_products:
+        return {now, std::max(now, warp.products.end_of_all_but(instruction.copies_left))};
+      case Action::block_fence:
+        return {now, now + card_.shared_latency_cycles};
       case Action::fence:
         return {now, std::max(warp.last_store, now + card_.l2_latency_ns / card_.cycle_ns())};
       default:
-        return use_memory(warp, instruction, now);
+        return instruction.action >= Action::bulk_load ? use_phase(warp, instruction, now)
+                                                       : use_memory(warp, instruction, now);
     }
+  }
+
+  // A scheduler's tensor core takes its warps' products in turn, while those warps go on.
+  void start_product(ResidentWarp& warp, const TimedInstruction& instruction, double now) {
+    double& end = warp.scheduler->products_end_at;
+    const double read_at = memory_.pass(now, instruction.shared_cycles) + instruction.shared_cycles;
+    end = std::max(std::max(end, now) + instruction.pipe_cycles, read_at);
+    run_.busy[tensor_pipe] += instruction.pipe_cycles;
+    warp.products.add(end + kProductLatencyCycles);
+    if (instruction.closes_group) warp.products.commit();
+  }
+
+  Service use_phase(ResidentWarp& warp, const TimedInstruction& instruction, double now) {
+    const Request& request = *warp.request++;
+    double done = now + card_.barrier_latency_cycles;
+    if (request.space == Request::Space::bulk)
+      done = memory_.copy_in_bulk(instruction, request, now);
+    if (instruction.action == Action::bulk_store) warp.copies.add(done);
+    if (instruction.action == Action::signal_after_copies)
+      done = std::max(done, warp.copies.last_end);
+    signal(*warp.block, request, done);
+    if (instruction.action != Action::await_phase || request.phase == 0) return {now, now};
+    const Phase& phase = warp.block->phases[request.phase];
+    if (phase.missing_signals > 0) warp.awaited_phase = request.phase;
+    return {now, std::max(now, phase.end)};
+  }
+
+  void signal(ResidentBlock& block, const Request& request, double time) {
+    if (request.phase == 0 || !request.signals) return;
+    Phase& phase = block.phases[request.phase];
+    phase.end = std::max(phase.end, time);
+    if (--phase.missing_signals == 0) ended_phases_.emplace_back(&block, request.phase);
+  }
+
+  void wake(ResidentWarp& warp, double time) {
+    warp.awaited_phase = 0;
+    prepare(warp, std::max(time, warp.issued_at + 1),
+            warp.request[-1].signals ? Stall::barrier : Stall::long_scoreboard);
+    for (WarpScheduler& scheduler : schedulers_) scheduler.choose();
+  }
+
+  void wake_waiters() {
+    while (!ended_phases_.empty()) {
+      const auto [block, phase] = ended_phases_.back();
+      ended_phases_.pop_back();
+      for (ResidentWarp* warp : std::vector(block->warps)) {
+        if (warp->awaited_phase == phase) wake(*warp, block->phases[phase].end);
+      }
+    }
+  }
+
+  // Where a warp's path through the machine code was guessed wrongly, warps may wait for each
+  // other.
+  bool free_stuck_warp(double now) {
+    const auto stuck = std::ranges::find_if(warps_, &ResidentWarp::awaited_phase);
+    if (stuck == warps_.end()) return false;
+    wake(*stuck, now);
+    wake_waiters();
+    return true;
   }
 
   Service load_constant(const TimedInstruction& instruction, const Request& request, double now) {
@@ -234,7 +308,7 @@ class Sm {
       warp.last_store = std::max(warp.last_store, service.end);
       warp.last_store_start = std::max(warp.last_store_start, service.start);
     } else if (instruction.action == Action::copy) {
-      warp.last_copy = std::max(warp.last_copy, service.end);
+      warp.copies.add(service.end);
     } else {
       warp.has_new_load = true;
       service.end = warp.last_load = std::max(warp.last_load, service.end);
@@ -281,10 +355,12 @@ class Sm {
       const TimedInstruction& instruction = *warp.next;
       waits_for |= instruction.waits_for;
       const bool is_packed_away = warp.skips_arithmetic && instruction.action != Action::barrier &&
+                                  instruction.action < Action::warpgroup_product &&
                                   gate_of(instruction) != kGlobalQueue;
       if (warp.turn < instruction.share && !is_packed_away) return true;
       if (!instruction.takes_request) continue;
       const Request& request = *warp.request++;
+      signal(*warp.block, request, warp.issued_at);
       warp.lines += request.lines;
       if (request.lines > 0) memory_.move_bytes_of(instruction, warp.issued_at);
     }
@@ -403,6 +479,7 @@ class Sm {
   std::vector<ResidentWarp*> free_warps_;
   std::vector<ResidentBlock*> free_blocks_;
   std::deque<double> vacancies_;  // the times at which the SM will ask for blocks, in order
+  std::vector<std::pair<ResidentBlock*, std::uint16_t>> ended_phases_;  // whose waiters still sleep
   std::size_t openings_;
   std::size_t started_ = 0;
   double next_start_ = 0;

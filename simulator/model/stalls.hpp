@@ -22,6 +22,7 @@ enum class Stall : std::uint8_t {
   branch_resolving,
   dispatch_stall,
   drain,
+  gmma,
 };
 
 struct StallName {
@@ -29,11 +30,11 @@ struct StallName {
   std::string_view meaning;  // completes "The warp ..."
 };
 
-inline constexpr std::array<StallName, static_cast<std::size_t>(Stall::drain) + 1> kStallNames{{
+inline constexpr std::array<StallName, static_cast<std::size_t>(Stall::gmma) + 1> kStallNames{{
     {"selected", "issues an instruction"},
     {"not_selected", "is ready, but its scheduler picks another"},
     {"wait", "waits a fixed few cycles for an earlier instruction's result"},
-    {"long_scoreboard", "waits for a load from global or local memory"},
+    {"long_scoreboard", "waits for a load from global or local memory, or for a barrier object"},
     {"short_scoreboard", "waits for shared or constant memory, a shuffle or a special function"},
     {"math_pipe_throttle", "waits for a busy arithmetic pipe"},
     {"mio_throttle", "waits for room in the queue to shared memory and the special functions"},
@@ -42,6 +43,7 @@ inline constexpr std::array<StallName, static_cast<std::size_t>(Stall::drain) + 
     {"branch_resolving", "waits for the target of a branch"},
     {"dispatch_stall", "waits for its operands to be read from the registers"},
     {"drain", "has ended, and waits for its stores to leave the SM"},
+    {"gmma", "waits for its wgmma products"},
 }};
 
 // The cycles that warps spend on each reason.

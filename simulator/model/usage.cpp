@@ -15,7 +15,8 @@ void add_request(InstructionUse& use, const Request& request, const LineUse* lin
   ++use.requests;
   use.cycles += request.cycles;
   use.least_cycles += request.least_cycles;
-  use.lines += request.lines;
+  use.lines += request.space == Request::Space::bulk ? request.least_cycles
+                                                     : static_cast<float>(request.lines);
   use.bytes += request.bytes;
   use.of_table += request.is_of_table ? 1 : 0;
   use.of_stored += request.is_of_stored ? 1 : 0;

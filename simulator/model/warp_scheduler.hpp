@@ -28,6 +28,19 @@ inline constexpr unsigned kSpecialQueueDepth = 2;
 struct ResidentBlock;
 struct WarpScheduler;
 
+// When each of a warp's latest groups of asynchronous work ends.
+struct AsyncGroups {
+  double last_end = 0;  // of any work so far
+  std::array<double, kMostCopyGroups> ends{};
+  unsigned committed = 0;
+
+  void add(double end) { last_end = std::max(last_end, end); }
+  void commit() { ends[committed++ % kMostCopyGroups] = last_end; }
+  double end_of_all_but(unsigned latest) const {
+    return committed <= latest ? 0 : ends[(committed - 1 - latest) % kMostCopyGroups];
+  }
+};
+
 struct ResidentWarp {
   const TimedInstruction* next = nullptr;
   const TimedInstruction* block_end = nullptr;
@@ -44,9 +57,9 @@ struct ResidentWarp {
   bool has_new_load = false;        // since its latest wait for one
   double last_store = 0;
   double last_store_start = 0;
-  double last_copy = 0;
-  std::array<double, kMostCopyGroups> copy_groups{};
-  unsigned committed_groups = 0;
+  AsyncGroups copies{};
+  AsyncGroups products{};
+  std::uint16_t awaited_phase = 0;
   unsigned long_waits = 0;
   double started_at = 0;
   double issued_at = 0;
@@ -56,7 +69,13 @@ struct ResidentWarp {
   ResidentBlock* block = nullptr;
 };
 
+struct Phase {
+  unsigned missing_signals = 0;
+  double end = 0;
+};
+
 struct ResidentBlock {
+  std::vector<Phase> phases{};
   std::size_t number = 0;
   std::vector<ResidentWarp*> warps{};  // that have not ended
   std::size_t arrived = 0;
@@ -74,6 +93,7 @@ struct WarpScheduler {
   std::array<double, kGates> open_at{};
   std::array<double, kGates> closed{};  // the cycles for which each gate has been closed
   double special_pipe_free_at = 0;
+  double products_end_at = 0;
   // For each queue, a ring of the times at which its instructions leave it.
   std::array<std::array<double, kGlobalQueueDepth>, 2> queues{};
   std::array<unsigned, 2> queued{};

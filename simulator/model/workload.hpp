@@ -22,10 +22,18 @@ enum class Action : std::uint8_t {
   read_index,
   sample_texture,
   barrier,
-  arrive,  // at a barrier, without waiting
   commit_copies,
   await_copies,
   fence,
+  block_fence,
+  warpgroup_product,
+  await_products,
+  // Each of these takes a request, which may name a phase.
+  bulk_load,
+  bulk_store,
+  signal,               // an arrival at a barrier object, or at a barrier of some of the warps
+  signal_after_copies,  // the same, once the warp's cp.async copies are done
+  await_phase,          // at such a barrier, this is an arrival too
 };
 
 // What an instruction's operands were computed from.
@@ -51,7 +59,8 @@ struct TimedInstruction {
   std::uint8_t waits_for = 0;
   std::uint8_t result_scoreboard = kScoreboards;
   std::uint8_t operand_scoreboard = kScoreboards;
-  std::uint8_t copies_left = 0;  // the groups that a wait for copies leaves in flight
+  std::uint8_t copies_left = 0;  // the groups that a wait for copies or products leaves in flight
+  bool closes_group = false;     // of wgmma products
   bool yields = false;
   bool takes_request = false;
   bool is_for_shared = false;  // so it goes through the queue for shared memory
@@ -67,6 +76,7 @@ struct TimedInstruction {
   Dependence depends{};
   float issue_cycles = 1;
   float pipe_cycles = 0;    // of one scheduler's part of the pipe
+  float shared_cycles = 0;  // for a wgmma product to read its operands
   float serial_cycles = 0;  // of something that serves the whole GPU in turn
   MemoryUse memory{};
 
@@ -84,16 +94,19 @@ struct LineUse {
 
 // What one run of an instruction asks of memory.
 struct Request {
-  enum class Space : std::uint8_t { none, global, past_l1, local, shared, constant };
+  enum class Space : std::uint8_t { none, global, past_l1, local, shared, constant, bulk };
 
+  // For a bulk copy, these two are the lines that arrive in the SM, and those that it asks L2 for.
   float cycles = 0;         // of L1, or of the constant cache
   float least_cycles = 0;   // if it had no conflicts and were coalesced
+  std::uint16_t phase = 0;  // of a barrier, that it signals or awaits; a block numbers them from 1
   std::uint16_t bytes = 0;  // that its lanes want
   std::uint8_t lines = 0;   // in WarpPath::lines
   std::uint8_t turns = 0;   // that an atomic takes in L2
   Space space = Space::none;
-  bool is_of_table = false;   // one sector of a small buffer
-  bool is_of_stored = false;  // the same warp has just stored to that address
+  bool signals : 1 = false;
+  bool is_of_table : 1 = false;   // one sector of a small buffer
+  bool is_of_stored : 1 = false;  // the same warp has just stored to that address
 };
 
 // One warp's run of one basic block.
@@ -113,6 +126,7 @@ struct WarpPath {
 struct SampledBlock {
   BlockCost cost{};  // of the part that was recorded
   std::vector<WarpPath> warps{};
+  std::vector<unsigned> signals{};  // that each phase gets from these warps
 };
 
 struct Workload {

@@ -35,6 +35,16 @@ double share_of_stacks_in_memory(const Launch& launch, const std::vector<Instruc
   return std::max(1 - launch.card.l2_usable_share * (launch.card.l2_mib << 20) / (bytes + 1), 0.0);
 }
 
+void count_signals(SampledBlock& block) {
+  for (const WarpPath& path : block.warps) {
+    for (const Request& request : path.requests) {
+      if (request.phase == 0) continue;
+      if (request.phase >= block.signals.size()) block.signals.resize(request.phase + 1);
+      block.signals[request.phase] += request.signals ? 1 : 0;
+    }
+  }
+}
+
 }  // namespace
 
 BuiltWorkload build_workload(const Launch& launch, const CodeMap& code, LaunchCounts& counts,
@@ -49,6 +59,7 @@ BuiltWorkload build_workload(const Launch& launch, const CodeMap& code, LaunchCo
   for (const BlockRecord& record : counts.sample.take(*grid)) {
     SampledBlock& block = sample.emplace_back(SampledBlock{record.recorded_cost()});
     for (const WarpRecord& warp : record.warps) block.warps.push_back(follower.follow(warp));
+    count_signals(block);
   }
   const auto busiest_slice = static_cast<double>(std::ranges::max(counts.atomic_cycles)) / 100;
   Workload work{.card = card,
@@ -105,14 +116,15 @@ void charge_device_memory(BuiltWorkload& built, const Launch& launch, const Code
   for (std::size_t i = 0; i < built.usage.size(); ++i) {
     const InstructionUse& use = built.usage[i];
     TimedInstruction& instruction = built.work.code[i];
-    const bool writes = instruction.action == Action::store || instruction.is_atomic;
+    const bool writes = instruction.action == Action::store ||
+                        instruction.action == Action::bulk_store || instruction.is_atomic;
     const double lines = use.lines / std::max(use.requests, 1.0);
     MemoryUse& memory = instruction.memory;
     if (use.space == Request::Space::local) {
       memory.missed_lines = static_cast<float>(writes ? 0 : lines * stack_share);
       memory.dram_bytes = static_cast<float>(lines * stack_share * kLineBytes);
     }
-    if (!use.is_global()) continue;
+    if (!use.is_global() && use.space != Request::Space::bulk) continue;
     if (const auto found = traffic.loads.find(code.ptx[instruction.op].access);
         found != traffic.loads.end() && found->second.asked > 0) {
       const MemoryTraffic::Load& load = found->second;

@@ -24,7 +24,7 @@ class Archive {
 
  private:
   void move_all(auto&... fields) { (move(fields), ...); }
-  void move(SampledBlock& block) { move_all(block.cost, block.warps); }
+  void move(SampledBlock& block) { move_all(block.cost, block.warps, block.signals); }
   void move(WarpPath& path) { move_all(path.steps, path.requests, path.lines); }
 
   template <class T>

@@ -234,12 +234,13 @@ class Parser {
     function.parameters = parameters();
     while (in_.peek().starts_with('.')) {
       const std::string_view directive = in_.take();
-      if (directive == ".noreturn") continue;
-      if (directive.find("cluster") != std::string_view::npos) in_.fail("thread block clusters");
-      std::uint64_t product = 1;
-      do product *= number().value;
-      while (in_.take_if(","));
-      if (directive == ".maxntid") function.most_threads = product;
+      if (directive == ".noreturn" || directive == ".explicitcluster") continue;
+      std::array<std::uint32_t, 3> shape{1, 1, 1};
+      for (std::size_t axis = 0; axis == 0 || (axis < shape.size() && in_.take_if(",")); ++axis)
+        shape[axis] = static_cast<std::uint32_t>(small_number());
+      if (directive == ".maxntid")
+        function.most_threads = std::uint64_t{shape[0]} * shape[1] * shape[2];
+      if (directive == ".reqnctapercluster") function.cluster_shape = shape;
     }
     if (!in_.take_if(";")) body(function);
     module_.functions.push_back(std::move(function));

@@ -1,6 +1,7 @@
 // PTX as it is written, before anything is known of its meaning.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -67,8 +68,9 @@ struct Function {
   std::string name;
   bool is_kernel = false;
   bool has_body = false;
-  bool is_visible = false;         // to other files
-  std::uint64_t most_threads = 0;  // from __launch_bounds__, or 0
+  bool is_visible = false;                       // to other files
+  std::uint64_t most_threads = 0;                // from __launch_bounds__, or 0
+  std::array<std::uint32_t, 3> cluster_shape{};  // from __cluster_dims__, or zeros
   std::vector<Variable> results;
   std::vector<Variable> parameters;
   std::vector<Variable> variables;

@@ -24,13 +24,13 @@ Region* region_at(const void* pointer) {
 // last gives back.
 void spend_time_on(MemoryKind kind, std::size_t bytes, bool is_release) {
   constexpr std::size_t kLeastBytesFromDriver = 1 << 20;
-  static std::map<bool, int> small_ones;  // by whether they are pinned
   const Card& card = runtime().card();
-  int& live = small_ones[kind == MemoryKind::pinned];
+  int& live = runtime().small_allocations[kind == MemoryKind::pinned ? 1 : 0];
   if (bytes < kLeastBytesFromDriver) {
     live += is_release ? -1 : 1;
     if (live > (is_release ? 0 : 1)) return host_clock::advance(card.event_call_ns);
   }
+
   const double rate = is_release ? card.unpinning_bytes_per_ns : card.pinning_bytes_per_ns;
   host_clock::advance(kind == MemoryKind::pinned
                           ? card.pinning_ns + static_cast<double>(bytes) / rate
@@ -69,7 +69,6 @@ cudaError_t allocate(
     forbid_during_capture();
     allocate_now(call, pointer, bytes, kind);
     spend_time_on(kind, bytes, false);
-    if (runtime().on_allocation) runtime().on_allocation(bytes);
   });
 }
 
@@ -119,7 +118,6 @@ void release(Region& region) {
   spend_time_on(
       region.is_host_visible && !region.is_managed ? MemoryKind::pinned : MemoryKind::device,
       region.bytes, true);
-  if (runtime().on_allocation) runtime().on_allocation(region.bytes);
   runtime().simulator.memory.release(region);
 }
 

@@ -208,7 +208,6 @@ cudaError_t make_copy(const char* call, std::optional<cudaStream_t> stream,
     submit(used, std::move(command));
     if (is_staged) {
       host_clock::advance_to(hurry(used) - after_return_ns);
-      if (!stream && runtime().on_wait) runtime().on_wait();
     } else if (to.region == nullptr || (!stream && !(to.is_on_device() && from.is_on_device()))) {
       wait_for(used);
     } else if (from.region == nullptr) {

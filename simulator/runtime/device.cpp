@@ -53,7 +53,7 @@ const std::map<cudaDeviceAttr, int>& attributes() {
       {cudaDevAttrConcurrentManagedAccess, 1},
       {cudaDevAttrPageableMemoryAccess, 0},
       {cudaDevAttrCooperativeLaunch, 1},
-      {cudaDevAttrClusterLaunch, 0},
+      {cudaDevAttrClusterLaunch, card.has_clusters() ? 1 : 0},
       {cudaDevAttrHostNativeAtomicSupported, 0},
       {cudaDevAttrHostRegisterSupported, 1},
       {cudaDevAttrStreamPrioritiesSupported, 1},

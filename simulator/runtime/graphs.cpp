@@ -82,6 +82,11 @@ cudaError_t instantiate(const char* call, cudaGraphExec_t* result, cudaGraph_t g
   return api_call(call, [&] {
     graphs()[graph].in_order();
     instances().create(result, {graphs()[graph]});
+    const Card& card = runtime().card();
+    host_clock::advance(card.instantiation_ns +
+                        card.node_instantiation_ns *
+                            static_cast<double>(graphs()[graph].nodes.size()));
+    runtime().obstacle = Obstacle::allocation;
   });
 }
 

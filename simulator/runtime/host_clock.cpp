@@ -60,6 +60,7 @@ int stops = 0;
 thread_local bool is_in_runtime = false;
 std::atomic<bool> has_been_read = false;
 const std::int64_t started_at = real_ns(CLOCK_MONOTONIC);
+std::int64_t zero_at = started_at;
 
 std::uint64_t real_cycles() {
 #ifdef __x86_64__
@@ -106,7 +107,9 @@ void advance(double nanoseconds) {
 
 void advance_to(double moment) { advance(std::max(moment - now(), 0.0)); }
 
-double now() { return static_cast<double>(wall.read() - started_at); }
+void restart() { zero_at = wall.read(); }
+
+double now() { return static_cast<double>(wall.read() - zero_at); }
 
 double real_seconds() {
   return static_cast<double>(real_ns(CLOCK_MONOTONIC) - started_at) / kBillion;

@@ -13,6 +13,9 @@ void resume();
 void advance(double nanoseconds);
 void advance_to(double moment);
 
+// Makes now() 0. The program's own clocks go on as they were.
+void restart();
+
 double now();
 
 // The machine's own time, in seconds.

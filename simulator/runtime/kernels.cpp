@@ -30,7 +30,13 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
 cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int value) {
   return api_call(__func__, [&] {
     RegisteredKernel& kernel = kernel_of(func);
-    if (attr == cudaFuncAttributePreferredSharedMemoryCarveout) return;  // only a hint
+    if (attr == cudaFuncAttributePreferredSharedMemoryCarveout ||
+        attr == cudaFuncAttributeClusterSchedulingPolicyPreference)
+      return;  // only hints
+    if (attr == cudaFuncAttributeNonPortableClusterSizeAllowed) {
+      kernel.allows_large_clusters = value != 0;
+      return;
+    }
     if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize)
       throw Unsupported(fmt::format("cudaFuncAttribute {}", int{attr}));
     const unsigned most = runtime().card().most_shared_per_block();
@@ -62,6 +68,30 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* numBlocks, const 
                                                           int blockSize, size_t dynamicSMemSize) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(numBlocks, func, blockSize,
                                                                 dynamicSMemSize, 0);
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* clusterSize, const void* func,
+                                                 const cudaLaunchConfig_t* /*launchConfig*/) {
+  return api_call(__func__,
+                  [&] { give(clusterSize, static_cast<int>(largest_cluster(kernel_of(func)))); });
+}
+
+// A GPU may hold a few less, since a cluster must fit in one group of its SMs.
+cudaError_t cudaOccupancyMaxActiveClusters(int* numClusters, const void* func,
+                                           const cudaLaunchConfig_t* launchConfig) {
+  return api_call(__func__, [&] {
+    const Kernel needs = runtime().load(kernel_of(func));
+    const Configuration launch = configuration_of(*launchConfig);
+    const std::uint64_t size = cluster_of(needs, launch).value_or(Dim3{0}).count();
+    require(size != 0, "neither the launch nor the kernel has a cluster.",
+            cudaErrorInvalidClusterSize);
+    const unsigned blocks = runtime().card().resident_blocks(
+        launch.block.x * launch.block.y * launch.block.z, needs.registers,
+        needs.static_shared_bytes() + launch.shared_bytes);
+    runtime().was_asked_for_sms = true;
+    give(numClusters, static_cast<int>(std::uint64_t{blocks} *
+                                       runtime().simulator.settings.sms_to_show() / size));
+  });
 }
 
 // What the code that nvcc generates calls. No public header declares these.

@@ -16,6 +16,7 @@ constexpr std::array kHints{cudaLaunchAttributeIgnore,
                             cudaLaunchAttributeAccessPolicyWindow,
                             cudaLaunchAttributeSynchronizationPolicy,
                             cudaLaunchAttributePriority,
+                            cudaLaunchAttributeClusterSchedulingPolicyPreference,
                             cudaLaunchAttributeMemSyncDomain,
                             cudaLaunchAttributeMemSyncDomainMap};
 
@@ -69,6 +70,21 @@ void check_shape(const RegisteredKernel& kernel, const Shape& shape, std::size_t
          fmt::format("it asks for {} bytes of dynamic shared memory, and may have {}. Use less, or "
                      "raise the limit with cudaFuncSetAttribute.",
                      shared_bytes, dynamic_shared_limit(kernel, needs)));
+  if (const std::optional<Dim3> cluster = shape.cluster) {
+    const std::array sides{cluster->x, cluster->y, cluster->z};
+    const std::array fixed = needs.function->cluster_shape;
+    demand(fixed[0] == 0 || fixed == sides, cudaErrorInvalidClusterSize,
+           "its cluster differs from the kernel's __cluster_dims__.");
+    demand(cluster->count() != 0 && cluster->count() <= largest_cluster(kernel),
+           cudaErrorInvalidClusterSize,
+           fmt::format("its clusters have {} blocks, and may have 1 to {}.", cluster->count(),
+                       largest_cluster(kernel)));
+    demand(grid.x % cluster->x == 0 && grid.y % cluster->y == 0 && grid.z % cluster->z == 0,
+           cudaErrorInvalidClusterSize,
+           fmt::format("its grid of {} x {} x {} blocks is not made of whole clusters of {} x {} x "
+                       "{}. Round it up.",
+                       grid.x, grid.y, grid.z, cluster->x, cluster->y, cluster->z));
+  }
   const std::uint64_t resident =
       std::uint64_t{runtime().card().sms} *
       runtime().card().resident_blocks(static_cast<unsigned>(block.count()), needs.registers,
@@ -138,15 +154,43 @@ std::uint64_t dynamic_shared_limit(const RegisteredKernel& kernel, const Kernel&
                                               needs.static_shared_bytes());
 }
 
+Configuration configuration_of(const cudaLaunchConfig_t& config) {
+  Configuration configuration{config.gridDim, config.blockDim, config.dynamicSmemBytes};
+  for (const auto& [id, padding, value] : std::span(config.attrs, config.numAttrs)) {
+    if (id == cudaLaunchAttributeCooperative) {
+      configuration.is_cooperative = value.cooperative != 0;
+    } else if (id == cudaLaunchAttributeProgrammaticStreamSerialization) {
+      configuration.may_start_early = value.programmaticStreamSerializationAllowed != 0;
+    } else if (id == cudaLaunchAttributeClusterDimension) {
+      configuration.cluster = {value.clusterDim.x, value.clusterDim.y, value.clusterDim.z};
+    } else if (std::ranges::count(kHints, id) == 0) {
+      throw Unsupported(fmt::format("cudaLaunchAttributeID {}", int{id}));
+    }
+  }
+  return configuration;
+}
+
+std::optional<Dim3> cluster_of(const Kernel& kernel, const Configuration& configuration) {
+  const auto [x, y, z] = kernel.function->cluster_shape;
+  return configuration.cluster || x == 0 ? configuration.cluster : Dim3{x, y, z};
+}
+
+unsigned largest_cluster(const RegisteredKernel& kernel) {
+  constexpr unsigned kPortableCluster = 8;
+  if (!runtime().card().has_clusters()) return 1;
+  return kernel.allows_large_clusters ? kMostBlocksInCluster : kPortableCluster;
+}
+
 Command launch_command(const void* stub, const Configuration& configuration, void** arguments) {
   RegisteredKernel& kernel = kernel_of(stub);
-  const auto& [grid, block, shared_bytes, is_cooperative, may_start_early] = configuration;
+  const auto& [grid, block, shared_bytes, is_cooperative, may_start_early, cluster] = configuration;
+  const Kernel loaded = runtime().load(kernel);
   const Shape shape{{grid.x, grid.y, grid.z},
                     {block.x, block.y, block.z},
                     static_cast<std::uint32_t>(shared_bytes),
-                    is_cooperative};
+                    is_cooperative,
+                    cluster_of(loaded, configuration)};
   check_shape(kernel, shape, shared_bytes);
-  const Kernel loaded = runtime().load(kernel);
   std::vector<ArgumentBytes> values;
   for (const Parameter& parameter : loaded.function->parameters) {
     require(arguments != nullptr, "its list of arguments is null.");
@@ -190,21 +234,9 @@ cudaError_t cudaLaunchCooperativeKernel(const void* func, dim3 gridDim, dim3 blo
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* func, void** args) {
-  Configuration configuration{config->gridDim, config->blockDim, config->dynamicSmemBytes};
-  for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
-    if (attribute.id == cudaLaunchAttributeCooperative) {
-      configuration.is_cooperative = attribute.val.cooperative != 0;
-    } else if (attribute.id == cudaLaunchAttributeProgrammaticStreamSerialization) {
-      configuration.may_start_early = attribute.val.programmaticStreamSerializationAllowed != 0;
-    } else if (std::ranges::count(kHints, attribute.id) == 0) {
-      return api_call(__func__, [&] {
-        throw Unsupported(attribute.id == cudaLaunchAttributeClusterDimension
-                              ? "thread block clusters"
-                              : fmt::format("cudaLaunchAttributeID {}", int{attribute.id}));
-      });
-    }
-  }
-  return launch(func, configuration, args, config->stream);
+  Configuration configuration{};
+  const cudaError_t error = api_call(__func__, [&] { configuration = configuration_of(*config); });
+  return error != cudaSuccess ? error : launch(func, configuration, args, config->stream);
 }
 
 // What the code that nvcc generates calls. No public header declares these.

@@ -25,6 +25,7 @@ bool is_guarded_page(const void* address) {
 
 // The thread has been stopped at one of its own loads or stores, so this may do what a call would.
 void on_fault(int signal, siginfo_t* info, void* /*context*/) {
+  if (signal == SIGSEGV && runtime().on_host_fault) runtime().on_host_fault(info->si_addr);
   if (signal == SIGSEGV && info->si_code == SEGV_ACCERR && is_guarded_page(info->si_addr)) return;
   std::signal(signal, SIG_DFL);
   runtime().report({.kind = FindingKind::crash,

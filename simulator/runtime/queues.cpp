@@ -101,6 +101,12 @@ void Queues::work(const Progress& wanted, bool waits) {
   std::erase_if(entries_, [&](const Entry& entry) { return entry.waited_before <= next; });
 }
 
+void Queues::restart_clock(double busy_until) {
+  host_clock::restart();
+  engines_ = {};
+  busy_until_ = busy_until;
+}
+
 double Queues::end_of(const Progress& wanted) const {
   double end = 0;
   for (const Entry& entry : entries_) {
@@ -113,10 +119,11 @@ void Queues::place_in_time(Entry& entry) {
   const Command& command = entry.command;
   if (command.is_launch && command.is_in_graph)
     running_cost.nanoseconds = std::max(running_cost.nanoseconds - graph_saving_ns, 0.0);
-  const double ready = std::max(entry.submitted_at, end_of(entry.progress));
+  const double asked_at = std::max(entry.submitted_at, busy_until_);
+  const double ready = std::max(asked_at, end_of(entry.progress));
   const Engines::Span span = engines_.place(running_cost, ready, entries_.front().submitted_at);
   if (on_timed && running_cost.engine != Engine::host) {
-    const double lost = ready - std::max(entry.submitted_at, end_of(entry.asked_for));
+    const double lost = ready - std::max(asked_at, end_of(entry.asked_for));
     on_timed({command.name, running_cost.engine, command.stream, span.start, span.end,
               lost > 0 ? Obstacle::default_stream : Obstacle::none, lost, command.call,
               entry.submitted_at});

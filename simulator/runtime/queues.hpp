@@ -67,6 +67,9 @@ class Queues {
   std::vector<HostSpan> host_spans() const;
   const Command* last_launch() const;
 
+  // There must be no work. The clock starts at 0 again, and the GPU is busy until that time.
+  void restart_clock(double busy_until);
+
   bool is_working() const { return is_working_; }
 
   bool finds_races = true;
@@ -106,6 +109,7 @@ class Queues {
   std::uint64_t chains_ = 0;
   std::uint64_t submitted_ = 0;
   Engines engines_;
+  double busy_until_ = 0;
   bool is_working_ = false;
 };
 

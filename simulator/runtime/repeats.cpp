@@ -6,9 +6,10 @@ namespace warplab::sim {
 
 Repeats::Known& Repeats::of(const Kernel& kernel, const Shape& shape,
                             const void* const* arguments) {
-  std::string call = fmt::format("{} {} {} {} {} {} {} {} ", fmt::ptr(kernel.function),
-                                 shape.grid.x, shape.grid.y, shape.grid.z, shape.block.x,
-                                 shape.block.y, shape.block.z, shape.dynamic_shared_bytes);
+  std::string call =
+      fmt::format("{} {} {} {} {} {} {} {} {} ", fmt::ptr(kernel.function), shape.grid.x,
+                  shape.grid.y, shape.grid.z, shape.block.x, shape.block.y, shape.block.z,
+                  shape.dynamic_shared_bytes, shape.cluster.value_or(Dim3{}).count());
   for (const Parameter& parameter : kernel.function->parameters)
     call.append(static_cast<const char*>(*arguments++), parameter.bytes);
   return known_.try_emplace(call, call).first->second;
@@ -30,7 +31,8 @@ void Repeats::count(const Outcome& outcome, const Card& card, Known& known) {
   // Data that fit in L2 are there for the second launch.
   known.is_settled = known.cost.nanoseconds > 0 || !launch.is_from_machine_code ||
                      launch.dram_bytes > card.l2_mib << 20;
-  known.global_bytes = 32 * launch.counters.global_sectors();
+  known.global_bytes =
+      32 * std::max(launch.counters.global_load_sectors, launch.counters.global_store_sectors);
   known.cost = {Engine::sms, 1e3 * launch.microseconds, std::min(share, 1.0)};
 }
 

@@ -25,6 +25,7 @@ struct RegisteredKernel {
   std::string symbol{};
   std::optional<std::uint64_t> dynamic_shared_limit{};  // once the program has set one
   bool is_on_gpu = false;
+  bool allows_large_clusters = false;
 };
 
 class Runtime {
@@ -60,7 +61,8 @@ class Runtime {
   Simulator simulator;
   Queues queues;
   HostGuard guard;
-  DoneWork done;  // only if repeated launches are spared
+  DoneWork done;                           // only if repeated launches are spared
+  std::array<int, 2> small_allocations{};  // that are live, on the device and pinned
   bool was_asked_for_sms = false;
   bool has_managed_memory = false;
   bool has_several_threads = false;    // of the host, that call the runtime
@@ -76,8 +78,7 @@ class Runtime {
   std::function<void(const Finding&)> on_finding;  // and warning
   std::function<void(Outcome&)> on_launch;         // before its findings are reported
   std::function<void(std::uint64_t bytes_moved)> on_transfer;
-  std::function<void()> on_wait;                           // of the host, for the GPU
-  std::function<void(std::uint64_t bytes)> on_allocation;  // or a release, outside any stream
+  std::function<void(const void* address)> on_host_fault;
   std::function<void()> on_repeat;  // if set, repeated launches are neither checked nor counted
 
   std::function<void()> on_end;  // of the program

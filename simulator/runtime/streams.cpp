@@ -89,6 +89,7 @@ Progress enqueue(const Graph& graph, std::uint64_t stream, const Progress& start
 cudaError_t create(const char* call, cudaStream_t* result, unsigned flags, int priority) {
   return api_call(call, [&] {
     require_flags(flags, cudaStreamNonBlocking);
+    host_clock::advance(runtime().card().stream_call_ns);
     streams().create(result, {flags, std::clamp(priority, kGreatestPriority, 0)});
   });
 }
@@ -142,6 +143,7 @@ void submit(cudaStream_t stream, Command command, cudaGraphNodeType type) {
   }
   require(!frontier.capture->is_spoilt, "an earlier call has spoilt this stream's capture.",
           cudaErrorStreamCaptureInvalidated);
+  host_clock::advance(runtime().card().capture_call_ns);
   frontier.nodes = {frontier.capture->graph.add(type, std::move(command), frontier.nodes)};
 }
 
@@ -177,10 +179,7 @@ void wait_for(const Progress& work) {
   runtime().obstacle = Obstacle::wait;
 }
 
-void wait_for(cudaStream_t stream) {
-  wait_for(work_to_wait_for(stream));
-  if (runtime().on_wait) runtime().on_wait();
-}
+void wait_for(cudaStream_t stream) { wait_for(work_to_wait_for(stream)); }
 
 double hurry(cudaStream_t stream) {
   const Progress work = work_to_wait_for(stream);
@@ -201,7 +200,6 @@ void wait_for_device() {
   require(!runtime().queues.is_working(), "a stream's callback may not call CUDA.",
           cudaErrorNotPermitted);
   wait_for(runtime().queues.everything());
-  if (runtime().on_wait) runtime().on_wait();
 }
 
 void destroy_streams() {
@@ -257,7 +255,10 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t hStream, cudaStreamAttrID /*only
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  return api_call(__func__, [&] { streams().destroy(stream); });
+  return api_call(__func__, [&] {
+    streams().destroy(stream);
+    host_clock::advance(runtime().card().stream_call_ns);
+  });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
