@@ -53,7 +53,7 @@ std::string render_agreement(const std::vector<Result>& results) {
   for (const Result& result : results) {
     const Exercise& exercise = result.exercise;
     const Judgement& judgement = result.judgement;
-    if (judgement.basis != Basis::measured || judgement.request.is_for_hopper) continue;
+    if (judgement.basis != Basis::measured) continue;
     const bool is_reference = judgement.request.source == exercise.reference();
     const std::string file = is_reference
                                  ? "reference"

@@ -41,7 +41,7 @@ std::vector<Check> declared_files(const fs::path& folder) {
   return checks;
 }
 
-std::vector<Check> checks_of(const Exercise& exercise) {
+std::vector<Check> checks_of(const Exercise& exercise, int architecture) {
   const std::vector<Check> rungs = declared_files(exercise.ladder());
   const std::vector<Check> mistakes = declared_files(exercise.ladder() / "wrong");
   const auto is_naive = [&](const Check& rung) {
@@ -57,15 +57,10 @@ std::vector<Check> checks_of(const Exercise& exercise) {
   std::vector<Check> checks{{exercise.skeleton(), {.expect = "not-started"}},
                             {exercise.reference(), {.expect = "passed"}}};
   checks.insert(checks.end(), rungs.begin(), rungs.end());
+  if (architecture == kHopper)
+    std::ranges::copy(declared_files(exercise.hopper_rungs()), std::back_inserter(checks));
   checks.insert(checks.end(), mistakes.begin(), mistakes.end());
   return checks;
-}
-
-// The simulator lacks their instructions.
-Task hopper_task(const Exercise& exercise, const fs::path& file, const Request& shared) {
-  Task task = make_task(exercise, file, shared);
-  task.request.is_for_hopper = task.request.skips_simulator = true;
-  return task;
 }
 
 std::string build_problem(const Task& task, const BuildOptions& options) {
@@ -136,7 +131,7 @@ int verify(const Selection& selection, const fs::path& table) {
   std::vector<Task> tasks;
   std::vector<Task> only_compiled;
   for (const Exercise& exercise : exercises) {
-    for (const Check& check : checks_of(exercise)) {
+    for (const Check& check : checks_of(exercise, machine.architecture)) {
       checks.push_back(check);
       tasks.push_back(make_task(exercise, check.file, shared));
       tasks.back().request.is_course_file =
@@ -146,11 +141,9 @@ int verify(const Selection& selection, const fs::path& table) {
       tasks.push_back(tasks.back());
       tasks.back().request.skips_simulator = true;
     }
-    for (const Check& check : declared_files(exercise.hopper_rungs())) {
-      const bool can_run = machine.card && machine.architecture == kHopper;
-      if (can_run) checks.push_back(check);
-      (can_run ? tasks : only_compiled).push_back(hopper_task(exercise, check.file, shared));
-    }
+    if (machine.architecture == kHopper) continue;
+    for (const Check& check : declared_files(exercise.hopper_rungs()))
+      only_compiled.push_back(make_task(exercise, check.file, shared));
   }
 
   std::vector<std::string> problems(tasks.size());
@@ -173,7 +166,7 @@ int verify(const Selection& selection, const fs::path& table) {
   }
   for (const Task& task : only_compiled) {
     if (!report(task.request.source, "only compiled: it needs compute capability 9.0",
-                build_problem(task, options_for_hopper())))
+                build_problem(task, {kHopper, Warnings::are_errors})))
       ++failed;
   }
   for (const Exercise& exercise : exercises) {

@@ -18,13 +18,18 @@ constexpr std::size_t kOthersNamed = 3;
 // A smaller gain is no reason to change code that has passed.
 constexpr double kLeastShareOfIdea = 0.1;
 
-int line_of_host_call(std::string_view source) {
-  for (const std::string_view call :
-       {"cudaMalloc", "cudaDeviceSynchronize", "cudaStreamSynchronize", "cudaMemcpy",
-        "cudaMemcpyToSymbol"}) {
+// For a cause that lies in no kernel: the first of the calls that are most often to blame.
+int line_on_host(sim::Cause cause, std::string_view source, const std::string& kernel) {
+  std::vector<std::string_view> calls;
+  if (cause == sim::Cause::host_calls)
+    calls = {"cudaMalloc", "cudaDeviceSynchronize", "cudaStreamSynchronize",
+             "cudaMemcpy", "cudaMemcpyToSymbol",    "cudaGraphInstantiate"};
+  if (cause == sim::Cause::extra_copies || cause == sim::Cause::no_overlap)
+    calls = {"cudaMemcpy", "cudaMemcpyAsync"};
+  for (const std::string_view call : calls) {
     if (const int line = first_mention(source, call)) return line;
   }
-  return 0;
+  return launch_line(source, kernel);
 }
 
 std::string describe_slowest_lines(const sim::CallTotals& call) {
@@ -48,9 +53,7 @@ CauseText word(const sim::Advice& advice, const TimedCall& subject, const sim::C
       .cause = std::string(name),
       .file = advice.file,
       .line = advice.line > 0 ? advice.line
-              : advice.cause == sim::Cause::host_calls
-                  ? line_of_host_call(subject.source)
-                  : launch_line(subject.source, call.longest.kernel),
+                              : line_on_host(advice.cause, subject.source, call.longest.kernel),
       .fact = row.fact(call, subject.card) + '.',
       .next = subject.exercise != nullptr ? subject.exercise->advice_on(name, row.advice)
                                           : std::string(row.advice),

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "build_paths.hpp"
@@ -22,9 +23,23 @@ namespace {
 
 constexpr std::size_t kDiagnosticLines = 12;
 
-std::vector<std::string> compile_command(const Exercise& exercise, const BuildOptions& options) {
+// No other GPU has these instructions, not even a newer one, so nvcc takes them only for sm_90a.
+bool needs_suffix(const fs::path& folder, const Exercise& exercise) {
+  const std::string source = read_file(folder / exercise.file_name());
+  return std::ranges::any_of(files_under(folder), [&](const fs::path& file) {
+    if (file.filename() != exercise.file_name() &&
+        source.find(file.filename()) == std::string::npos)
+      return false;
+    const std::string text = read_file(file);
+    return text.find("wgmma.") != std::string::npos || text.find("setmaxnreg") != std::string::npos;
+  });
+}
+
+std::vector<std::string> compile_command(const fs::path& folder, const Exercise& exercise,
+                                         const BuildOptions& options) {
   std::vector<std::string> command =
-      nvcc_arguments(options.architecture, options.architecture_suffix);
+      nvcc_arguments(options.architecture,
+                     options.architecture == kHopper && needs_suffix(folder, exercise) ? "a" : "");
   command.insert(command.end(),
                  {"-c", exercise.file_name(), "-o", "object.o", "-MD", "-MF", "object.d"});
   if (options.warnings == Warnings::are_errors) {
@@ -49,10 +64,11 @@ std::vector<std::string> link_command() {
                                    installation().cuda_runtime.string(),
                                    "-ldl"};
   // call_monitor.cpp defines a wrapper for each of these.
-  for (const char* call : {"cudaMemcpy", "cudaMemcpyAsync", "cudaMemcpy2D", "cudaMemcpy2DAsync",
-                           "cudaMemcpyFromSymbol", "cudaMemcpyFromSymbolAsync",
-                           "cudaStreamCreateWithFlags", "cudaStreamCreateWithPriority",
-                           "cudaMalloc", "cudaMallocAsync", "cudaMallocPitch", "cudaDeviceReset"}) {
+  for (const char* call :
+       {"cudaMemcpy", "cudaMemcpyAsync", "cudaMemcpy2D", "cudaMemcpy2DAsync",
+        "cudaMemcpyFromSymbol", "cudaMemcpyFromSymbolAsync", "cudaStreamCreateWithFlags",
+        "cudaStreamCreateWithPriority", "cudaMalloc", "cudaMallocAsync", "cudaMallocPitch",
+        "cudaFree", "cudaFreeAsync", "cudaDeviceReset"}) {
     command.push_back(fmt::format("-Wl,--wrap={}", call));
   }
   return command;
@@ -109,8 +125,12 @@ Finding compile_failure(const Exercise& exercise, const Completed& nvcc) {
       from_first_error += line + '\n';
     }
   }
+  const bool needs_other_gpu = nvcc.output.find("not supported on .target") != std::string::npos ||
+                               nvcc.output.find("requires .target") != std::string::npos;
   finding.detail =
-      remedy_for_error(finding.message) +
+      (needs_other_gpu ? "This GPU lacks an instruction that the file uses. `--backend sim` models "
+                         "an H100 instead.\n"
+                       : remedy_for_error(finding.message)) +
       first_lines(finding.line != 0 ? from_first_error : nvcc.output, kDiagnosticLines);
   return finding;
 }
@@ -141,7 +161,8 @@ std::optional<Finding> check_rules(const fs::path& folder, const Sandbox& sandbo
 std::optional<Finding> build_in(const fs::path& folder, const Exercise& exercise,
                                 const BuildOptions& options) {
   const Sandbox& sandbox = options.sandbox;
-  const Completed nvcc = run_build_tool(compile_command(exercise, options), folder, sandbox);
+  const Completed nvcc =
+      run_build_tool(compile_command(folder, exercise, options), folder, sandbox);
   if (const auto limit = broken_limit(sandbox, nvcc.ending)) {
     return Finding{.kind = FindingKind::compile_error,
                    .message = fmt::format("nvcc needed more than {} for it.", *limit)};
@@ -151,10 +172,10 @@ std::optional<Finding> build_in(const fs::path& folder, const Exercise& exercise
     return broken;
 
   std::vector<std::string> link = prepare_link(exercise, folder);
-  if (options.links_cublas) {
+  for (const std::string& library : options.libraries) {
     const std::string libraries = installation().cuda_runtime.parent_path();
     link.insert(link.end(),
-                {"-L" + libraries, "-Xlinker", "-rpath", "-Xlinker", libraries, "-lcublas"});
+                {"-L" + libraries, "-Xlinker", "-rpath", "-Xlinker", libraries, "-l" + library});
   }
   const Completed linker = run_build_tool(link, folder, sandbox);
   if (!linker.ending.succeeded()) return link_failure(linker.output);
@@ -173,17 +194,9 @@ void keep_library(const fs::path& folder, const fs::path& cached) {
   write_file(cached, read_file(folder / "library.so"));
 }
 
-BuildOptions options_for_hopper() {
-  return {.architecture = kHopper,
-          .warnings = Warnings::are_errors,
-          .checks_rules = false,
-          .architecture_suffix = "a"};
-}
-
 BuiltLibrary build_library(const Exercise& exercise, const std::string& source,
                            const BuildOptions& options) {
-  std::string inputs =
-      source + options.architecture_suffix + (options.checks_rules ? "" : "\nunchecked");
+  std::string inputs = source + (options.checks_rules ? "" : "\nunchecked");
   for (const fs::path& header : options.headers) inputs += read_file(header);
   // A library that passed the strict build also serves a lenient one, but not the reverse.
   const fs::path lenient =

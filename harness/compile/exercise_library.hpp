@@ -26,15 +26,11 @@ struct BuildOptions {
   Sandbox sandbox{};
   std::filesystem::path library_folder{};  // empty: the kernel cache
   bool checks_rules = true;
-  bool links_cublas = false;
+  std::vector<std::string> libraries{};          // of the toolkit, for a peer
   std::vector<std::filesystem::path> headers{};  // to lie beside the source
-  std::string architecture_suffix{};
 };
 
 inline constexpr int kHopper = 90;
-
-// For the rungs in a ladder's hopper/. They may call the driver, as their copies need.
-BuildOptions options_for_hopper();
 
 // Libraries are cached by content, so neither a file's name nor its date matters.
 BuiltLibrary build_library(const Exercise& exercise, const std::string& source,

@@ -14,6 +14,10 @@ using Bytes = std::vector<std::uint8_t>;
 
 enum class Role { input, host_input, output, in_out, scratch };
 
+// An array on the host is closed to the student's host code: only CUDA's copies and kernels reach
+// it.
+enum class Place { device, pageable, pinned };
+
 // Bytes of poison on each side of every device buffer.
 inline constexpr std::int64_t kGuardBytes = 64 << 10;
 
@@ -35,6 +39,7 @@ struct Buffer {
   std::uint32_t misalignment = 0;  // past a multiple of 256
   std::uint8_t guard_byte = 0;
   Contents contents{};
+  Place place = Place::device;
 };
 
 }  // namespace warplab

@@ -136,6 +136,11 @@ class Job {
   void misalign(const std::string& name, std::uint64_t bytes);
   void changes_in_place(const std::string& name, Oracle oracle);
 
+  // Amends an input or an output.
+  void place(const std::string& name, Place place) {
+    arguments_[index_of(name)].buffer.place = place;
+  }
+
   // Gives an output, or an input that changes in place, another oracle.
   void expect(const std::string& name, Oracle oracle);
 
@@ -148,6 +153,7 @@ class Job {
   std::uint64_t bytes() const;
 
   std::optional<std::int64_t> returns;
+  bool must_free_all = false;  // of the device memory that the call allocates
   std::optional<Board> board;
   SpotChecks spot_checks;
 

@@ -96,12 +96,13 @@ std::vector<Entrant> entrants_of(const Exercise& exercise) {
 
 BuiltLibrary build_entrant(const Exercise& exercise, const Entrant& entrant, int architecture) {
   const std::string source = read_user_text(entrant.file);
-  if (entrant.part == Part::hopper_rung)
-    return build_library(exercise, source, options_for_hopper());
   BuildOptions options{architecture, Warnings::are_errors};
   if (entrant.part == Part::peer || entrant.part == Part::limit) {
     options.checks_rules = false;
-    options.links_cublas = source.find("<cublas_v2.h>") != std::string::npos;
+    for (const std::string library : {"cublas", "cusparse"}) {
+      if (source.find("#include <" + library) != std::string::npos)
+        options.libraries.push_back(library);
+    }
     options.headers = sorted_entries(exercise.ladder().parent_path());
     std::erase_if(options.headers, [](const fs::path& file) { return file.extension() != ".cuh"; });
   }

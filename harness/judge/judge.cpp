@@ -103,10 +103,9 @@ void Judge::build() {
   // The lab's own code compiles meanwhile. If that fails, the first use of it says so.
   [[maybe_unused]] const auto tests =
       std::async(std::launch::async, [&] { compiled_tests(exercise_); });
-  const BuiltLibrary built =
-      exercise_.program
-          ? build_project(exercise_, source, request.machine.model, usual)
-          : build_library(exercise_, source, request.is_for_hopper ? options_for_hopper() : usual);
+  const BuiltLibrary built = exercise_.program
+                                 ? build_project(exercise_, source, request.machine.model, usual)
+                                 : build_library(exercise_, source, usual);
   if (built.failure) judgement_.findings = {*built.failure};
   judgement_.library = built.path;
   judgement_.progress = !built.failure ? Progress::built

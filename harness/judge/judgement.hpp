@@ -28,7 +28,6 @@ struct Request {
   std::string library_folder{};  // empty: the kernel cache
   bool is_replay = false;      // the user chose the seed, so what passed with another is run again
   bool is_experiment = false;  // so even a skeleton runs, and the fastest solution does not
-  bool is_for_hopper = false;  // a rung with instructions that no other card has
   bool is_patient = false;     // so it runs on past the budget of a student's own run
   bool needs_measured_times =
       false;                      // so a GPU that fails is a fault, and the model is no stand-in

@@ -38,8 +38,7 @@ fs::path program_in(const fs::path& built, const std::string& command) {
   return found;
 }
 
-void read_report(const std::string& report, const Exercise& exercise, const sim::Card& card,
-                 RunOfProgram& run) {
+void read_report(const std::string& report, const Exercise& exercise, RunOfProgram& run) {
   const auto own_name = [&](const fs::path& file) {
     return file.filename() == exercise.program->file.filename() ? exercise.file_name()
                                                                 : file.filename().string();
@@ -53,7 +52,7 @@ void read_report(const std::string& report, const Exercise& exercise, const sim:
     if (!entry.contains("launch")) continue;
     sim::LaunchProfile launch = entry["launch"];
     for (sim::LineCounters& counted : launch.lines) counted.file = own_name(counted.file);
-    run.profile.add_launch(card, std::move(launch), {});
+    run.profile.add_launch(std::move(launch), {});
   }
   if (exercise.program->times_copies) run.profile.microseconds = busy.nanoseconds() / 1e3;
 }
@@ -104,7 +103,7 @@ RunOfProgram run_project(const Exercise& exercise, const fs::path& built, const 
                     .is_timeout = ended.ending.timed_out};
   for (const auto& [name, expected] : declared.writes)
     done.files[name] = read_left_file(folder / "project", name);
-  read_report(read_left_file(folder, "report"), exercise, card, done);
+  read_report(read_left_file(folder, "report"), exercise, done);
   if (done.findings.empty() && !done.is_timeout && !ended.ending.succeeded())
     done.findings.push_back(
         {.kind = FindingKind::exit, .message = "it " + ended.ending.describe() + '.'});

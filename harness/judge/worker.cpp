@@ -126,6 +126,13 @@ DeviceRun Worker::call(const Job& job, const RunOptions& options, Seconds limit)
              "results included. Remove the call: only a program's main may end with one.",
          .call = {calls.reset_call}});
   }
+  if (job.must_free_all && calls.unfreed_call != 0 && run.findings.empty() &&
+      run.stop == Stop::none) {
+    run.findings.push_back({.kind = FindingKind::api_error,
+                            .message = "this allocation is never freed, so each call takes more of "
+                                       "the GPU's memory. Call cudaFree before you return.",
+                            .call = {calls.unfreed_call}});
+  }
   if (!run.findings.empty() && run.findings.front().kind == FindingKind::unsupported) {
     throw CannotSimulate{run.findings.front().message};
   }

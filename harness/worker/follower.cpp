@@ -32,9 +32,12 @@ bool Follower::on_block_start(sim::Block& block) {
     trace_.launches.push_back(fmt::format(
         "{}<<<{}, {}>>>", launch.name, describe_shape(launch.grid), describe_shape(launch.block)));
     const auto thread = index_in(launch.block, request_.thread);
-    block_ = thread ? index_in(launch.grid, request_.block) : std::nullopt;
+    wanted_block_ = thread ? index_in(launch.grid, request_.block) : std::nullopt;
+    block_.reset();
     thread_ = static_cast<unsigned>(thread.value_or(0));
   }
+  const sim::Dim3 at = block.launch->position_of_block(block.index);
+  if (wanted_block_ == index_in(block.launch->grid, {at.x, at.y, at.z})) block_ = block.index;
   return block.index == block_ || !request_.buffer.empty();
 }
 

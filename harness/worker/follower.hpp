@@ -35,7 +35,9 @@ class Follower final : public sim::Observer {
   Trace trace_;
   const sim::Program* program_ = nullptr;
   bool is_in_launch_ = false;
-  std::optional<std::uint64_t> block_;  // if this launch has the thread
+  std::optional<std::uint64_t>
+      wanted_block_;                    // its place in the grid, if this launch has the thread
+  std::optional<std::uint64_t> block_;  // its Block::index, once it has started
   unsigned thread_ = 0;
   const sim::Op* next_ = nullptr;
   std::vector<int> lines_seen_;  // in this segment, whose operations the compiler has shuffled

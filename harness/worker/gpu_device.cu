@@ -6,6 +6,7 @@
 
 #include "cards/measure/limits.cuh"
 #include "harness/worker/device.hpp"
+#include "harness/worker/host_array.hpp"
 
 namespace warplab {
 namespace {
@@ -134,7 +135,9 @@ class Gpu final : public Device {
     allocations_.resize(buffers.size());
     std::vector<std::uint8_t*> addresses;
     for (std::size_t i = 0; i < buffers.size(); ++i) {
-      addresses.push_back(fill(allocations_[i], buffers[i]));
+      addresses.push_back(buffers[i].place == Place::device
+                              ? fill(allocations_[i], buffers[i])
+                              : host_arrays_.prepare(buffers[i]).data());
     }
     check(cudaDeviceSynchronize(), "filling the buffers");
     return addresses;
@@ -180,6 +183,7 @@ class Gpu final : public Device {
   }
 
   void read(const std::uint8_t* from, std::size_t bytes, std::uint8_t* to) override {
+    if (host_arrays_.name_at(from) != nullptr) return void(std::memcpy(to, from, bytes));
     check(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost), "reading the result");
   }
 
@@ -206,6 +210,7 @@ class Gpu final : public Device {
   Event stop_;
   Allocation evictor_;
   std::vector<Allocation> allocations_;
+  HostArrays host_arrays_;
 };
 
 }  // namespace

@@ -75,6 +75,8 @@ class Server {
     entry_ = find_function<decltype(warplab_entry)>(library, "warplab_entry");
     take_monitored_calls_ = find_function<decltype(warplab_take_monitored_calls)>(
         library, "warplab_take_monitored_calls");
+    name_host_arrays_ =
+        find_function<decltype(warplab_name_host_arrays)>(library, "warplab_name_host_arrays");
     return json::object();
   }
 
@@ -83,6 +85,7 @@ class Server {
     addresses_ = device_->prepare(buffers);
     arguments_ = {.buffers = {}, .numbers = request.at("numbers")};
     host_inputs_.clear();
+    std::map<const void*, const void*> host_arrays;
     for (std::size_t i = 0; i < buffers.size(); ++i) {
       void* address = addresses_[i];
       if (buffers[i].role == Role::host_input) {
@@ -90,8 +93,11 @@ class Server {
         buffers[i].contents.copy(0, bytes.size(), bytes.data());
         address = bytes.data();
       }
+      if (buffers[i].place != Place::device)
+        host_arrays[address] = addresses_[i] + buffers[i].bytes;
       arguments_.buffers[buffers[i].name] = address;
     }
+    name_host_arrays_(host_arrays);
     return json::object();
   }
 
@@ -129,6 +135,7 @@ class Server {
   Device* device_ = nullptr;
   decltype(warplab_entry)* entry_ = nullptr;
   decltype(warplab_take_monitored_calls)* take_monitored_calls_ = nullptr;
+  decltype(warplab_name_host_arrays)* name_host_arrays_ = nullptr;
   std::vector<std::uint8_t*> addresses_;
   std::vector<Bytes> host_inputs_;
   std::vector<Bytes> pieces_;  // attached to the next reply

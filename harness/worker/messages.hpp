@@ -55,10 +55,11 @@ inline void from_json(const nlohmann::json& json, Finding& finding) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Buffer, name, role, bytes, element_bytes, misalignment,
-                                   guard_byte, contents)
+                                   guard_byte, contents, place)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Card, name, architecture, memory_bytes, id, limits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceOptions, cores, shown_sms, memory_bytes, backing_file)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MonitoredCalls, bytes_to_host, has_lacked_memory, reset_call)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MonitoredCalls, bytes_to_host, has_lacked_memory, reset_call,
+                                   unfreed_call)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRequest, is_on, block, thread, buffer, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceStep, launch, file, line, action, thread, array, offset,
                                    element_bytes, is_float, value)

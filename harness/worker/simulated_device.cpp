@@ -1,13 +1,19 @@
 // The back end for the simulator.
 #include <cuda_runtime_api.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
+#include <csignal>
 #include <filesystem>
 
 #include "harness/worker/device.hpp"
 #include "harness/worker/follower.hpp"
+#include "harness/worker/host_array.hpp"
 #include "simulator/isa/vectorised.hpp"
+#include "simulator/model/call_time.hpp"
+#include "simulator/runtime/call_stack.hpp"
+#include "simulator/runtime/host_clock.hpp"
 #include "simulator/runtime/runtime.hpp"
 
 namespace warplab {
@@ -25,9 +31,6 @@ constexpr std::int64_t kPrintsPerCall = 1 << 20;
 
 constexpr std::uint64_t kBytesFilledAtOnce = 2 << 20;
 
-// The runtime serves smaller allocations from memory that it has already, in about no time.
-constexpr std::uint64_t kLeastBytesFromDriver = 1 << 20;
-
 constexpr std::uint64_t kBufferAlignment = 256;
 
 class SimulatedDevice final : public Device {
@@ -41,38 +44,41 @@ class SimulatedDevice final : public Device {
     runtime_.on_finding = [this](const sim::Finding& found) { note_finding(found); };
     runtime_.on_launch = [this](sim::Outcome& outcome) { note_launch(outcome); };
     runtime_.on_transfer = [this](std::uint64_t bytes) {
-      if (settings_.counts) run_.profile.add_transfer(settings_.card, bytes);
-      is_gpu_idle_ = false;
       spend(kInstructionsPerCall + bytes / kBytesPerInstruction);
     };
-    runtime_.on_wait = [this] {
-      if (!std::exchange(is_gpu_idle_, true)) note_host_call(settings_.card.host_wait_ns);
+    runtime_.on_host_fault = [this](const void* address) { refuse_host_access(address); };
+    runtime_.queues.on_work = [this, usual = runtime_.queues.on_work](bool starts) {
+      usual(starts);
+      if (is_in_call_) open_host_arrays(starts);
     };
-    runtime_.on_allocation = [this](std::uint64_t bytes) {
-      note_host_call(bytes >= kLeastBytesFromDriver ? settings_.card.allocation_ns : 0);
-    };
+    // On a GPU, the timed calls follow others, which have started the driver and loaded the
+    // kernels.
+    sim::Card& card = settings_.card;
+    card.driver_ns = card.context_ns = card.module_load_ns = card.kernel_load_ns = 0;
+    runtime_.small_allocations = {1, 1};
+    // Code that checks its calls ends the process after a failure, whose finding says far more.
+    static SimulatedDevice& device = *this;
+    std::atexit([] { device.report_any_findings(); });
+    std::signal(SIGABRT, [](int /*signal*/) { device.report_any_findings(); });
   }
 
   Card card() override { return {"simulator", 0, settings_.card.memory_bytes()}; }
 
   std::vector<std::uint8_t*> prepare(const std::vector<Buffer>& buffers) override {
+    std::vector<Buffer> on_device = buffers;
+    std::erase_if(on_device, [](const Buffer& buffer) { return buffer.place != Place::device; });
     const bool fits_last_job =
-        std::ranges::equal(held_, buffers, [](const Held& held, const Buffer& buffer) {
+        std::ranges::equal(held_, on_device, [](const Held& held, const Buffer& buffer) {
           const sim::Region& region = *held.region;
           return !region.is_freed && region.name == buffer.name && region.bytes == buffer.bytes &&
                  region.address % kBufferAlignment == buffer.misalignment;
         });
-    if (!fits_last_job) allocate(buffers);
+    if (!fits_last_job) allocate(on_device);
     std::vector<std::uint8_t*> addresses;
-    for (std::size_t i = 0; i < buffers.size(); ++i) {
-      const Buffer& buffer = buffers[i];
-      sim::Region& region = *held_[i].region;
-      region.drop_shadow(sim::ShadowKind::written);
-      region.element_bytes = buffer.element_bytes;
-      region.starts_written = buffer.role != Role::output && buffer.role != Role::scratch;
-      fill(region, buffer.contents);
-      addresses.push_back(static_cast<std::uint8_t*>(region.pointer()));
-    }
+    auto held = held_.begin();
+    for (const Buffer& buffer : buffers)
+      addresses.push_back(buffer.place == Place::device ? prepare_on_device(*held++->region, buffer)
+                                                        : prepare_on_host(buffer));
     return addresses;
   }
 
@@ -92,13 +98,7 @@ class SimulatedDevice final : public Device {
     settings_.records_coverage = options.records_coverage;
     memory_.prints_left = kPrintsPerCall;
     runtime_.simulator.watcher = options.trace.is_on ? &follower_.emplace(options.trace) : nullptr;
-    is_gpu_idle_ = false;
-    is_in_call_ = true;
-    call();
-    is_in_call_ = false;
-    cudaDeviceSynchronize();  // an error is a finding already
-    cudaGetLastError();
-
+    make_call(call);
     give_up_ = nullptr;
     return take_run();
   }
@@ -108,6 +108,7 @@ class SimulatedDevice final : public Device {
   }
 
   void read(const std::uint8_t* from, std::size_t bytes, std::uint8_t* to) override {
+    if (host_arrays_.name_at(from) != nullptr) return void(std::memcpy(to, from, bytes));
     const auto address = reinterpret_cast<std::uintptr_t>(from);
     for (const auto& [region, guard_byte] : held_) {
       if (region != memory_.nearest(address)) continue;
@@ -124,6 +125,78 @@ class SimulatedDevice final : public Device {
     sim::Region* region;
     std::uint8_t guard_byte;
   };
+
+  // The clock stands still in the call's own host code, so that no time of this machine enters a
+  // grade.
+  void make_call(const std::function<void()>& call) {
+    std::vector<sim::TimelineEntry> timeline;
+    if (settings_.counts)
+      runtime_.queues.on_timed = [&](sim::TimelineEntry entry) {
+        entry.call = runtime_.within_program(entry.call);
+        if (is_in_call_ || entry.engine != sim::Engine::host) timeline.push_back(std::move(entry));
+      };
+    sim::host_clock::stop();
+    runtime_.queues.restart_clock(sim::head_start_ns(settings_.card));
+    open_host_arrays(false);
+    is_in_call_ = true;
+    call();
+    is_in_call_ = false;
+    const double returned_ns = sim::host_clock::now();
+    check_that_host_arrays_are_done();
+    open_host_arrays(true);
+    cudaDeviceSynchronize();  // an error is a finding already
+    cudaGetLastError();
+    sim::host_clock::resume();
+    runtime_.queues.on_timed = nullptr;
+    if (settings_.counts) time_call(run_.profile, settings_.card, std::move(timeline), returned_ns);
+  }
+
+  void open_host_arrays(bool is_open) const {
+    for (const auto& [name, array] : host_arrays_) array.set_open(is_open);
+  }
+
+  void check_that_host_arrays_are_done() {
+    const std::vector<sim::HostSpan> spans = runtime_.queues.host_spans();
+    if (spans.empty()) return;
+    run_.findings.push_back(
+        {.kind = FindingKind::race,
+         .message = fmt::format(
+             "it returns while the GPU may still be using `{}`, which the caller uses next. "
+             "cudaMemcpyAsync and launches only queue work: call cudaDeviceSynchronize before you "
+             "return.",
+             spans.back().region->name)});
+  }
+
+  void refuse_host_access(const void* address) {
+    const std::string* const name = host_arrays_.name_at(address);
+    if (name == nullptr) return;
+    run_.findings.push_back(
+        {.kind = FindingKind::host_work,
+         .message = fmt::format(
+             "its host code uses an element of `{}`. The job belongs on the GPU, so only "
+             "CUDA's copies may read or write that array.",
+             *name),
+         .call = runtime_.within_program(sim::current_call_stack())});
+    stop(Stop::none);
+  }
+
+  std::uint8_t* prepare_on_device(sim::Region& region, const Buffer& buffer) {
+    region.drop_shadow(sim::ShadowKind::written);
+    region.element_bytes = buffer.element_bytes;
+    region.starts_written = buffer.role != Role::output && buffer.role != Role::scratch;
+    fill(region, buffer.contents);
+    return static_cast<std::uint8_t*>(region.pointer());
+  }
+
+  std::uint8_t* prepare_on_host(const Buffer& buffer) {
+    const HostArray& array = host_arrays_.prepare(buffer);
+    if (array.is_pinned()) {
+      sim::Region& region = *memory_.nearest(reinterpret_cast<std::uintptr_t>(array.data()));
+      region.name = buffer.name;
+      region.element_bytes = buffer.element_bytes;
+    }
+    return array.data();
+  }
 
   void allocate(const std::vector<Buffer>& buffers) {
     for (const Held& held : std::exchange(held_, {})) memory_.release(*held.region);
@@ -159,15 +232,9 @@ class SimulatedDevice final : public Device {
     if (found.kind == sim::FindingKind::crash && give_up_) stop(Stop::none);
   }
 
-  void note_host_call(double nanoseconds) {
-    if (settings_.counts && is_in_call_) run_.profile.add_host_call(nanoseconds);
-  }
-
   void note_launch(sim::Outcome& outcome) {
-    is_gpu_idle_ = false;
     if (follower_) follower_->end_launch();
-    if (outcome.profile)
-      run_.profile.add_launch(settings_.card, *outcome.profile, std::move(outcome.sketch));
+    if (outcome.profile) run_.profile.add_launch(*outcome.profile, std::move(outcome.sketch));
     // At a large size, only a block that waits for what never comes is known to hang.
     const bool is_too_long = outcome.fault == sim::FindingKind::hang && !outcome.is_stuck &&
                              options_.mode != RunMode::small;
@@ -186,6 +253,10 @@ class SimulatedDevice final : public Device {
     settings_.budget = options_.budget - run_.instructions;
   }
 
+  void report_any_findings() {
+    if (is_in_call_ && !run_.findings.empty()) stop(Stop::none);
+  }
+
   void stop(Stop why) {
     run_.stop = why;
     give_up_(take_run());
@@ -202,11 +273,12 @@ class SimulatedDevice final : public Device {
   sim::Settings& settings_ = runtime_.simulator.settings;
   sim::Memory& memory_ = runtime_.simulator.memory;
   std::vector<Held> held_;
+  HostArrays& host_arrays_ =
+      *new HostArrays;  // never freed, since the runtime may have ended by then
   RunOptions options_;
   GiveUp give_up_;
   DeviceRun run_;
   bool is_in_call_ = false;
-  bool is_gpu_idle_ = false;  // so a wait for it costs nothing
   std::optional<Follower> follower_;
 };
 
@@ -214,6 +286,7 @@ class SimulatedDevice final : public Device {
 }  // namespace warplab
 
 warplab::Device* warplab_open_device(const warplab::DeviceOptions& options) {
-  static warplab::SimulatedDevice device(options);
-  return &device;
+  static auto* const device =
+      new warplab::SimulatedDevice(options);  // outlives the handlers of exit
+  return device;
 }
