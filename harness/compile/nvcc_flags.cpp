@@ -6,6 +6,7 @@
 #include <optional>
 #include <regex>
 
+#include "harness/compile/exercise_library.hpp"
 #include "harness/compile/nvcc.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/support/errors.hpp"
@@ -67,7 +68,9 @@ Architecture choose_architecture(const std::string& asked, int of_card, Compiler
     const auto rank = [&](int number) { return number <= of_card ? number : -number; };
     if (!best || rank(next.number) > rank(best->number)) best = next;
   }
-  if (!best || best->number == of_card) return best.value_or(Architecture{of_card});
+  // Only sm_90a has wgmma.
+  if (!best) return {of_card, of_card == kHopper ? "a" : ""};
+  if (best->number == of_card) return *best;
   if (best->number < kVolta) call.arguments.emplace_back("-DWARPLAB_BEFORE_VOLTA");
   if (const int oldest = best->number < kOldestEverywhere ? supported_architectures().front() : 0;
       best->number < oldest) {

@@ -11,7 +11,6 @@
 namespace warplab::sim {
 namespace {
 
-constexpr unsigned kPieceBytes = 16;
 
 using Reduction = BulkCopy::Reduction;
 

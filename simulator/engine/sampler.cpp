@@ -11,7 +11,7 @@
 namespace warplab::sim {
 namespace {
 
-using Place = std::array<std::int64_t, 3>;
+using Coordinates = std::array<std::int64_t, 3>;
 using Texel = std::array<std::uint32_t, 4>;
 
 // One lane's use of an object.
@@ -41,13 +41,13 @@ class Sampler {
   void use_surface() const {
     const Op& op = *step_.op;
     const Image& image = texture_->image;
-    const Place wanted = whole_coordinates();
+    const Coordinates wanted = whole_coordinates();
     const auto last = [&](unsigned axis) {
       return static_cast<std::int64_t>(axis == 0 ? image.sides[0] * image.texel_bytes() -
                                                        op.access_bytes()
                                                  : image.sides[axis] - 1);
     };
-    Place at;
+    Coordinates at;
     for (unsigned axis = 0; axis < 3; ++axis)
       at[axis] = std::max<std::int64_t>(std::min(wanted[axis], last(axis)), 0);
     const bool is_lost = last(0) < 0 || (at != wanted && op.texture.boundary != Boundary::clamp);
@@ -78,22 +78,22 @@ class Sampler {
     return step_.row(step_.op->in[1 + (is_layered() ? (axis + 1) % 3 : axis)])[lane_];
   }
 
-  Place whole_coordinates() const {
-    Place at;
+  Coordinates whole_coordinates() const {
+    Coordinates at;
     for (unsigned axis = 0; axis < 3; ++axis)
       at[axis] = static_cast<std::int32_t>(coordinate(axis));
     return at;
   }
 
-  std::uint8_t* row_at(const Place& at) const {
+  std::uint8_t* row_at(const Coordinates& at) const {
     return data_ + (at[2] * texture_->image.sides[1] + at[1]) * texture_->image.pitch;
   }
 
-  bool is_inside(const Place& at) const {
+  bool is_inside(const Coordinates& at) const {
     return std::ranges::equal(at, texture_->image.sides, std::less<std::uint64_t>());
   }
 
-  Texel texel_at(const Place& at) const {
+  Texel texel_at(const Coordinates& at) const {
     const Image& image = texture_->image;
     const unsigned spare_bits = 32 - 8 * image.channel_bytes;
     const bool is_signed = image.channel == Image::Channel::is_signed;
@@ -115,7 +115,7 @@ class Sampler {
   }
 
   Texel fetch() const {
-    const Place at = whole_coordinates();
+    const Coordinates at = whole_coordinates();
     return is_inside(at) ? texel_at(at) : Texel{};
   }
 
@@ -150,7 +150,7 @@ class Sampler {
     const Image& image = texture_->image;
     std::array<double, 3> point;
     for (unsigned axis = 0; axis < 3; ++axis) point[axis] = std::bit_cast<float>(coordinate(axis));
-    Place first{};
+    Coordinates first{};
     if (is_layered())
       first[2] =
           static_cast<std::int64_t>(std::min<std::uint64_t>(coordinate(2), image.sides[2] - 1));
@@ -167,7 +167,7 @@ class Sampler {
       weights[axis] = x - std::floor(x);
     }
     const auto corner = [&](unsigned which) {
-      Place at = first;
+      Coordinates at = first;
       for (unsigned axis = 0; axis < axes; ++axis)
         at[axis] = brought_inside(at[axis] + (which >> axis & 1), axis);
       return is_inside(at) ? texel_at(at) : std::bit_cast<Texel>(texture_->border);

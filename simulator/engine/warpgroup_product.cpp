@@ -10,7 +10,6 @@
 namespace warplab::sim {
 namespace {
 
-constexpr unsigned kPieceBytes = 16;
 constexpr unsigned kRowsOfWarp = 16;
 
 // Where a matrix lies in shared memory: "Matrix Descriptor Format" in the PTX manual.

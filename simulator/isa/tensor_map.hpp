@@ -14,6 +14,8 @@ constexpr unsigned bytes_of(ElementFormat format) {
   return kBytes[static_cast<std::size_t>(format)];
 }
 
+inline constexpr unsigned kPieceBytes = 16;
+
 // A swizzle over 32, 64 or 128 bytes reorders the pieces of 16 bytes within each such stretch, by
 // the number of the 128-byte line in shared memory. One over 16 bytes changes nothing.
 constexpr std::uint32_t swizzled(std::uint32_t address, unsigned swizzle_bytes) {

@@ -156,8 +156,8 @@ __device__ inline uint64_t describe(const half* start) {
 template <int kCount>
 __device__ void pin(float4 (&sums)[kCount]) {
 #pragma unroll
-  for (float4& four : sums)
-    asm volatile("" : "+f"(four.x), "+f"(four.y), "+f"(four.z), "+f"(four.w)::"memory");
+  for (int j = 0; j < kCount; ++j)
+    asm volatile("" : "+f"(sums[j].x), "+f"(sums[j].y), "+f"(sums[j].z), "+f"(sums[j].w)::"memory");
 }
 
 // Before the first product of a group, so that the tensor cores see what is in the registers.

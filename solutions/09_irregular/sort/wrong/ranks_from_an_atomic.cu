@@ -46,7 +46,7 @@ __global__ void move_keys(const unsigned* keys, unsigned* to, unsigned n, unsign
   unsigned own[kItems];
   for (unsigned item = 0; item < kItems; ++item) own[item] = key_at(keys, n, item);
   for (unsigned digit = threadIdx.x % 32; digit < kDigits; digit += 32) places[warp][digit] = 0;
-  __syncwarp();
+  __syncthreads();  // all counts are 0
   unsigned ranks[kItems];
 #pragma unroll
   for (unsigned item = 0; item < kItems; ++item)

@@ -28,29 +28,33 @@ struct Rows {
   float2 totals{};  // of this lane's weights
 
   __device__ void mask(Sums (&scores)[kKeys / 8], int first) const {
-    const int ahead =
-        first + threadIdx.x % 4 * 2 - token;  // how far its first key is past its query
+    const int ahead = first + threadIdx.x % 4 * 2 - token;  // of its first key, past its query
+    const auto unless_ahead = [&](float score, int key) {
+      return ahead + key > 0 ? -INFINITY : score;
+    };
 #pragma unroll
     for (int j = 0; j < kKeys / 8; ++j) {
-      if (ahead + 8 * j > 0) scores[j].x = -INFINITY;
-      if (ahead + 8 * j + 1 > 0) scores[j].y = -INFINITY;
-      if (ahead + 8 * j > 8) scores[j].z = -INFINITY;
-      if (ahead + 8 * j + 1 > 8) scores[j].w = -INFINITY;
+      scores[j] = {unless_ahead(scores[j].x, 8 * j), unless_ahead(scores[j].y, 8 * j + 1),
+                   unless_ahead(scores[j].z, 8 * j - 8), unless_ahead(scores[j].w, 8 * j - 7)};
     }
   }
 
   // Turns scores into weights, and returns the two corrections for the sums so far.
   __device__ float2 weigh(Sums (&scores)[kKeys / 8]) {
     const float2 before = largest;
-    for (const Sums& some : scores)
-      largest = {fmaxf(largest.x, fmaxf(some.x, some.y)), fmaxf(largest.y, fmaxf(some.z, some.w))};
+#pragma unroll
+    for (int j = 0; j < kKeys / 8; ++j) {
+      largest = {fmaxf(largest.x, fmaxf(scores[j].x, scores[j].y)),
+                 fmaxf(largest.y, fmaxf(scores[j].z, scores[j].w))};
+    }
     largest = {largest_of_row(largest.x), largest_of_row(largest.y)};
     const float2 corrections{power_of_two((before.x - largest.x) * kScale),
                              power_of_two((before.y - largest.y) * kScale)};
     totals = {totals.x * corrections.x, totals.y * corrections.y};
     const float2 shift{largest.x * kScale, largest.y * kScale};
 #pragma unroll
-    for (Sums& some : scores) {
+    for (int j = 0; j < kKeys / 8; ++j) {
+      Sums& some = scores[j];
       some = {power_of_two(some.x * kScale - shift.x), power_of_two(some.y * kScale - shift.x),
               power_of_two(some.z * kScale - shift.y), power_of_two(some.w * kScale - shift.y)};
       totals = {totals.x + (some.x + some.y), totals.y + (some.z + some.w)};
@@ -59,6 +63,7 @@ struct Rows {
   }
 
   __device__ static void scale(Sums (&sums)[kDepth / 8], float2 by) {
+#pragma unroll
     for (Sums& some : sums) some = {some.x * by.x, some.y * by.x, some.z * by.y, some.w * by.y};
   }
 
