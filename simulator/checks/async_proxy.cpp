@@ -3,13 +3,10 @@
 #include <fmt/format.h>
 
 #include "simulator/isa/barrier_object.hpp"
+#include "simulator/isa/tensor_map.hpp"
 
 namespace warplab::sim {
-namespace {
-
-constexpr std::uint64_t kPieceBytes = 16;
-
-}  // namespace
+namespace {}  // namespace
 
 AsyncProxy::AsyncProxy(const Block& block, HappensBefore& order)
     : order_(order),
