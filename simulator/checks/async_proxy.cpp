@@ -6,7 +6,6 @@
 #include "simulator/isa/tensor_map.hpp"
 
 namespace warplab::sim {
-namespace {}  // namespace
 
 AsyncProxy::AsyncProxy(const Block& block, HappensBefore& order)
     : order_(order),

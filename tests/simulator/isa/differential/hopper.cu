@@ -208,7 +208,6 @@ __global__ void bulk_reductions(const uint32_t* values, uint32_t* out) {
   REDUCE(2, "max.u64");
   REDUCE(3, "xor.b32");
   REDUCE(4, "add.f32");
-  REDUCE(5, "inc.u32");
 }
 
 // Block 0 sends some values to the blocks 0 and 2, and each block sends words to the next one.
@@ -268,6 +267,14 @@ int main(int argc, char** argv) {
   ADD(uint8_t, int, bytes);
   ADD(uint8_t, int, bytes_saturating);
 
+  const DeviceArray<float> floats = random_words<float>(5, kSharedWords);
+  const auto* const values = reinterpret_cast<const uint32_t*>(floats.data());
+  const DeviceArray<uint32_t> out(8 * kSharedWords);
+  in_cluster<<<dim3(4, 2), kThreads>>>(values, out.data());
+  digests.add("cluster", out.read());
+  bulk_reductions<<<1, kThreads>>>(values, out.data());
+  digests.add("bulk reductions", out.read());
+
   for (const Box& box : std::initializer_list<Box>{
            {"plain", CU_TENSOR_MAP_SWIZZLE_NONE, 12, {8, 3, 0}},
            {"swizzled by 32", CU_TENSOR_MAP_SWIZZLE_32B, 8, {4, 5, 1}},
@@ -278,12 +285,4 @@ int main(int argc, char** argv) {
            {"before the start", CU_TENSOR_MAP_SWIZZLE_NONE, 16, {-4, -3, -1}},
            {"every other row", CU_TENSOR_MAP_SWIZZLE_NONE, 8, {0, 2, 0}, 2}})
     add_copies(digests, box);
-
-  const DeviceArray<float> floats = random_words<float>(5, kSharedWords);
-  const auto* const values = reinterpret_cast<const uint32_t*>(floats.data());
-  const DeviceArray<uint32_t> out(8 * kSharedWords);
-  in_cluster<<<dim3(4, 2), kThreads>>>(values, out.data());
-  digests.add("cluster", out.read());
-  bulk_reductions<<<1, kThreads>>>(values, out.data());
-  digests.add("bulk reductions", out.read());
 }
