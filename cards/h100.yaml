@@ -80,10 +80,10 @@ launch_call_ns: 3890  # for which a launch or an asynchronous copy keeps the hos
 event_call_ns: 1020  # the same for recording an event
 graph_call_ns: 2180  # the same for a graph's launch
 graph_node_ns: 874  # in place of further_launch_ns, for a kernel in a graph
-stream_call_ns: 3000  # for making or destroying a stream
-capture_call_ns: 1000  # for a launch that is captured
-instantiation_ns: 20000  # for making a graph ready, launching it for the first time and destroying it
-node_instantiation_ns: 3000  # more for each of its nodes
+stream_call_ns: 2720  # for making or destroying a stream
+capture_call_ns: 550  # for a launch that is captured
+instantiation_ns: 16600  # for making a graph ready, launching it for the first time and destroying it
+node_instantiation_ns: 2530  # more for each of its nodes
 copy_latency_ns: 2770  # of a copy to or from the host, beyond its bytes
 pinned_bytes_per_ns: 55.1  # in one direction
 duplex_bytes_per_ns: 48.8  # in each direction, while the other is busy too

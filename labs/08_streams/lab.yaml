@@ -38,7 +38,7 @@ exercises:
       card:
         - n: 1000003
     timed:
-      - {size: {n: 4194304}, pass: 1.3, zero: 2.0}
+      - {size: {n: 4194304}, pass: 1.35, zero: 1.8}
     naive: 1_one_after_another.cu
     record: 4_no_copies.cu
     record_sizes: [{n: [1000003, 16777216]}]

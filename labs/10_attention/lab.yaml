@@ -46,7 +46,7 @@ exercises:
       card:
         - {heads: 1, tokens: 1031, sharp: 1}
     timed:
-      - {size: {heads: 64, tokens: 512, sharp: 0}, pass: 1.35, zero: 2.5}
+      - {size: {heads: 64, tokens: 512, sharp: 0}, pass: 1.7, zero: 2.7}
     naive: 1_through_shared.cu
     record: 3_two_fragments.cu
     record_sizes:

@@ -11,7 +11,6 @@
 namespace warplab::sim {
 namespace {
 
-
 using Reduction = BulkCopy::Reduction;
 
 template <class T>
@@ -80,6 +79,7 @@ class Copy {
     if (bulk_.dimensions > 0) {
       find_rows_of_box(map_at(input(other_address)));
     } else if (tile_bytes_ = input(byte_count); tile_bytes_ > 0) {
+      row_bytes_ = tile_bytes_;
       add_row(input(other_address), tile_bytes_, 0);
     }
   }
@@ -140,13 +140,16 @@ class Copy {
                               describe_thread(step_, lane_), corner(0)));
     }
     const std::int64_t first = std::max<std::int64_t>(corner(0), 0);
-    const std::int64_t end =
-        std::min(corner(0) + map.box[0], static_cast<std::int64_t>(map.lengths[0]));
+    // An H100 stores the whole piece in which a row of the tensor ends.
+    const std::uint64_t at_once = bulk_.reads_near_end ? kPieceBytes / element_bytes : 1;
+    const auto length =
+        static_cast<std::int64_t>((map.lengths[0] + at_once - 1) / at_once * at_once);
+    const std::int64_t end = std::min(corner(0) + map.box[0], length);
     std::uint64_t rows = 1;
     for (unsigned dimension = 1; dimension < map.dimensions; ++dimension)
       rows *= map.box[dimension];
-    const std::uint64_t row_bytes = map.box[0] * element_bytes;
-    tile_bytes_ = rows * row_bytes;
+    row_bytes_ = map.box[0] * element_bytes;
+    tile_bytes_ = rows * row_bytes_;
     for (std::uint64_t row = 0; row < rows && first < end; ++row) {
       std::uint64_t address = map.address + first * element_bytes;
       bool is_inside = true;
@@ -159,7 +162,7 @@ class Copy {
       }
       if (is_inside)
         add_row(address, (end - first) * element_bytes,
-                row * row_bytes + (first - corner(0)) * element_bytes);
+                row * pitch() + (first - corner(0)) * element_bytes);
     }
   }
 
@@ -181,10 +184,11 @@ class Copy {
                              : nullptr;
   }
 
+  // In shared memory, a row that is shorter than its swizzle is followed by a gap.
+  std::uint64_t pitch() const { return std::max<std::uint64_t>(row_bytes_, swizzle_bytes_); }
+
   Place show_tile(Kind kind, std::uint32_t address, std::uint32_t barrier) const {
-    // A swizzle moves bytes within whole stretches of its own length.
-    const std::uint64_t bytes =
-        (tile_bytes_ + swizzle_bytes_ - 1) / swizzle_bytes_ * swizzle_bytes_;
+    const std::uint64_t bytes = tile_bytes_ / row_bytes_ * pitch();
     const Place tile = locate_bytes(step_, memory_, lane_, Space::shared, address, bytes);
     show(kind, *tile.region, std::array{Stretch{tile.offset, bytes}}, barrier_at(barrier));
     return tile;
@@ -206,7 +210,13 @@ class Copy {
 
   void load(std::uint32_t address, std::uint32_t barrier) const {
     const Place tile = show_tile(Kind::store, address, barrier);
-    std::memset(tile.data(), 0, tile_bytes_);
+    if (row_bytes_ == pitch()) std::memset(tile.data(), 0, tile_bytes_);
+    for (std::uint64_t done = 0; row_bytes_ < pitch() && done < tile_bytes_; done += kPieceBytes) {
+      const auto place =
+          static_cast<std::uint32_t>(done / row_bytes_ * pitch() + done % row_bytes_);
+      std::memset(tile.data() + (swizzled(address + place, swizzle_bytes_) - address), 0,
+                  kPieceBytes);
+    }
     for_each_piece(tile, address,
                    [](const std::uint8_t* other, std::uint8_t* near, std::size_t bytes) {
                      bytes == kPieceBytes ? std::memcpy(near, other, kPieceBytes)
@@ -232,8 +242,9 @@ class Copy {
   const BulkCopy& bulk_;
   ElementFormat element_;
   unsigned swizzle_bytes_ = kPieceBytes;
-  std::uint64_t tile_bytes_ = 0;
-  Region* other_ = nullptr;  // null if the whole box lies outside its tensor
+  std::uint64_t row_bytes_ = 0;
+  std::uint64_t tile_bytes_ = 0;  // without the gaps
+  Region* other_ = nullptr;       // null if the whole box lies outside its tensor
   std::vector<Stretch> rows_;
   std::vector<std::uint32_t> rows_in_tile_;  // where each starts, before the swizzle
 };

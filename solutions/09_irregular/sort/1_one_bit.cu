@@ -1,4 +1,5 @@
 // expect: slow
+// cause: extra-passes
 // Each pass is lab 06's filter, twice over: the keys whose bit is 0, and then the others. So every
 // key goes through memory 32 times.
 #include "supplied/scan.cuh"

@@ -5,8 +5,8 @@
 
 constexpr unsigned kThreads = 256;
 constexpr unsigned kWarps = kThreads / 32;
-constexpr unsigned kItems = 32;  // in each thread
-constexpr unsigned kBlocksOnSm = 2;
+constexpr unsigned kItems = 20;  // in each thread
+constexpr unsigned kBlocksOnSm = 4;
 constexpr unsigned kTile = kThreads * kItems;
 constexpr unsigned kDigits = 256;
 constexpr unsigned kPasses = 4;

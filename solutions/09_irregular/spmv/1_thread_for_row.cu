@@ -1,4 +1,5 @@
 // expect: slow
+// cause: imbalance
 // Each lane walks along a row of its own, so the loads are not coalesced. And the whole launch
 // waits for the one thread that has the longest row.
 constexpr int kThreads = 256;

@@ -1,4 +1,5 @@
 // expect: slow
+// cause: imbalance
 // A warp reads its row with coalesced loads. But short rows leave most lanes idle, and the launch
 // still waits for the longest row.
 constexpr int kWarps = 8;

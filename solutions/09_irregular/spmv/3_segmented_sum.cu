@@ -3,8 +3,7 @@
 // each mark hands partial sums on, so only the first and the last row of a tile need an atomic.
 constexpr int kThreads = 256;
 constexpr int kWarps = kThreads / 32;
-constexpr int kVectors = 2;  // of four elements, for each thread
-constexpr int kItems = 4 * kVectors;
+constexpr int kItems = 4;  // in each thread, as one vector, so that a warp's loads have no gaps
 constexpr int kTile = kThreads * kItems;
 constexpr int kNoRow = -1;
 
@@ -19,12 +18,12 @@ __device__ int row_of(int element, const int* row_starts, int rows) {
   return low;
 }
 
-// The matrix is read only once, so __ldcs tells the caches to keep x in preference.
+// The matrix is read only once, so __ldcg takes it past L1, which then holds x.
 __device__ void multiply_four(float* products, const int* columns, const float* values,
                               const float* x, int first, int nonzeros) {
   if (first + 4 <= nonzeros) {
-    const int4 at = __ldcs(reinterpret_cast<const int4*>(columns + first));
-    const float4 by = __ldcs(reinterpret_cast<const float4*>(values + first));
+    const int4 at = __ldcg(reinterpret_cast<const int4*>(columns + first));
+    const float4 by = __ldcg(reinterpret_cast<const float4*>(values + first));
     products[0] = by.x * x[at.x];
     products[1] = by.y * x[at.y];
     products[2] = by.z * x[at.z];
@@ -74,13 +73,9 @@ __global__ void product_kernel(const int* row_starts, const int* columns, const 
     if (threadIdx.x == 0) first_row = found;
   }
   float products[kItems];
-  int4* const own_marks = reinterpret_cast<int4*>(&row_ending_at[threadIdx.x * kItems]);
-#pragma unroll
-  for (int v = 0; v < kVectors; ++v) {
-    multiply_four(&products[4 * v], columns, values, x, start + threadIdx.x * kItems + 4 * v,
-                  nonzeros);
-    own_marks[v] = {kNoRow, kNoRow, kNoRow, kNoRow};
-  }
+  multiply_four(products, columns, values, x, start + threadIdx.x * kItems, nonzeros);
+  int4& own_marks = reinterpret_cast<int4*>(row_ending_at)[threadIdx.x];
+  own_marks = {kNoRow, kNoRow, kNoRow, kNoRow};
   __syncthreads();  // the marks are clear, and the first row is known
   for (int row = first_row + threadIdx.x; row < rows; row += kThreads) {
     const int from = row_starts[row];
@@ -90,8 +85,8 @@ __global__ void product_kernel(const int* row_starts, const int* columns, const 
   }
   __syncthreads();  // all rows are marked
 
-  alignas(16) int marks[kItems];
-  for (int v = 0; v < kVectors; ++v) reinterpret_cast<int4*>(marks)[v] = own_marks[v];
+  const int4 four = own_marks;
+  const int marks[kItems] = {four.x, four.y, four.z, four.w};
   float tail = 0;
   bool has_mark = false;
   for (int item = 0; item < kItems; ++item) {

@@ -86,9 +86,12 @@ __global__ void flash_kernel(const half* q, const half* k, const half* v, half* 
     __syncthreads();  // all warps have read the values
   }
   const float share = 1 / (total + __shfl_xor_sync(0xffffffff, total, 1));
-  if (top + row >= tokens) return;
-  for (int j = 0; j < kDepth / 2; ++j)
-    out[head + (top + row) * kDepth + 2 * j + threadIdx.x % 2] = sums[j] * share;
+  for (int j = 0; j < kDepth / 2; ++j) weights[row][2 * j + threadIdx.x % 2] = sums[j] * share;
+  __syncthreads();  // `weights` now holds the block's rows of `out`, for coalesced stores
+  for (int each = threadIdx.x / 8; each < kTile && top + each < tokens; each += kThreads / 8) {
+    reinterpret_cast<uint4*>(&out[head + (top + each) * kDepth])[threadIdx.x % 8] =
+        reinterpret_cast<const uint4*>(weights[each])[threadIdx.x % 8];
+  }
 }
 
 void flash(const half* q, const half* k, const half* v, half* out, int heads, int tokens) {

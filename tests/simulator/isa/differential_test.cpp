@@ -35,7 +35,8 @@ TEST_P(Differential, PrintsWhatTheCardPrinted) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Simulator, Differential,
-                         testing::Values("exact", "matrices", "textures", "api"), own_name);
+                         testing::Values("exact", "matrices", "textures", "api", "hopper"),
+                         own_name);
 
 TEST(DifferentialBounds, ApproximateInstructionsStayWithinTheirError) {
   const SimOutcome outcome = grader_sim({test_file("isa/differential/approximate.cu")});

@@ -7,12 +7,12 @@
 #include "supplied/hopper.cuh"
 
 constexpr int kDepth = 64;
-constexpr int kGroups = 3;  // warpgroups, each with 64 queries
+constexpr int kGroups = 1;  // warpgroups, each with 64 queries
 constexpr int kRows = 64 * kGroups;
-constexpr int kKeys = 128;  // in a tile
-constexpr int kStages = 4;
+constexpr int kKeys = 64;  // in a tile
+constexpr int kStages = 3;
 constexpr int kLag = 2;  // a stage is filled again this many rounds after its use
-constexpr int kBlocksOnSm = 1;
+constexpr int kBlocksOnSm = 4;
 constexpr float kScale = 1.442695F / 8;  // so that a score is an exponent of 2
 
 __device__ float power_of_two(float exponent) {
