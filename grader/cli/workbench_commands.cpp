@@ -57,7 +57,7 @@ void add_profile_command(CommandLine& line) {
   command.add_option("-D", options.program.sources.definitions, "Define a macro for a program")
       ->allow_extra_args(false);
   command.add_option("--timeline", options.timeline,
-                     "Also write a program's modelled timeline, for Perfetto");
+                     "Also write the modelled timeline, for Perfetto");
   command.add_flag("--full", options.is_full, "Show every kernel, and all the machine code");
   command.add_flag("--machine-code", options.shows_machine_code,
                    "First list the machine code in its own order");

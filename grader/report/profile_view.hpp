@@ -42,7 +42,7 @@ struct ProfileView {
   std::vector<ProfiledKernel> kernels{};  // the user's first, and each side's longest first
   std::vector<ProfiledFile> files{};
   Explanation explanation{};
-  Timeline timeline{};                            // of a whole program
+  Timeline timeline{};  // of a program, or of a call with transfers or many launches
   std::vector<ListedInstruction> instructions{};  // of the user's kernels, in the order of the code
 
   void add_kernels(const std::vector<sim::LaunchProfile>& launches, bool is_reference);

@@ -10,11 +10,13 @@
 #include "grader/report/output_file.hpp"
 #include "grader/report/profile_text.hpp"
 #include "grader/report/terminal.hpp"
+#include "grader/study/call_places.hpp"
 #include "grader/study/last_profile.hpp"
 #include "grader/study/simulate.hpp"
 #include "grader/study/size_choice.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/user_text.hpp"
+#include "simulator/model/call_time.hpp"
 
 namespace warplab {
 namespace {
@@ -103,6 +105,11 @@ int profile_exercise(const Selection& selection, const ExperimentOptions& option
                    .reference_microseconds = timing.reference,
                    .remarks = judgement.notes,
                    .explanation = explanation_of(result)};
+  CallPlaces places(judgement.library, request.sandbox);
+  for (const sim::TimelineEntry& entry : profiles.yours.timeline)
+    view.timeline.entries.push_back(places.with_place(entry));
+  view.timeline.is_cut = profiles.yours.timeline.size() == sim::kMostKeptEntries;
+  if (!options.timeline.empty()) write_file(options.timeline, render_trace_events(view.timeline));
   view.add_kernels(profiles.yours, false);
   view.add_kernels(profiles.reference, true);
   view.add_instructions(list_instructions(judgement.library, request.sandbox));
@@ -124,7 +131,7 @@ void ExperimentOptions::check(const Selection& selection) const {
           "{} is no option of this command, and an exercise takes no flags of nvcc's. See --help.",
           program.sources.flags[0]));
     if (!program.arguments.empty() || !program.sources.include_folders.empty() ||
-        !program.sources.definitions.empty() || !program.checks.empty() || !timeline.empty() ||
+        !program.sources.definitions.empty() || !program.checks.empty() ||
         !program.sources.files.empty())
       throw UsageError(
           "that option is for a whole program, and this is an exercise. Leave it out.");

@@ -8,6 +8,7 @@
 
 #include "grader/grading/exit_status.hpp"
 #include "grader/report/model_wording.hpp"
+#include "grader/study/call_places.hpp"
 #include "harness/compile/disassembly.hpp"
 #include "harness/compile/host_lines.hpp"
 #include "harness/compile/user_compiler.hpp"
@@ -69,18 +70,8 @@ class ReportReader {
       if (entry.at("has_several_threads"))
         gaps += " The host's threads share one clock, so their waits add up.";
     }
-    if (entry.contains("timed")) {
-      const sim::TimelineEntry timed = entry["timed"];
-      if (!places_.contains(timed.call)) {
-        Finding place{.call = timed.call};
-        find_host_lines(place, program_);
-        places_[timed.call] =
-            place.line == 0
-                ? ""
-                : fmt::format("{}:{}", fs::path(place.file).filename().string(), place.line);
-      }
-      run_.timeline.entries.push_back({timed, places_[timed.call]});
-    }
+    if (entry.contains("timed"))
+      run_.timeline.entries.push_back(places_.with_place(entry["timed"]));
     for (const auto& [key, list] :
          {std::pair("finding", &run_.findings), {"warning", &run_.warnings}}) {
       if (!entry.contains(key)) continue;
@@ -99,7 +90,7 @@ class ReportReader {
   fs::path program_;
   const ProgramOptions& options_;
   ProgramRun& run_;
-  std::map<std::vector<std::uint64_t>, std::string> places_;  // by call stack
+  CallPlaces places_{program_};
 };
 
 Command command_for(const fs::path& program, const ProgramOptions& options, const sim::Card& card,

@@ -273,8 +273,7 @@ class SimulatedDevice final : public Device {
   sim::Settings& settings_ = runtime_.simulator.settings;
   sim::Memory& memory_ = runtime_.simulator.memory;
   std::vector<Held> held_;
-  HostArrays& host_arrays_ =
-      *new HostArrays;  // never freed, since the runtime may have ended by then
+  HostArrays host_arrays_;
   RunOptions options_;
   GiveUp give_up_;
   DeviceRun run_;

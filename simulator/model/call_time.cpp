@@ -3,9 +3,8 @@
 namespace warplab::sim {
 namespace {
 
-// A timeline is kept from this many commands on, and is cut after so many entries.
+// A call without transfers keeps its timeline only from this many commands on.
 constexpr double kManyCommands = 16;
-constexpr std::size_t kMostKeptEntries = 400;
 
 }  // namespace
 
@@ -40,11 +39,13 @@ void time_call(Profile& profile, const Card& card, std::vector<TimelineEntry> ti
   const double busy = any.nanoseconds();
   const double idle = end - start - busy;
   const double idle_for_launches = std::clamp(queuing - start - busy, 0.0, std::max(idle, 0.0));
+  // Overlap gains nothing while the host takes longer to queue the work than any engine to do it.
+  const double busiest = std::ranges::max(by_engine, {}, &BusyTime::nanoseconds).nanoseconds();
+  const double overlapped = std::clamp(queuing - start, busiest, std::max(busy, busiest));
   profile.microseconds = (end - start + card.first_launch_ns - card.further_launch_ns) / 1e3;
-  profile.launch_microseconds = idle_for_launches / 1e3;
+  profile.launch_microseconds = (idle_for_launches + overlapped - busiest) / 1e3;
   profile.host_microseconds = profile.host_calls > 0 ? (idle - idle_for_launches) / 1e3 : 0;
-  profile.overlap_microseconds =
-      (busy - std::ranges::max(by_engine, {}, &BusyTime::nanoseconds).nanoseconds()) / 1e3;
+  profile.overlap_microseconds = (busy - overlapped) / 1e3;
   if (profile.transfers == 0 && profile.commands < kManyCommands) return;
   std::ranges::stable_sort(timeline, {}, &TimelineEntry::start_ns);
   timeline.resize(std::min(timeline.size(), kMostKeptEntries));

@@ -5,6 +5,9 @@
 
 namespace warplab::sim {
 
+// A profile's timeline is cut after this many entries.
+inline constexpr std::size_t kMostKeptEntries = 400;
+
 // On a GPU, a call is made while a kernel still empties the L2 cache, and is timed from that
 // kernel's end. So the host has this head start.
 double head_start_ns(const Card& card);

@@ -160,7 +160,7 @@ TEST(Docs, SampleOutputIsWhatTheGraderPrints) {
 
 TEST(Docs, EachLessonNamesItsSizesAndHasACommandForEachPrediction) {
   for (const Lab& lab : load_course(installation().course)) {
-    if (lab.number > 7) continue;  // an instructor's own
+    if (lab.number > 10) continue;  // an instructor's own
     const std::string lesson = read_file(lab.exercises.front().lab_folder / "README.md");
     for (const Exercise& exercise : lab.exercises) {
       for (const Size& size : graded_sizes(exercise)) {

@@ -15,7 +15,7 @@ namespace {
 std::string labs_chosen_by(const Selection& selection) {
   std::string labs;
   for (const Exercise& exercise : select_exercises(load_course(installation().course), selection)) {
-    if (exercise.lab <= "lab07" && !labs.ends_with(exercise.lab.back()))
+    if (exercise.lab <= "lab10" && !labs.ends_with(exercise.lab.back()))
       labs += exercise.lab.back();
   }
   return labs;
@@ -23,7 +23,7 @@ std::string labs_chosen_by(const Selection& selection) {
 
 TEST(Electives, CountOnlyWhenTheyAreAskedFor) {
   EXPECT_EQ(labs_chosen_by({}), "1234");
-  EXPECT_EQ(labs_chosen_by({.includes_electives = true}), "1234567");
+  EXPECT_EQ(labs_chosen_by({.includes_electives = true}), "1234567890");
   EXPECT_EQ(labs_chosen_by({.labs = {5, 1}}), "15");
   EXPECT_EQ(labs_chosen_by({.exercise = "scan"}), "6");
   EXPECT_THROW(labs_chosen_by({.labs = {1, 98}}), UsageError);
@@ -42,12 +42,12 @@ TEST(Electives, AreTestedOnlyWhenCtestIsGivenALabelOrAName) {
 TEST(Electives, GiveWayToAnInstructorsOwnLabWithTheirNumber) {
   const TemporaryFolder course;
   fs::create_directories(course.path() / "labs");
-  for (const auto& [from, to] : {std::pair("labs/05_memory", "labs/05_memory"),
-                                 {"examples/new_lab/labs/99_scaling", "labs/05_scaling"}})
+  for (const auto& [from, to] : {std::pair("labs/10_attention", "labs/10_attention"),
+                                 {"examples/new_lab/labs/99_scaling", "labs/10_scaling"}})
     fs::copy(installation().course / from, course.path() / to, fs::copy_options::recursive);
   const std::vector<Lab> labs = load_course(course.path());
   ASSERT_EQ(labs.size(), 1U);
-  EXPECT_EQ(labs[0].exercises.at(0).id(), "lab05/scale");
+  EXPECT_EQ(labs[0].exercises.at(0).id(), "lab10/scale");
 }
 
 TEST(Electives, OneWrongCellOfALargeProductIsFoundAnywhere) {
