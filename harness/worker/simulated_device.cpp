@@ -129,11 +129,11 @@ class SimulatedDevice final : public Device {
   // The clock stands still in the call's own host code, so that no time of this machine enters a
   // grade.
   void make_call(const std::function<void()>& call) {
-    std::vector<sim::TimelineEntry> timeline;
+    timeline_.clear();
     if (settings_.counts)
       runtime_.queues.on_timed = [&](sim::TimelineEntry entry) {
         entry.call = runtime_.within_program(entry.call);
-        if (is_in_call_ || entry.engine != sim::Engine::host) timeline.push_back(std::move(entry));
+        if (is_in_call_ || entry.engine != sim::Engine::host) timeline_.push_back(std::move(entry));
       };
     sim::host_clock::stop();
     runtime_.queues.restart_clock(sim::head_start_ns(settings_.card));
@@ -148,7 +148,7 @@ class SimulatedDevice final : public Device {
     cudaGetLastError();
     sim::host_clock::resume();
     runtime_.queues.on_timed = nullptr;
-    if (settings_.counts) time_call(run_.profile, settings_.card, std::move(timeline), returned_ns);
+    if (settings_.counts) time_call(run_.profile, settings_.card, timeline_, returned_ns);
   }
 
   void open_host_arrays(bool is_open) const {
@@ -259,6 +259,12 @@ class SimulatedDevice final : public Device {
 
   void stop(Stop why) {
     run_.stop = why;
+    if (why == Stop::budget && settings_.counts) {
+      // The launch that was cut short is in the profile, but not on the timeline.
+      const double of_launches = run_.profile.microseconds;
+      time_call(run_.profile, settings_.card, timeline_, sim::host_clock::now());
+      run_.profile.microseconds = std::max(run_.profile.microseconds, of_launches);
+    }
     give_up_(take_run());
   }
 
@@ -274,6 +280,7 @@ class SimulatedDevice final : public Device {
   sim::Memory& memory_ = runtime_.simulator.memory;
   std::vector<Held> held_;
   HostArrays host_arrays_;
+  std::vector<sim::TimelineEntry> timeline_;  // of the call
   RunOptions options_;
   GiveUp give_up_;
   DeviceRun run_;

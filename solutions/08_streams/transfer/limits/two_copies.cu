@@ -1,10 +1,10 @@
-// Only the copy in and the copy out, through an array that is allocated before any timed call.
+// Only the copy in and the copy out, through one array.
 #include "supplied/given.cuh"
 
 void transfer(const unsigned* in, unsigned* out, int n, int /*steps*/) {
-  constexpr size_t kMostBytes = 32 << 20;
-  static unsigned* rod = nullptr;
-  if (rod == nullptr) CHECK(cudaMalloc(&rod, kMostBytes));
+  unsigned* rod = nullptr;
+  CHECK(cudaMalloc(&rod, n * sizeof(unsigned)));
   CHECK(cudaMemcpy(rod, in, n * sizeof(unsigned), cudaMemcpyHostToDevice));
   CHECK(cudaMemcpy(out, rod, n * sizeof(unsigned), cudaMemcpyDeviceToHost));
+  CHECK(cudaFree(rod));
 }
