@@ -19,10 +19,10 @@ __global__ void copy_tile(const int* in, int* out) {
   }
   __syncthreads();
   for (unsigned has_ended = 0; !has_ended;) {
-    asm volatile(  // <-
+    asm volatile(
         "{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], 0; selp.u32 %0, 1, 0, p; }"
         : "=r"(has_ended)
-        : "r"(object)
+        : "r"(object)  // <-
         : "memory");
   }
   out[threadIdx.x] = tile[threadIdx.x];
