@@ -189,8 +189,9 @@ void ProfileView::add_kernels(const std::vector<sim::LaunchProfile>& launches, b
              other.longest.block_threads == launch.block_threads;
     });
     if (same == side.end()) same = side.insert(same, {launch, 0, 0, is_reference});
-    if (launch.microseconds > same->longest.microseconds) same->longest = launch;
-    ++same->launches;
+    if (launch.count == 1 && launch.microseconds > same->longest.microseconds)
+      same->longest = launch;
+    same->launches += launch.count;
     same->microseconds += launch.microseconds;
   }
   std::ranges::stable_sort(side, std::greater(), &ProfiledKernel::microseconds);

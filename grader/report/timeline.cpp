@@ -86,7 +86,7 @@ std::string TimelineView::describe() const {
   }
   return fmt::format(
       "The GPU's work spans {}{}. Pieces of it overlap for {}, and the GPU is idle for {}.",
-      in_words(end_ns - start_ns), is_cut ? ", until the timeline was full" : "",
+      in_words(end_ns - start_ns), is_cut ? ", and later work is not drawn" : "",
       in_words(time_with[2]), in_words(time_with[0]));
 }
 

@@ -60,7 +60,12 @@ void add_excess_bytes(std::vector<Advice>& all, const CallTotals& call,
 
 }  // namespace
 
-std::vector<Advice> advise(const CallTotals& call) { return ranked(tried_causes(call), call); }
+std::vector<Advice> advise(const CallTotals& call) {
+  // A kernel must follow its copy, so only a reference shows how much could overlap.
+  std::vector<Advice> all = tried_causes(call);
+  std::erase_if(all, [](const Advice& advice) { return advice.cause == Cause::no_overlap; });
+  return ranked(std::move(all), call);
+}
 
 std::vector<Advice> advise(const CallTotals& call, const CallTotals& reference) {
   // The causes are ranked by what they cost beyond what they cost the reference. If the reference

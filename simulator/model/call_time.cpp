@@ -31,7 +31,7 @@ void time_call(Profile& profile, const Card& card, std::vector<TimelineEntry> ti
     } else if (entry.obstacle != Obstacle::none) {
       ++profile.host_calls;
     } else {
-      profile.commands += length >= card.launch_call_ns ? 1 : 0;
+      ++profile.commands;
       queuing +=
           std::min(length, card.launch_call_ns);  // a longer one has waited for room in a queue
     }

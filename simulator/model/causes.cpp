@@ -214,9 +214,10 @@ constexpr auto kRows = std::to_array<CauseRow>({
      "end."},
     {Cause::many_launches, nullptr,
      [](Call call, Gpu) {
-       return fmt::format("the host makes {} launches and copies one by one", count(call.commands));
+       return fmt::format("the host makes {} calls of the runtime", count(call.commands));
      },
-     "Each takes the host some microseconds, and the GPU finishes a short one before the next "
+     "A launch or a copy takes the host some microseconds, and the GPU finishes a short one before "
+     "the next "
      "arrives.",
      "do more in each launch, or record the launches once in a graph and replay it."},
     {Cause::extra_passes, nullptr,
@@ -245,7 +246,8 @@ constexpr auto kRows = std::to_array<CauseRow>({
      },
      "Loads that start together share one wait, but here a load starts only when the one before "
      "has arrived.",
-     "start several loads before you use the first: give the loop a fixed length, and unroll it."},
+     "start several loads before you use the first: let the loop count from 0 to a constant, and "
+     "unroll it."},
     {Cause::loop_overhead, take_away_loop_overhead, describe_instructions,
      "Many of them only count a loop's rounds, or work out what each round needs.",
      "give the loop bounds that the compiler knows, so that it can unroll it."},

@@ -11,6 +11,7 @@ constexpr std::size_t kMostListedLaunches = 64;
 }  // namespace
 
 void LaunchProfile::add(const LaunchProfile& other) {
+  count += other.count;
   microseconds += other.microseconds;
   counters.add(other.counters);
   stalls.add(other.stalls);

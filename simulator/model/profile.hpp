@@ -51,6 +51,7 @@ struct BusyShares {
 
 struct LaunchProfile {
   std::string kernel{};
+  unsigned count = 1;  // of the launches that add() has joined in it
   double blocks = 0;
   double block_threads = 0;
   double resident_blocks = 0;      // that the card could hold
@@ -91,7 +92,7 @@ struct Profile {
   Sketch sketch{};                   // of the longest launch
   double host_calls = 0;             // that wait for the GPU, allocate or free
   double host_microseconds = 0;      // of the time, for which the GPU idles during those
-  double commands = 0;               // launches, copies and the like that the host makes one by one
+  double commands = 0;               // the host's other calls, such as launches and copies
   double launch_microseconds = 0;    // for which the GPU idles while the host makes those
   double transfers = 0;              // copies between the host and the GPU
   double transfer_microseconds = 0;  // that their bytes take in all

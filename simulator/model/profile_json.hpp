@@ -53,7 +53,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(
     LaunchProfile, kernel, blocks, block_threads, resident_blocks, counters, lines, first_blocks,
     microseconds, start_microseconds, atomic_microseconds, idle_warp_share, idle_card_share,
     longest_block, is_cut_short, is_from_machine_code, busy, bound, error, l1_hit_rate, l2_hit_rate,
-    dram_bytes, registers, shared_bytes, achieved_occupancy, waits_for_loads, stalls, savings)
+    dram_bytes, registers, shared_bytes, achieved_occupancy, waits_for_loads, stalls, savings,
+    count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaneRun, working, instructions, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarpTrace, warp, lanes, runs, is_cut_short)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessSample, array, line, is_load, bytes, wavefronts, lanes,

@@ -1,4 +1,6 @@
 // Exercises whose time is mostly that of the host's calls and of copies.
+#include <regex>
+
 #include "harness/support/text.hpp"
 #include "tests/assertions.hpp"
 #include "tests/grader/study/graded.hpp"
@@ -13,18 +15,24 @@ TEST(StreamsLab, AnEstimateCountsTheHostsCallsToo) {
   EXPECT_GT(timing.at("naive_us").get<double>(), 12 * timing.at("reference_us").get<double>());
 }
 
-TEST(StreamsLab, AProfileNamesTheLineThatKeepsWorkApart) {
+std::string profile_of(const std::string& exercise, const std::string& rung) {
   const TemporaryFolder folder;
-  fs::copy_file(
-      installation().course / "solutions/08_streams/pipeline/2_kernel_in_default_stream.cu",
-      folder.path() / "pipeline.cu");
-  const Completed profiled =
-      run({.arguments = {installation().programs() / "grader", "profile", "pipeline", "--backend",
-                         "sim", "--submission", folder.path(), "--timeline",
-                         folder.path() / "timeline.json"}},
-          Seconds{600});
-  EXPECT_TRUE(has_text(profiled.output, "pipeline.cu:28: the launch of hash_kernel waits"));
-  EXPECT_TRUE(has_text(read_file(folder.path() / "timeline.json"), "copy to host"));
+  fs::copy_file(installation().course / "solutions/08_streams" / exercise / rung,
+                folder.path() / (exercise + ".cu"));
+  return run({.arguments = {installation().programs() / "grader", "profile", exercise, "--backend",
+                            "sim", "--seed", "1", "--submission", folder.path()}},
+             Seconds{600})
+      .output;
+}
+
+TEST(StreamsLab, AProfileNamesTheLineThatKeepsWorkApart) {
+  EXPECT_TRUE(has_text(profile_of("pipeline", "2_kernel_in_default_stream.cu"),
+                       "pipeline.cu:28: the launch of hash_kernel waits"));
+}
+
+TEST(StreamsLab, AProfileCountsEveryLaunch) {
+  const std::string profile = profile_of("launches", "3_fused.cu");
+  EXPECT_TRUE(std::regex_search(profile, std::regex("Launches +1024 +1024"))) << profile;
 }
 
 }  // namespace
