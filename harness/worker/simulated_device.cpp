@@ -75,6 +75,7 @@ class SimulatedDevice final : public Device {
         });
     if (!fits_last_job) allocate(on_device);
     std::vector<std::uint8_t*> addresses;
+    addresses.reserve(buffers.size());
     auto held = held_.begin();
     for (const Buffer& buffer : buffers)
       addresses.push_back(buffer.place == Place::device ? prepare_on_device(*held++->region, buffer)

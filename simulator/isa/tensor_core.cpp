@@ -82,8 +82,9 @@ void decode_values(Matrix& matrix) {
 // Towards zero, unless it is past the largest float.
 u32 truncated_to_float(double sum) {
   const auto nearest = static_cast<float>(sum);
-  const bool has_grown = (std::abs(double{nearest}) > std::abs(sum)) & (std::abs(sum) < 0x1p128);
-  return nearest != nearest ? kFloat.sign() - 1 : std::bit_cast<u32>(nearest) - (has_grown ? 1 : 0);
+  // With no branch, so that a loop over the sums is vectorised.
+  const u32 growth = u32{std::abs(double{nearest}) > std::abs(sum)} & u32{std::abs(sum) < 0x1p128};
+  return nearest != nearest ? kFloat.sign() - 1 : std::bit_cast<u32>(nearest) - growth;
 }
 
 void encode_values(Matrix& sums, const MatrixProduct& product) {

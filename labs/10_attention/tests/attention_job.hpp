@@ -23,7 +23,7 @@ struct AttentionForm {
 
 template <class T>
 std::vector<float> rows_as_floats(const Values<T>& values, std::size_t first, std::size_t rows) {
-  const std::vector<T> elements = values.slice(first * kDepth, rows * kDepth);
+  std::vector<T> elements = values.slice(first * kDepth, rows * kDepth);
   if constexpr (std::is_same_v<T, float>) {
     return elements;
   } else {
