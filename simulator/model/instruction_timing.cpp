@@ -83,7 +83,8 @@ Action action_of(const MachineInstruction& instruction) {
     return loads ? Action::bulk_load : Action::bulk_store;
   }
   if (opcode == "WARPGROUP" && instruction.has("DEPBAR")) return Action::await_products;
-  if (opcode == "SYNCS" && !instruction.has("EXCH"))
+  // EXCH sets a barrier object up, and A0T1 only announces the ARRIVES that follows.
+  if (opcode == "SYNCS" && !instruction.has("EXCH") && !instruction.has("A0T1"))
     return instruction.has("PHASECHK") ? Action::await_phase : Action::signal;
   if (instruction.has_thread_count)
     return instruction.has("ARV") ? Action::signal : Action::await_phase;

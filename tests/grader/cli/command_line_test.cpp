@@ -38,7 +38,7 @@ TEST_F(CommandLine, ExitsWithTwoOnWrongUsage) {
   expect_exit(2, "--labs", grader({"--labs"}));
   expect_exit(2, "There are: lab01/add, ", grader({"--lab", "99"}));
   expect_exit(2, "no such lab or exercise", grader({"--lab", "1", "--exercise", "sum"}));
-  expect_exit(2, "no such lab or exercise", grader({"verify", "--lab", "08"}));
+  expect_exit(2, "no such lab or exercise", grader({"verify", "--lab", "098"}));
   expect_exit(2, "expected a whole number", grader({"--lab", "three"}));
   expect_exit(2, "expected a whole number", grader({"--seed=-1"}));
   expect_exit(2, "--backend", grader({"--backend", "cpu"}));

@@ -32,14 +32,17 @@ TEST_F(Advice, HasItsWordAMarkedLineAndAboutTheMeasuredGain) {
   }
 }
 
+// Each of the four calls takes 64 us. The first one overlaps the emptying of L2 that precedes the
+// timer.
 TEST_F(Advice, AnAllocationInsideASolutionCostsWhatItCosts) {
-  const Graded graded = grade_add(std::string("void* spare;\ncudaMalloc(&spare, 4 << 20);\n") +
-                                  kLaunch + "cudaFree(spare);");
+  const Graded graded = grade_add(
+      std::string("void *one, *two;\ncudaMalloc(&one, 4 << 20); cudaMalloc(&two, 4 << 20);\n") +
+      kLaunch + "cudaFree(one); cudaFree(two);");
   EXPECT_EQ(graded.only().at("status"), "slow");
   const nlohmann::json why = graded.only().at("explanation");
   EXPECT_EQ(why.at("cause"), "host-calls");
   EXPECT_EQ(why.at("line"), 11);
-  EXPECT_NEAR(why.at("saves_us").get<double>(), 135, 10);
+  EXPECT_NEAR(why.at("saves_us").get<double>(), 3 * 64, 10);
 }
 
 TEST(WithoutNvdisasm, CorrectnessIsGradedAndSpeedIsNot) {
