@@ -133,11 +133,11 @@ CASE(dynamic_arrays_take_turns, silent) {
   return out.read()[5] == 5;
 }
 
-__global__ void cluster_rank(unsigned* out) {
-  asm("mov.u32 %0, %%cluster_ctarank;" : "=r"(*out));  // <- cluster_register
+__global__ void performance_counter(unsigned* out) {
+  asm("mov.u32 %0, %%pm0;" : "=r"(*out));  // <- unknown_register
 }
-CASE(cluster_register, unsupported) {
+CASE(unknown_register, unsupported) {
   const DeviceArray<unsigned> out({0});
-  cluster_rank<<<1, 32>>>(out.data());
+  performance_counter<<<1, 32>>>(out.data());
   return true;
 }
