@@ -17,8 +17,9 @@ inline constexpr std::array<std::string_view, 3> kCheckNames{"none", "some", "al
 
 struct Settings {
   Checks checks = Checks::all;
-  bool counts = false;  // and models the time
-  unsigned cores = 1;   // of the host; no result depends on it
+  bool screens_races = true;  // no result depends on it; the tests hold that
+  bool counts = false;        // and models the time
+  unsigned cores = 1;         // of the host; no result depends on it
 
   // See Schedule.
   std::uint64_t hang_instructions = 100'000'000;

@@ -58,6 +58,11 @@ const CodeMap& Simulator::code_of(const Launch& launch) {
   return code_maps_.try_emplace(&launch.kernel, launch.program, launch.kernel, code).first->second;
 }
 
+bool Simulator::is_screened(const Launch& launch) const {
+  return settings.checks == Checks::all && settings.screens_races && !settings.estimates &&
+         launch.kernel.can_be_undone && watcher == nullptr;
+}
+
 Schedule Simulator::schedule_for(const Launch& launch) const {
   Schedule schedule{std::max(settings.cores, 1U),
                     std::max(settings.hang_instructions,
@@ -73,10 +78,10 @@ Schedule Simulator::schedule_for(const Launch& launch) const {
       for (unsigned rank = 0; rank < size; ++rank) schedule.pinned.push_back(cluster * size + rank);
     }
   }
-  // An estimate keeps its counts when it is cut short, and what orders one block after another is
-  // one record for them all.
+  // An estimate keeps its counts when it is cut short. A finding needs a run on one core, so a
+  // launch that cannot be run again takes one from the start.
   if (settings.estimates || launch.grid.count() == 1 || watcher != nullptr ||
-      (settings.checks == Checks::all && launch.kernel.communicates))
+      (settings.checks == Checks::all && !is_screened(launch)))
     schedule.cores = 1;
   if (on_progress)
     schedule.on_progress = [&](std::uint64_t started) { on_progress(launch, started); };
@@ -111,12 +116,15 @@ Outcome Simulator::launch(const Kernel& kernel, const Shape& shape, const void* 
                       {kernel.module->program, *kernel.function, shape.dynamic_shared_bytes}};
   Schedule schedule = schedule_for(launch);
   Outcome outcome;
-  try {
-    outcome = run(launch, schedule, also);
-  } catch (const NeedsOneCore&) {
-    checkers_.undo_launch();
-    schedule.cores = 1;
-    outcome = run(launch, schedule, also);
+  while (true) {
+    if (is_screened(launch) && checkers_.needs_one_core(launch)) schedule.cores = 1;
+    try {
+      outcome = run(launch, schedule, also);
+      break;
+    } catch (const NeedsRerun& rerun) {
+      checkers_.undo_run();
+      if (rerun.needs_one_core) schedule.cores = 1;
+    }
   }
   if (outcome.profile) {
     outcome.profile->registers = kernel.registers;
@@ -140,7 +148,8 @@ Outcome Simulator::run(const Launch& launch, const Schedule& schedule, Observer*
   }
   if (checks != Checks::all) checkers_.assume_global_memory_written();
   if (checks != Checks::none) {
-    checkers_.start_launch(launch, {slots_of(launch, schedule), schedule.pinned, is_concurrent});
+    checkers_.start_run(
+        launch, {slots_of(launch, schedule), schedule.pinned, is_screened(launch), is_concurrent});
     observers.push_back(&checkers_);
   }
   if (settings.records_coverage) {

@@ -86,6 +86,7 @@ class Simulator {
   std::function<void(const Launch& launch, std::uint64_t started)> on_progress;
 
  private:
+  bool is_screened(const Launch& launch) const;
   Schedule schedule_for(const Launch& launch) const;
   Outcome run(const Launch& launch, const Schedule& schedule, Observer* also);
   const CodeMap& code_of(const Launch& launch);
@@ -97,7 +98,7 @@ class Simulator {
   std::optional<LaunchModel> model_;  // made for the card at the first launch that is counted
   Region& parameters_;
   Region* grid_workspace_ = nullptr;
-  Checkers checkers_;
+  Checkers checkers_{memory};
 };
 
 }  // namespace warplab::sim

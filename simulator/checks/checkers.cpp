@@ -39,14 +39,22 @@ std::vector<std::uint64_t> sample_to_check(std::uint64_t blocks) {
   return sample;
 }
 
-void Checkers::start_launch(const Launch& launch, Scope scope) {
+bool Checkers::needs_one_core(const Launch& launch) const {
+  return screen_.suspects_global_memory() ||
+         (launch.kernel.communicates && screen_.suspects_shared_memory(launch));
+}
+
+void Checkers::start_run(const Launch& launch, Scope scope) {
   scope_ = std::move(scope);
   scope_.blocks_communicate = launch.kernel.communicates;
   scope_.cluster_size = launch.cluster_size();
   suspicions_ = suspect_masks(launch);
   // A block outside the sample may be the link that orders two inside it.
   sees_all_hand_overs_ = scope_.sample.empty() || !launch.kernel.communicates;
+  needs_race_checker_ = !scope_.is_screened || screen_.suspects_global_memory() ||
+                        screen_.suspects_shared_memory(launch);
   allowances_.resize(scope_.slots);
+  if (scope_.is_screened) screen_.start_run(launch);
   barriers_.start_launch();
   races_.start_launch();
   locks_.start_launch();
@@ -57,7 +65,13 @@ void Checkers::start_launch(const Launch& launch, Scope scope) {
 }
 
 std::vector<Finding> Checkers::finish_launch() {
+  if (screen_.finish_run()) throw NeedsRerun{};
+  screen_.finish_launch();
   journal_.forget();
+  return take_findings();
+}
+
+std::vector<Finding> Checkers::take_findings() {
   std::vector<Finding> findings = std::move(suspicions_);
   barriers_.finish_launch(findings);
   races_.finish_launch(findings);
@@ -69,9 +83,10 @@ std::vector<Finding> Checkers::finish_launch() {
   return findings;
 }
 
-void Checkers::undo_launch() {
+void Checkers::undo_run() {
+  screen_.finish_run();
   journal_.undo();
-  finish_launch();
+  take_findings();
 }
 
 bool Checkers::on_block_start(Block& block) {
@@ -83,7 +98,8 @@ bool Checkers::on_block_start(Block& block) {
   }
   block.is_checked = true;
   barriers_.on_block_start(block);
-  races_.on_block_start(block);
+  if (scope_.is_screened) screen_.on_block_start(block);
+  if (needs_race_checker_) races_.on_block_start(block);
   products_.on_block_start(block);
   overlaps_.on_block_start(block);
   undefined_.on_block_start(block);
@@ -91,6 +107,8 @@ bool Checkers::on_block_start(Block& block) {
 }
 
 void Checkers::on_block_end(const Block& block) {
+  if (scope_.is_screened) screen_.on_block_end(block);
+  if (!needs_race_checker_) return;
   races_.on_block_end(block);
   clusters_.on_block_end(block, follows(block));
   if (!follows(block)) return locks_.forget(block);
@@ -108,20 +126,49 @@ void Checkers::on_instruction(const BatchStep& step) {
     undefined_.on_instruction(step.of_warp(warp));
 }
 
+bool Checkers::needs_single_steps(const BatchAccess& load) {
+  return follows(load.step.block()) && !undefined_.reads_only_written(load);
+}
+
+void Checkers::check_for_races(const BatchAccess& access) {
+  const BatchStep& step = access.step;
+  Region& region = access.region;
+  const bool is_shared = region.space == Space::shared;
+  if (is_shared) {
+    for (const unsigned warp : BitsOf{region.rank == step.block().rank ? 0 : step.warps})
+      clusters_.on_access(step.of_warp(warp), step.masks[warp], region);
+  } else if (region.space != Space::global || !sees_all_hand_overs_) {
+    return;
+  }
+  const bool is_cleared = scope_.is_screened && !(is_shared ? screen_.was_suspected(region)
+                                                            : screen_.has_suspected_pages(region));
+  // The pieces of an asynchronous copy's instructions also concern other regions.
+  if (is_cleared || (!step.op->is_piece && races_.is_done_with(region, *step.block().launch)))
+    return races_.on_cleared_access(access);
+  for (const unsigned warp : BitsOf{step.warps}) {
+    const Access of_warp(access, warp);
+    Mask checked = of_warp.mask;
+    for (const unsigned lane : BitsOf{scope_.is_screened && !is_shared ? checked : 0}) {
+      if (!screen_.was_suspected(region, of_warp.offsets[lane])) checked &= ~lane_bit(lane);
+    }
+    races_.on_access(of_warp, checked);
+  }
+}
+
 void Checkers::on_access(const BatchAccess& access) {
   if (!follows(access.step.block())) return;
   const bool is_global = access.region.space == Space::global;
-  for (const unsigned warp : BitsOf{access.step.warps}) {
-    const Access of_warp(access, warp);
-    if (is_global && scope_.is_concurrent && access.step.op->kind != Kind::load)
-      journal_.keep(of_warp, undefined_.marks_of(access.region));
-    if (access.region.space == Space::shared)
-      clusters_.on_access(of_warp.step, of_warp.mask, access.region);
-    if (!is_global || sees_all_hand_overs_) races_.on_access(of_warp);
-    locks_.on_access(of_warp);
-    overlaps_.on_access(of_warp);
-    undefined_.on_access(of_warp);
+  if (scope_.is_screened) {
+    if (is_global && access.step.op->kind != Kind::load)
+      journal_.keep(access, undefined_.written_bits_of(access.region));
+    screen_.on_access(access);
   }
+  if (needs_race_checker_) {
+    check_for_races(access);
+    locks_.on_access(access);
+  }
+  overlaps_.on_access(access);
+  undefined_.on_access(access);
   const bool is_scattered = is_global && access.pattern.shape == AddressPattern::Shape::scattered;
   if (!scope_.sample.empty())
     charge(access.step.block(), is_scattered ? access.step.threads : lane_count(access.step.warps));
@@ -131,16 +178,24 @@ void Checkers::on_bulk_access(const BulkAccess& access) {
   Block& block = *access.step.warp->block;
   if (!follows(block)) return;
   const bool is_shared = access.region.space == Space::shared;
-  if (!is_shared && scope_.is_concurrent && access.kind != Kind::load)
-    journal_.keep(access, undefined_.marks_of(access.region));
+  if (scope_.is_screened) {
+    if (!is_shared && access.kind != Kind::load)
+      journal_.keep(access, undefined_.written_bits_of(access.region));
+    screen_.on_bulk_access(access);
+  }
   if (is_shared) clusters_.on_access(access.step, lane_bit(access.lane), access.region);
-  if (is_shared || sees_all_hand_overs_) races_.on_bulk_access(access);
+  if (is_shared ||
+      (scope_.is_screened ? screen_.has_suspected_pages(access.region) : sees_all_hand_overs_))
+    races_.on_bulk_access(access);
   undefined_.on_bulk_access(access);
   if (!scope_.sample.empty()) charge(block, 1 + access.bytes() / kBytesOfBulkAccess);
 }
 
 void Checkers::on_atomic_done(const BatchAccess& access) {
-  if (!follows(access.step.block())) return;
+  const Op& op = *access.step.op;
+  if (!follows(access.step.block()) || !needs_race_checker_ ||
+      (!op.is_exchange && !op.is_compare_and_swap))
+    return;
   for (const unsigned warp : BitsOf{access.step.warps}) locks_.on_atomic_done(Access(access, warp));
 }
 
@@ -158,7 +213,8 @@ void Checkers::on_exchange(const Exchange& exchange) {
 }
 
 void Checkers::on_fence(const BatchStep& step) {
-  if (!follows(step.block())) return;
+  if (scope_.is_screened) screen_.on_fence(step);
+  if (!follows(step.block()) || !needs_race_checker_) return;
   for (const unsigned warp : BitsOf{step.warps}) {
     races_.on_fence(step.of_warp(warp));
     if (step.op->async == Async::none) locks_.on_fence(step.of_warp(warp));
@@ -166,12 +222,15 @@ void Checkers::on_fence(const BatchStep& step) {
 }
 
 void Checkers::on_warp_sync(const Warp& warp, Mask lanes) {
-  if (follows(*warp.block)) races_.order().warp_sync(warp, lanes);
+  if (scope_.is_screened) screen_.on_warp_sync(warp, lanes);
+  if (follows(*warp.block) && needs_race_checker_) races_.order().warp_sync(warp, lanes);
 }
 
 void Checkers::on_barrier(const Block& block, const Op& barrier) {
   if (!follows(block)) return;
   barriers_.on_barrier(block);
+  if (scope_.is_screened) screen_.on_barrier(block);
+  if (!needs_race_checker_) return;
   races_.order().barrier(block, barrier);
   locks_.on_barrier(block);
 }

@@ -1,4 +1,4 @@
-// All the checkers as one observer. It hands them a batch's events warp by warp.
+// All the checkers as one observer.
 #pragma once
 
 #include "simulator/checks/cluster_checker.hpp"
@@ -7,6 +7,7 @@
 #include "simulator/checks/overlap_checker.hpp"
 #include "simulator/checks/product_checker.hpp"
 #include "simulator/checks/race_checker.hpp"
+#include "simulator/checks/race_screen.hpp"
 #include "simulator/checks/skipped_barrier_checker.hpp"
 #include "simulator/checks/undefined_checker.hpp"
 
@@ -18,11 +19,17 @@ std::vector<std::uint64_t> sample_to_check(std::uint64_t blocks);
 
 class Checkers final : public Observer {
  public:
-  void start_launch(const Launch& launch, Scope scope);
+  explicit Checkers(Memory& memory) : screen_(scope_, memory), journal_(memory) {}
 
-  // One of these two ends a launch, also after a fault. Only a concurrent one can be undone.
+  // Whether what the race screen has suspected so far can only be checked on one core.
+  bool needs_one_core(const Launch& launch) const;
+
+  void start_run(const Launch& launch, Scope scope);
+
+  // These end a run, also after a fault. finish_launch throws NeedsRerun if the screen has new
+  // suspects. Whenever that is thrown, undo_run must follow.
   std::vector<Finding> finish_launch();
-  void undo_launch();
+  void undo_run();
 
   // A memset, or a copy from the host if `from` is null.
   void note_host_write(Region& to, std::uint64_t offset, std::uint64_t bytes, Region* from,
@@ -37,6 +44,7 @@ class Checkers final : public Observer {
   void on_block_end(const Block& block) override;
   void on_segment(const BatchStep& step) override;
   void on_instruction(const BatchStep& step) override;
+  bool needs_single_steps(const BatchAccess& load) override;
   void on_access(const BatchAccess& access) override;
   void on_bulk_access(const BulkAccess& access) override;
   void on_atomic_done(const BatchAccess& access) override;
@@ -50,12 +58,16 @@ class Checkers final : public Observer {
     return scope_.sample.empty() || allowances_[scope_.cluster_of(block.slot)] > 0;
   }
   void charge(Block& block, std::uint64_t accesses);
+  void check_for_races(const BatchAccess& access);
+  std::vector<Finding> take_findings();
 
   Scope scope_;
   std::vector<Finding> suspicions_;  // from the code alone
   bool sees_all_hand_overs_ = true;
+  bool needs_race_checker_ = true;        // and the others that ask it for the order of threads
   std::vector<std::int64_t> allowances_;  // by cluster
   SkippedBarrierChecker barriers_{scope_};
+  RaceScreen screen_;
   RaceChecker races_{scope_};
   LockChecker locks_{scope_, races_.order()};
   ClusterChecker clusters_{scope_, races_.order()};

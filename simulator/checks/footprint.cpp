@@ -1,41 +1,39 @@
 #include "simulator/checks/footprint.hpp"
 
+#include "simulator/engine/stretches.hpp"
+
 namespace warplab::sim {
 namespace {
 
 constexpr std::uint64_t kWordsInPage = 512;
+constexpr std::uint64_t kFootprintPageBytes = kWordsInPage * ByteSet::kBytesInWord;
 constexpr std::array kUses{Footprint::Use::reads, Footprint::Use::writes, Footprint::Use::updates};
 
 bool clash(Footprint::Use a, Footprint::Use b) { return a != b || a == Footprint::Use::writes; }
 
-void set_bits(std::uint64_t& word, std::uint64_t bits) {
-  const std::atomic_ref shared(word);
-  if ((shared.load(std::memory_order_relaxed) & bits) != bits)
-    shared.fetch_or(bits, std::memory_order_relaxed);
-}
-
 }  // namespace
 
 Footprint::Bytes::Bytes(const Region& region)
-    : bits_(region.bytes / 64 + kWordsInPage, Density::sparse),
-      pages_(region.bytes / 64 / kWordsInPage / 64 + 1) {}
+    : bytes_(region.bytes + kFootprintPageBytes, Density::sparse),
+      pages_(region.bytes / kFootprintPageBytes + 1, Density::sparse),
+      page_count_(region.bytes / kFootprintPageBytes + 1) {}
 
-void Footprint::Bytes::add(std::uint64_t offset, std::uint64_t count) {
-  for (const std::uint64_t end = offset + count; offset < end; offset = (offset / 64 + 1) * 64) {
-    const std::uint64_t in_word = std::min(end - offset, 64 - offset % 64);
-    set_bits(bits_[offset / 64], ~std::uint64_t{0} >> (64 - in_word) << offset % 64);
-    const std::uint64_t page = offset / 64 / kWordsInPage;
-    set_bits(pages_[page / 64], std::uint64_t{1} << page % 64);
-  }
+void Footprint::Bytes::add(Stretch stretch) {
+  if (stretch.bytes == 0) return;
+  bytes_.add(stretch);
+  const std::uint64_t first = stretch.offset / kFootprintPageBytes;
+  pages_.add({first, (stretch.offset + stretch.bytes - 1) / kFootprintPageBytes + 1 - first});
 }
 
 std::optional<std::uint64_t> Footprint::Bytes::first_in_both(const Bytes& other) const {
-  for (std::uint64_t group = 0; group < pages_.size(); ++group) {
-    for (std::uint64_t left = pages_[group] & other.pages_[group]; left != 0; left &= left - 1) {
-      const std::uint64_t first = (64 * group + std::countr_zero(left)) * kWordsInPage;
+  constexpr std::uint64_t kBits = ByteSet::kBytesInWord;
+  for (std::uint64_t group = 0; group * kBits < page_count_; ++group) {
+    for (std::uint64_t left = pages_.word(group) & other.pages_.word(group); left != 0;
+         left &= left - 1) {
+      const std::uint64_t first = (kBits * group + std::countr_zero(left)) * kWordsInPage;
       for (std::uint64_t word = first; word < first + kWordsInPage; ++word) {
-        if (const std::uint64_t both = bits_[word] & other.bits_[word]; both != 0)
-          return 64 * word + std::countr_zero(both);
+        if (const std::uint64_t both = bytes_.word(word) & other.bytes_.word(word); both != 0)
+          return kBits * word + std::countr_zero(both);
       }
     }
   }
@@ -51,7 +49,7 @@ Footprint::Bytes& Footprint::bytes_of(const Region& region, Use use) {
 }
 
 void Footprint::add(Region& region, std::uint64_t offset, std::uint64_t bytes, Use use) {
-  bytes_of(region, use).add(offset, bytes);
+  bytes_of(region, use).add({offset, bytes});
 }
 
 bool Footprint::on_block_start(Block& block) {
@@ -77,7 +75,7 @@ void Footprint::on_bulk_access(const BulkAccess& access) {
   Bytes& bytes = bytes_of(access.region, access.kind == Kind::load    ? Use::reads
                                          : access.kind == Kind::store ? Use::writes
                                                                       : Use::updates);
-  for (const Stretch& stretch : access.stretches) bytes.add(stretch.offset, stretch.bytes);
+  for (const Stretch& stretch : access.stretches) bytes.add(stretch);
 }
 
 void Footprint::on_access(const BatchAccess& access) {
@@ -90,19 +88,7 @@ void Footprint::on_access(const BatchAccess& access) {
                               ? Use::updates
                           : op.kind == Kind::load ? Use::reads
                                                   : Use::writes);
-  std::uint64_t start = 0;
-  std::uint64_t end = 0;
-  for (const unsigned warp : BitsOf{access.step.warps}) {
-    for (const unsigned lane : BitsOf{access.step.masks[warp]}) {
-      const std::uint64_t offset = access.offset(warp, lane);
-      if (offset < start || offset > end) {
-        bytes.add(start, end - start);
-        start = end = offset;
-      }
-      end = std::max(end, offset + op.access_bytes());
-    }
-  }
-  bytes.add(start, end - start);
+  for_each_stretch(access, [&](Stretch stretch) { bytes.add(stretch); });
 }
 
 std::vector<const Region*> Footprint::regions(Use use) const {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "simulator/engine/observer.hpp"
+#include "simulator/checks/byte_set.hpp"
 
 namespace warplab::sim {
 
@@ -43,18 +43,19 @@ class Footprint final : public Observer {
   std::optional<Use> clash_with(const Region& region, std::uint64_t offset, Use use) const;
 
  private:
-  // A bit for each byte, and above those a bit for each page that has any.
+  // With a bit for each page that has any of them, so that two are quickly compared.
   class Bytes {
    public:
     explicit Bytes(const Region& region);
 
-    void add(std::uint64_t offset, std::uint64_t count);
-    bool has(std::uint64_t offset) const { return (bits_[offset / 64] >> offset % 64 & 1) != 0; }
+    void add(Stretch stretch);
+    bool has(std::uint64_t offset) const { return bytes_.has(offset); }
     std::optional<std::uint64_t> first_in_both(const Bytes& other) const;
 
    private:
-    ZeroPages<std::uint64_t> bits_;
-    std::vector<std::uint64_t> pages_;
+    ByteSet bytes_;
+    ByteSet pages_;
+    std::uint64_t page_count_;
   };
 
   bool is_early(const Op& op) const;

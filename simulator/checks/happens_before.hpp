@@ -40,6 +40,9 @@ class HappensBefore {
   bool synchronise(const Warp& warp, unsigned lane, const Op& op, const void* address,
                    bool is_shared);
 
+  // If so, no fence or atomic has handed anything over yet.
+  bool has_no_facts(const Block& block) { return record_of(block).facts.is_empty(); }
+
   // The lanes that have stored nothing but flags since their last fence.
   Mask& fresh_lanes(const Warp& warp) { return state_of(warp).fresh; }
 

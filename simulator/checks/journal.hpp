@@ -3,33 +3,30 @@
 
 #include <mutex>
 
-#include "simulator/engine/observer.hpp"
+#include "simulator/checks/written_bits.hpp"
 
 namespace warplab::sim {
 
 class Journal {
  public:
-  // `marks` is null, or has a byte for each of the region's, and is kept along with them.
-  void keep(const Access& access, std::uint8_t* marks);
+  explicit Journal(Memory& memory) : memory_(memory) {}
 
-  void keep(const BulkAccess& access, std::uint8_t* marks);
+  // Any core may call these. `written` is null, or is kept along with the region's bytes.
+  void keep(const BatchAccess& access, WrittenBits* written);
+  void keep(const BulkAccess& access, WrittenBits* written);
 
   void undo();
   void forget();
 
  private:
+  class Copy;
   struct Pages;
 
-  void keep(Region& region, Stretch stretch, std::uint8_t* marks);
+  Pages& pages_of(Region& region, WrittenBits* written);
 
-  struct Entry {
-    std::atomic<bool>* is_kept;
-    std::uint8_t* location;
-    std::vector<std::uint8_t> bytes;
-  };
-
+  Memory& memory_;
   std::mutex mutex_;
-  std::vector<Entry> entries_;
+  std::vector<Pages*> regions_;  // that this launch has written to
 };
 
 }  // namespace warplab::sim

@@ -33,8 +33,6 @@ void LockChecker::on_atomic_done(const Access& access) {
   const Step& step = access.step;
   const Op& op = *step.op;
   const Block& block = *step.warp->block;
-
-  if (!op.is_exchange && !op.is_compare_and_swap) return;
   for (const unsigned lane : BitsOf{access.mask}) {
     if (step.value(op.out[0], lane) != 0 || step.value(op.in.back(), lane) == 0 ||
         (op.is_compare_and_swap && step.value(op.in[1], lane) != 0))

@@ -16,15 +16,16 @@ class LockChecker {
   LockChecker(const Scope& scope, const HappensBefore& order) : scope_(scope), order_(order) {}
 
   void start_launch();
-  void on_atomic_done(const Access& access);
+  void on_atomic_done(const Access& access);  // for an exchange or a compare-and-swap
   void on_barrier(const Block& block);
   void on_fence(const Step& step);
   void on_block_end(const Block& block);
   void forget(const Block& block);
   void finish_launch(std::vector<Finding>& findings);
 
-  void on_access(const Access& access) {
-    if (!blocks_[access.step.warp->block->slot].of_threads.empty()) follow(access);
+  void on_access(const BatchAccess& access) {
+    if (blocks_[access.step.block().slot].of_threads.empty()) return;
+    for (const unsigned warp : BitsOf{access.step.warps}) follow(Access(access, warp));
   }
 
  private:

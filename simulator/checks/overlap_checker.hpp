@@ -13,8 +13,9 @@ class OverlapChecker {
 
   void start_launch(const Launch& launch);
   void on_block_start(const Block& block);
-  void on_access(const Access& access) {
-    if (!blocks_.empty()) follow(access);
+  void on_access(const BatchAccess& access) {
+    if (blocks_.empty()) return;
+    for (const unsigned warp : BitsOf{access.step.warps}) follow(Access(access, warp));
   }
   void finish_launch(std::vector<Finding>& findings);
 

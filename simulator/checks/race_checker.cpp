@@ -9,7 +9,6 @@ namespace warplab::sim {
 namespace {
 
 constexpr unsigned kWordBytes = 4;
-constexpr unsigned kLockedBytes = 4096;
 
 // 0 within a warp, 1 within a block, 2 between blocks.
 int distance(ThreadId a, ThreadId b) {
@@ -43,15 +42,8 @@ void RaceChecker::on_block_start(const Block& block) {
 }
 
 RaceChecker::History& RaceChecker::history_of(Region& region) const {
-  return region.shadow<History>(scope_.sample.empty() ? Density::dense : Density::sparse);
-}
-
-void RaceChecker::hold_page(std::unique_lock<std::mutex>& lock, std::uint64_t address) {
-  if (Lock& wanted = page_locks_[address / kLockedBytes % page_locks_.size()];
-      lock.mutex() != &wanted) {
-    lock = {};
-    lock = std::unique_lock<std::mutex>(wanted);
-  }
+  const bool is_all_checked = scope_.sample.empty() && !scope_.is_screened;
+  return region.shadow<History>(is_all_checked ? Density::dense : Density::sparse);
 }
 
 void RaceChecker::on_block_end(const Block& block) {
@@ -120,21 +112,34 @@ Time RaceChecker::oldest_time(const Step& step, const Region& region) const {
                                        : order_.launch_start();
 }
 
-void RaceChecker::on_access(const Access& access) {
+void RaceChecker::on_cleared_access(const BatchAccess& access) {
+  const BatchStep& step = access.step;
+  const Op& op = *step.op;
+  if ((op.kind == Kind::load && op.ordering == Ordering::plain) ||
+      (!op.releases && order_.has_no_facts(step.block())))
+    return;
+  for (const unsigned warp : BitsOf{step.warps}) {
+    if (op.ordering != Ordering::plain) {
+      on_access(Access(access, warp), 0);
+    } else {
+      order_.fresh_lanes(*step.of_warp(warp).warp) &= ~step.masks[warp];
+    }
+  }
+}
+
+void RaceChecker::on_access(const Access& access, Mask checked) {
   Region& region = access.region;
-  if (region.space != Space::global && region.space != Space::shared) return;
   const Step& step = access.step;
-  History& history = history_of(region);
   const bool is_copy = step.op->async == Async::copy;
   const Stamp stamp{0, is_copy ? Stamp::kInFlight : order_.now(*step.warp->block), step.pc(),
                     use_of(*step.op), false};
-  if (step.op->is_piece && region.space == Space::shared) follow_copies(access);
+  if (step.op->is_piece && region.space == Space::shared && checked != 0) follow_copies(access);
   if (step.op->kind != Kind::load && step.op->ordering != Ordering::is_volatile)
     order_.fresh_lanes(*step.warp) &= ~access.mask;
   const ThreadId first = order_.first_thread_of(*step.warp);
 
   if (region.space == Space::shared && step.launch().kernel.uses_async_proxy) {
-    for (const unsigned lane : BitsOf{access.mask}) {
+    for (const unsigned lane : BitsOf{checked}) {
       Visit visit{step, region, &access, lane, stamp, access.offsets[lane], 1};
       visit.stamp.thread = first + lane;
       report(proxy_of(*step.warp->block)->check(visit));
@@ -146,13 +151,15 @@ void RaceChecker::on_access(const Access& access) {
                              step.op->access_bytes() == kWordBytes &&
                              region.address % kWordBytes == 0;
   const Time old = oldest_time(step, region);
-  const bool needs_locks = scope_.is_concurrent && region.space == Space::global;
-  std::unique_lock<std::mutex> lock;
+  History* const history = checked != 0 ? &history_of(region) : nullptr;
   for (const unsigned lane : BitsOf{access.mask}) {
-    if (needs_locks) hold_page(lock, region.address + access.offsets[lane]);
+    if (!has_lane(checked, lane)) {
+      stamp_of_lane(access, lane, stamp);
+      continue;
+    }
     const ThreadId thread = first + lane;
     if (is_plain_word) {
-      Cell& cell = history.words[access.offsets[lane] / kWordBytes];
+      Cell& cell = history->words[access.offsets[lane] / kWordBytes];
       const auto is_harmless = [&](const Stamp& s) {
         return s.time < old || (s.thread == thread && s.time != Stamp::kInFlight);
       };
@@ -165,11 +172,15 @@ void RaceChecker::on_access(const Access& access) {
         continue;
       }
     }
-    visit_lane(access, history, lane, stamp);
+    visit_bytes(
+        *history,
+        {step, region, &access, lane, stamp_of_lane(access, lane, stamp), access.offsets[lane], 0},
+        step.op->access_bytes());
   }
 }
 
-void RaceChecker::visit_lane(const Access& access, History& history, unsigned lane, Stamp stamp) {
+// Also hands on what the access releases and acquires.
+Stamp RaceChecker::stamp_of_lane(const Access& access, unsigned lane, Stamp stamp) {
   const Op& op = *access.step.op;
   const Warp& warp = *access.step.warp;
   const std::uint64_t start = access.offsets[lane];
@@ -184,8 +195,7 @@ void RaceChecker::visit_lane(const Access& access, History& history, unsigned la
                                             access.region.space == Space::shared) ||
                          stamp.reads();
   }
-  visit_bytes(history, {access.step, access.region, &access, lane, stamp, start, 0},
-              op.access_bytes());
+  return stamp;
 }
 
 void RaceChecker::visit_bytes(History& history, Visit visit, std::uint64_t count) {
@@ -220,16 +230,9 @@ void RaceChecker::on_bulk_access(const BulkAccess& access) {
     report(proxy_of(block)->add(access, stamp));
     return check_against_ordinary(access, stamp);
   }
-  History& history = history_of(access.region);
-  std::unique_lock<std::mutex> lock;
-  for (const auto& [start, bytes] : access.stretches) {
-    for (std::uint64_t offset = start, count = 0; offset < start + bytes; offset += count) {
-      const std::uint64_t address = access.region.address + offset;
-      count = std::min(start + bytes - offset, kLockedBytes - address % kLockedBytes);
-      if (scope_.is_concurrent) hold_page(lock, address);
-      visit_bytes(history, {step, access.region, nullptr, access.lane, stamp, offset, 0}, count);
-    }
-  }
+  for (const auto& [offset, bytes] : access.stretches)
+    visit_bytes(history_of(access.region),
+                {step, access.region, nullptr, access.lane, stamp, offset, 0}, bytes);
 }
 
 void RaceChecker::check_against_ordinary(const BulkAccess& access, const Stamp& stamp) {

@@ -19,8 +19,20 @@ class RaceChecker {
   void on_block_start(const Block& block);
   void on_block_end(const Block& block);
   void on_fence(const Step& step);
-  void on_access(const Access& access);
+
+  // Only the `checked` lanes can race. The others' accesses still put threads in an order.
+  void on_access(const Access& access, Mask checked);
   void on_bulk_access(const BulkAccess& access);
+
+  // For an access in which no lane is checked.
+  void on_cleared_access(const BatchAccess& access);
+
+  // Whether the region has all the findings that this launch can give it.
+  bool is_done_with(const Region& region, const Launch& launch) const {
+    return !raced_.empty() && raced_.contains({region.name, Order::none}) &&
+           (!launch.kernel.releases || raced_.contains({region.name, Order::by_custom}));
+  }
+
   void finish_launch(std::vector<Finding>& findings);
 
  private:
@@ -38,11 +50,10 @@ class RaceChecker {
   std::optional<AsyncProxy>& proxy_of(const Block& block) {
     return proxies_[scope_.cluster_of(block.slot)];
   }
-  void hold_page(std::unique_lock<std::mutex>& lock, std::uint64_t address);
   void visit_bytes(History& history, Visit visit, std::uint64_t count);
   void check_against_ordinary(const BulkAccess& access, const Stamp& stamp);
   void check_for_async(const Stamp& earlier, const Visit& visit);
-  void visit_lane(const Access& access, History& history, unsigned lane, Stamp stamp);
+  Stamp stamp_of_lane(const Access& access, unsigned lane, Stamp stamp);
   void check(Cell& cell, const Visit& visit);
   bool check_write(Cell& cell, const Visit& visit);
   void remember(Cell& cell, const Stamp& stamp, const Visit& visit);
@@ -59,13 +70,10 @@ class RaceChecker {
 
   std::vector<Stamp>& equal_writes_at(const Cell& cell);
 
-  struct alignas(64) Lock : std::mutex {};
-
   const Scope& scope_;
   HappensBefore order_;
   std::vector<CopiesInFlight> copies_;              // by slot
   std::vector<std::optional<AsyncProxy>> proxies_;  // by cluster, if the kernel needs one
-  std::array<Lock, 256> page_locks_;  // for the cells of global memory, in a concurrent run
   std::mutex equal_writes_lock_;
   // Unordered writes that stored the value which the cell's own write stored.
   std::unordered_map<const Cell*, std::vector<Stamp>> equal_writes_;

@@ -12,10 +12,13 @@ struct Scope {
   // If there are any, only these blocks are checked. Sorted.
   std::vector<std::uint64_t> sample{};
 
+  // The race checker gets only what the race screen suspects, and the launch can be undone.
+  bool is_screened = false;
+
   // Checked blocks run on several cores at once.
   bool is_concurrent = false;
 
-  // A fence or an atomic may order one block after another. Then checked blocks run on one core.
+  // A fence or an atomic may order one block after another. The race checker then needs one core.
   bool blocks_communicate = false;
 
   // The blocks of a cluster have neighbouring slots.
@@ -29,8 +32,15 @@ struct Scope {
   unsigned record_of(unsigned slot) const { return blocks_communicate ? 0 : cluster_of(slot); }
 };
 
+// Thrown to have the launch undone and run again.
+struct NeedsRerun {
+  bool needs_one_core = false;
+};
+
 // Thrown in a concurrent run in place of a finding, whose details would depend on the host's
-// timing. The launch is then undone, and run again on one core.
-struct NeedsOneCore {};
+// timing.
+struct NeedsOneCore : NeedsRerun {
+  NeedsOneCore() : NeedsRerun{true} {}
+};
 
 }  // namespace warplab::sim

@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
+
+#include "simulator/engine/stretches.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -64,39 +65,12 @@ std::string describe_origin(const Origin& origin, const std::string& who, const 
 
 }  // namespace
 
-struct UndefinedChecker::Written final : Shadow {
-  static constexpr ShadowKind kKind = ShadowKind::written;
-
-  explicit Written(const Region& region) : bytes(region.bytes, Density::dense) {}
-
-  std::uint64_t unset_bits(std::uint64_t offset, unsigned count) const {
-    std::uint64_t set = 0;
-    count == 4 ? std::memcpy(&set, &bytes[offset], 4) : std::memcpy(&set, &bytes[offset], count);
-    return ~set & bits_of_bytes(count);
-  }
-
-  // Whether any of the `count` bytes before the offset has been written.
-  bool has_any_before(std::uint64_t offset, std::uint64_t count) const {
-    return std::any_of(&bytes[offset - std::min(offset, count)], &bytes[offset],
-                       [](std::uint8_t marks) { return marks != 0; });
-  }
-
-  ZeroPages<std::uint8_t> bytes;                      // a bit is 1 where written
-  std::unordered_map<std::uint64_t, Origin> origins;  // of undefined values that were stored
-};
-
-std::uint8_t* UndefinedChecker::marks_of(Region& region) const {
-  return counts_as_written(region) ? nullptr : region.shadow<Written>().bytes.data();
-}
-
 void UndefinedChecker::on_block_start(Block& block) {
   const auto forget = [&](const std::unique_ptr<Region>& region) {
-    if (!region) return;
-    Written& written = region->shadow<Written>();
-    std::memset(written.bytes.data(), 0, region->bytes);
-    written.origins.clear();
+    if (region) region->shadow<WrittenBits>().clear();
   };
-  std::for_each(block.shared.begin(), block.shared.end(), forget);
+  for (const std::uint32_t variable : block.launch->kernel.shared_variables)
+    forget(block.shared[variable]);
   for (const Batch& batch : block.batches) forget(batch.local);
   blocks_[block.slot].resize(block.warps.size());
   for (Taints& taints : blocks_[block.slot]) {
@@ -159,7 +133,22 @@ void UndefinedChecker::check_result(const Access& access) {
   }
 }
 
-void UndefinedChecker::on_access(const Access& access) {
+// Mostly no register is undefined, and a load finds all of its bytes written.
+void UndefinedChecker::on_access(const BatchAccess& access) {
+  const BatchStep& step = access.step;
+  if ((step.warps & step.batch->watched_warps) == 0) {
+    if (step.op->kind != Kind::store) {
+      if (reads_only_written(access)) return;
+    } else {
+      if (WrittenBits* const written = written_bits_of(access.region))
+        for_each_stretch(access, [&](Stretch stretch) { written->whole_bytes.add(stretch); });
+      return;
+    }
+  }
+  for (const unsigned warp : BitsOf{step.warps}) follow(Access(access, warp));
+}
+
+void UndefinedChecker::follow(const Access& access) {
   const Step& step = access.step;
   const Op& op = *step.op;
   if (is_watched(step)) {
@@ -167,7 +156,7 @@ void UndefinedChecker::on_access(const Access& access) {
     taints_of(step).clear_outputs(step, access.mask);
   }
   if (counts_as_written(access.region)) return;
-  Written& written = access.region.shadow<Written>();
+  auto& written = access.region.shadow<WrittenBits>();
   if (op.kind != Kind::store && !(op.sets_bits && op.out.empty())) load(access, written);
   if (op.kind == Kind::store || op.is_exchange) store(access, written);
   if (op.sets_bits) set_bits(access, written);
@@ -176,11 +165,8 @@ void UndefinedChecker::on_access(const Access& access) {
 // A tile often has padding, so a copy is a mistake only if nothing has written any of its source.
 void UndefinedChecker::on_bulk_access(const BulkAccess& access) {
   if (counts_as_written(access.region) || access.step.op->kind != Kind::bulk_copy) return;
-  std::uint8_t* const marks = access.region.shadow<Written>().bytes.data();
-  const auto is_unwritten = [&](const Stretch& stretch) {
-    return std::all_of(marks + stretch.offset, marks + stretch.offset + stretch.bytes,
-                       std::logical_not());
-  };
+  auto& written = access.region.shadow<WrittenBits>();
+  const auto is_unwritten = [&](const Stretch& stretch) { return !written.has_any(stretch); };
   if (access.kind != Kind::store && std::ranges::all_of(access.stretches, is_unwritten)) {
     const Step& step = access.step;
     report(step,
@@ -189,32 +175,26 @@ void UndefinedChecker::on_bulk_access(const BulkAccess& access) {
            "is copied");
   }
   for (const Stretch& stretch : access.stretches) {
-    if (access.kind != Kind::load) std::memset(marks + stretch.offset, 0xff, stretch.bytes);
+    if (access.kind != Kind::load) written.whole_bytes.add(stretch);
   }
 }
 
-void UndefinedChecker::load(const Access& access, Written& written) {
+void UndefinedChecker::load(const Access& access, WrittenBits& written) {
   const Step& step = access.step;
   const Op& op = *step.op;
-  if (op.access_bytes() == 4) {  // the usual case, with no branch for each lane
-    std::uint64_t unset = 0;
-    for (const unsigned lane : BitsOf{access.mask})
-      unset |= written.unset_bits(access.offsets[lane], 4);
-    if (unset == 0) return;
-  }
   std::optional<std::uint64_t> copied_before;
   for (unsigned element = 0; element < op.elements; ++element) {
     for (const unsigned lane : BitsOf{access.mask}) {
       const std::uint64_t offset = access.offsets[lane] + std::uint64_t{element} * op.element_bytes;
-      const std::uint64_t unset = written.unset_bits(offset, op.element_bytes);
+      const std::uint64_t unset = written.unset_bits({offset, op.element_bytes});
       if (unset == 0) continue;
       const bool is_whole = unset == bits_of_bytes(op.element_bytes);
       if (!copied_before) copied_before = op.kind == Kind::load ? bytes_copied_before(step) : 0;
-      const bool follows_field =
-          written.has_any_before(offset, *copied_before + offset - access.offsets[lane]);
-      const auto stored = written.origins.find(offset);
+      const std::uint64_t before = std::min(offset, *copied_before + offset - access.offsets[lane]);
+      const bool follows_field = written.has_any({offset - before, before});
+      const auto stored = written.origins().find(offset);
       const Origin origin =
-          stored != written.origins.end() && stored->second.op != nullptr
+          stored != written.origins().end() && stored->second.op != nullptr
               ? stored->second
               : Origin{!is_whole       ? Origin::Kind::part_of_word
                        : follows_field ? Origin::Kind::padding
@@ -224,7 +204,7 @@ void UndefinedChecker::load(const Access& access, Written& written) {
                                                            : offset};
       if (op.kind == Kind::atomic && !op.is_exchange && !op.sets_bits && is_whole) {
         if (access.region.space == Space::global) report(step, origin, "ends up in a result");
-        written.origins.emplace(offset, origin);
+        written.origins().emplace(offset, origin);
       }
       if (!op.out.empty())
         taints_of(step).set(step, op.out[element], lane, origin, is_whole ? Taints::kWhole : unset);
@@ -232,14 +212,11 @@ void UndefinedChecker::load(const Access& access, Written& written) {
   }
 }
 
-void UndefinedChecker::store(const Access& access, Written& written) {
+void UndefinedChecker::store(const Access& access, WrittenBits& written) {
   const Step& step = access.step;
   const Op& op = *step.op;
-  const unsigned bytes = op.access_bytes();
-  for (const unsigned lane : BitsOf{access.mask}) {
-    std::uint8_t* const marks = &written.bytes[access.offsets[lane]];
-    bytes == 4 ? std::memset(marks, 0xff, 4) : std::memset(marks, 0xff, bytes);
-  }
+  for (const unsigned lane : BitsOf{access.mask})
+    written.whole_bytes.add({access.offsets[lane], op.access_bytes()});
   if (!is_watched(step)) return;
   const Taints& taints = taints_of(step);
   for (unsigned element = 0; element < op.elements; ++element) {
@@ -248,27 +225,23 @@ void UndefinedChecker::store(const Access& access, Written& written) {
       const std::uint64_t offset = access.offsets[lane] + std::uint64_t{element} * op.element_bytes;
       const std::uint64_t set = ~taints.bits(step, value, lane);
       if (access.region.space != Space::global) {
-        written.origins[offset] = taints.origin(step, value, lane);
+        written.origins()[offset] = taints.origin(step, value, lane);
       } else if ((set & bits_of_bytes(op.element_bytes)) == 0 &&
                  taints.origin(step, value, lane).kind == Origin::Kind::memory) {
         continue;  // it has been reported, and once is enough
       }
-      std::memcpy(&written.bytes[offset], &set, op.element_bytes);
+      written.assign({offset, op.element_bytes}, set);
     }
   }
 }
 
-// Other blocks may be setting other bits of the word on other cores.
-void UndefinedChecker::set_bits(const Access& access, Written& written) {
+void UndefinedChecker::set_bits(const Access& access, WrittenBits& written) {
   const Op& op = *access.step.op;
   for (const unsigned lane : BitsOf{access.mask}) {
     const std::uint64_t operand = access.step.value(op.in[1], lane);
     const std::uint64_t fixed =
         ~(op.combine(0, operand, 0) ^ op.combine(~std::uint64_t{0}, operand, 0));
-    for (unsigned byte = 0; byte < op.element_bytes; ++byte) {
-      std::atomic_ref(written.bytes[access.offsets[lane] + byte])
-          .fetch_or(static_cast<std::uint8_t>(fixed >> 8 * byte), std::memory_order_relaxed);
-    }
+    written.add({access.offsets[lane], op.element_bytes}, fixed);
   }
 }
 
@@ -305,12 +278,11 @@ void UndefinedChecker::on_host_write(Region& to, std::uint64_t offset, std::uint
                                      Region* from, std::uint64_t from_offset) {
   if (counts_as_written(to)) return;
   if (from != nullptr && !counts_as_written(*from)) {
-    std::memmove(&to.shadow<Written>().bytes[offset], &from->shadow<Written>().bytes[from_offset],
-                 bytes);
+    to.shadow<WrittenBits>().copy({offset, bytes}, from->shadow<WrittenBits>(), from_offset);
   } else if (bytes == to.bytes) {
     to.starts_written = true;
   } else {
-    std::memset(&to.shadow<Written>().bytes[offset], 0xff, bytes);
+    to.shadow<WrittenBits>().whole_bytes.add({offset, bytes});
   }
 }
 

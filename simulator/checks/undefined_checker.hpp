@@ -6,7 +6,7 @@
 #include <map>
 
 #include "simulator/checks/scope.hpp"
-#include "simulator/checks/taints.hpp"
+#include "simulator/checks/written_bits.hpp"
 
 namespace warplab::sim {
 
@@ -16,13 +16,19 @@ class UndefinedChecker {
 
   void assume_global_memory_written() { follows_global_memory_ = false; }
 
-  // A bit for each of the region's, which is 1 once that is written. Null if all count as written.
-  std::uint8_t* marks_of(Region& region) const;
+  // Null if all of the region counts as written.
+  WrittenBits* written_bits_of(Region& region) const {
+    return counts_as_written(region) ? nullptr : &region.shadow<WrittenBits>();
+  }
+
+  bool reads_only_written(const BatchAccess& access) const {
+    return counts_as_written(access.region) || access.region.shadow<WrittenBits>().has_all(access);
+  }
 
   void start_launch() { blocks_.resize(scope_.slots); }
   void on_block_start(Block& block);
   void on_instruction(const Step& step);
-  void on_access(const Access& access);
+  void on_access(const BatchAccess& access);
   void on_bulk_access(const BulkAccess& access);
   void on_exchange(const Exchange& exchange);
   void on_host_write(Region& to, std::uint64_t offset, std::uint64_t bytes, Region* from,
@@ -30,17 +36,16 @@ class UndefinedChecker {
   void finish_launch(std::vector<Finding>& findings);
 
  private:
-  struct Written;
-
   bool counts_as_written(const Region& region) const {
     return region.starts_written || (region.space == Space::global && !follows_global_memory_);
   }
   Taints& taints_of(const Step& step) { return blocks_[step.warp->block->slot][step.warp->index]; }
 
-  void load(const Access& access, Written& written);
-  void store(const Access& access, Written& written);
+  void follow(const Access& access);
+  void load(const Access& access, WrittenBits& written);
+  void store(const Access& access, WrittenBits& written);
   void check_result(const Access& access);
-  static void set_bits(const Access& access, Written& written);
+  static void set_bits(const Access& access, WrittenBits& written);
   void require_defined(const Step& step, RegisterRef ref, Mask lanes, const char* use);
   void report(const Step& step, const Origin& origin, const char* use);
 

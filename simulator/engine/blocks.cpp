@@ -135,6 +135,7 @@ std::unique_ptr<Block> BlockMaker::make_block(unsigned slot, unsigned rank) {
         index == kDynamicShared ? launch_.dynamic_shared_bytes : variable.bytes);
     block->shared[index]->address = launch_.shared.address_of(index);
     block->shared[index]->rank = rank;
+    block->shared[index]->variable = index;
     block->shared[index]->starts_written = index == kReservedShared;
   }
   return block;

@@ -258,7 +258,8 @@ inline void Interpreter::run_segment(BatchStep& step, std::size_t index, std::ui
       continue;
     }
     step.op = op;
-    if (op->native != nullptr && !block.is_checked && run_natively(step, memory_, scratch_, kept)) {
+    if (op->native != nullptr && batch.watched_warps == 0 &&
+        run_natively(step, memory_, scratch_, kept)) {
       accesses += op->native->run().loads.size();
       op = op->native->run().last;
       continue;

@@ -26,19 +26,45 @@ void Region::drop_shadow(ShadowKind kind) {
   shadows_[static_cast<std::size_t>(kind)].reset();
 }
 
+ShadowPages::ShadowPages(Memory& memory, std::uint64_t bytes) : memory_(memory), bytes_(bytes) {
+  const std::lock_guard lock(memory.shadows_mutex_);
+  is_in_file_ = memory.needs_file(bytes);
+  try {
+    pages_ = is_in_file_ ? memory.backing_file->take(bytes)
+                         : ZeroPages<std::uint8_t>(bytes, Density::dense);
+  } catch (const std::bad_alloc&) {
+    memory.has_run_out = true;
+    throw;
+  }
+  if (!is_in_file_) memory.shadow_bytes_in_memory_ += bytes;
+}
+
+ShadowPages::~ShadowPages() {
+  const std::lock_guard lock(memory_.shadows_mutex_);
+  if (is_in_file_) {
+    memory_.backing_file->give_back(std::move(pages_));
+  } else {
+    memory_.shadow_bytes_in_memory_ -= bytes_;
+  }
+}
+
+bool Memory::needs_file(std::uint64_t bytes) const {
+  return backing_file && bytes >= kLeastBytesInFile &&
+         bytes_in_use_ - bytes_in_file_ + shadow_bytes_in_memory_ + bytes > most_bytes_in_memory;
+}
+
 Region& Memory::allocate(std::string name, Space space, std::uint64_t bytes,
                          unsigned misalignment) {
-  const bool needs_file = backing_file && bytes >= kLeastBytesInFile &&
-                          bytes_in_use_ - bytes_in_file_ + bytes > most_bytes_in_memory;
+  const bool is_in_file = needs_file(bytes);
   std::unique_ptr<Region> region;
   try {
     region = std::make_unique<Region>(std::move(name), space, bytes, misalignment,
-                                      needs_file ? &*backing_file : nullptr);
+                                      is_in_file ? &*backing_file : nullptr);
   } catch (const std::bad_alloc&) {
     has_run_out = true;
     throw;
   }
-  if (needs_file) bytes_in_file_ += bytes;
+  if (is_in_file) bytes_in_file_ += bytes;
   region->address = kDeviceWindow + ((2 * device_.size() + 1) << (kSpacingBits - 1)) + misalignment;
   bytes_in_use_ += bytes;
   return *device_.emplace_back(std::move(region));

@@ -24,7 +24,7 @@ struct Shadow {
   virtual ~Shadow() = default;
 };
 
-enum class ShadowKind : std::uint8_t { accesses, written, journal, count };
+enum class ShadowKind : std::uint8_t { accesses, screen, written, journal, count };
 
 struct Region {
   enum class Source : std::uint8_t { other, heap, registered };
@@ -57,6 +57,7 @@ struct Region {
   bool has_margins = true;        // half a warp of the widest loads can read on past either end
   unsigned element_bytes = 0;     // if known; for messages
   unsigned rank = 0;              // of the block in its cluster, for shared memory
+  std::uint32_t variable = 0;     // its index in Program::shared_variables, for shared memory
   Source source = Source::other;
   bool starts_written = false;
   bool is_freed = false;
@@ -73,6 +74,26 @@ struct Region {
   std::array<std::unique_ptr<Shadow>, kShadows> shadows_;
   std::array<std::atomic<bool>, kShadows> has_shadow_{};
   std::mutex shadow_mutex_;
+};
+
+class Memory;
+
+// Zeroed bytes for what an observer remembers. Like a buffer, they go to the backing file if the
+// machine's memory is used up. Any core may make them.
+class ShadowPages {
+ public:
+  ShadowPages(Memory& memory, std::uint64_t bytes);
+  ShadowPages(const ShadowPages&) = delete;
+  ShadowPages& operator=(const ShadowPages&) = delete;
+  ~ShadowPages();
+
+  std::uint8_t* data() const { return pages_.data(); }
+
+ private:
+  Memory& memory_;
+  std::uint64_t bytes_;
+  bool is_in_file_;
+  ZeroPages<std::uint8_t> pages_;
 };
 
 // The card's global and constant memory, and the host memory that is mapped into it.
@@ -116,10 +137,14 @@ class Memory {
   std::vector<Texture> textures{1};
 
  private:
+  friend class ShadowPages;
   static constexpr unsigned kSpacingBits = 38;
 
+  bool needs_file(std::uint64_t bytes) const;
   Region* host_region(std::uint64_t address) const;
 
+  std::mutex shadows_mutex_;
+  std::uint64_t shadow_bytes_in_memory_ = 0;
   std::vector<std::unique_ptr<Region>> device_;  // never reused, so that a stale pointer shows
   std::map<std::uint64_t, std::unique_ptr<Region>> host_;
   std::uint64_t bytes_in_use_ = 0;

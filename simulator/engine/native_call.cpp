@@ -1,5 +1,7 @@
 #include "simulator/engine/native_call.hpp"
 
+#include <functional>
+
 #include "simulator/engine/access.hpp"
 
 namespace warplab::sim {
@@ -7,17 +9,32 @@ namespace {
 
 using Reaches = std::array<Reach, NativeArguments::kAddresses>;
 
-void tell_observers(BatchStep& step, const NativeRun& run, const Reaches& reaches) {
-  const Op* const first = step.op;
+// Calls visit(observer, access) for each load, until that returns true. Returns whether it did.
+template <class Visit>
+bool for_each_load(BatchStep step, const NativeRun& run, const Reaches& reaches,
+                   const Visit& visit) {
   for (const NativeRun::Load& load : run.loads) {
     const Reach& reach = reaches[load.address];
     step.op = load.op;
+    const BatchAccess access{step, *reach.region, *reach.pattern, *reach.low,
+                             reach.bias + load.op->immediate};
     for (Observer* observer : step.block().observers) {
-      observer->on_access(
-          {step, *reach.region, *reach.pattern, *reach.low, reach.bias + load.op->immediate});
+      if (visit(*observer, access)) return true;
     }
   }
-  step.op = first;
+  return false;
+}
+
+// Returns false, with nothing told, if one of them needs the run to be interpreted.
+bool tell_observers(const BatchStep& step, const NativeRun& run, const Reaches& reaches) {
+  if (step.block().is_checked &&
+      for_each_load(step, run, reaches, std::mem_fn(&Observer::needs_single_steps)))
+    return false;
+  for_each_load(step, run, reaches, [](Observer& observer, const BatchAccess& access) {
+    observer.on_access(access);
+    return false;
+  });
+  return true;
 }
 
 }  // namespace
@@ -46,7 +63,7 @@ bool run_natively(BatchStep& step, const Memory& memory, Scratch& scratch, std::
   }
   const NativeRun::Function function = compiled.function(contiguous);
   if (function == nullptr) return false;
-  if (!step.block().observers.empty()) tell_observers(step, run, reaches);
+  if (!step.block().observers.empty() && !tell_observers(step, run, reaches)) return false;
 
   for (unsigned i = 0; i < run.inputs.size(); ++i) {
     const Register& input = *step.banks.find(run.inputs[i]);

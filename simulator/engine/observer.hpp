@@ -93,6 +93,9 @@ class Observer {
   // Only for batches that have watched_warps. The lanes are not yet narrowed by the op's guard.
   virtual void on_instruction(const BatchStep& /*step*/) {}
 
+  // Asked before loads run as machine code, which calls no on_instruction between them.
+  virtual bool needs_single_steps(const BatchAccess& /*load*/) { return false; }
+
   virtual void on_access(const BatchAccess& /*access*/) {}
   virtual void on_bulk_access(const BulkAccess& /*access*/) {}
 

@@ -60,24 +60,34 @@ void decode_function(Emitter& e, const std::vector<SourceLine>& lines, Program& 
     first_op.push_back(static_cast<std::uint32_t>(e.ops().size()));
     if (instruction.location >= 0) line = lines[static_cast<std::size_t>(instruction.location)];
     decode_one(e, instruction, line);
-    function.prints |= std::ranges::any_of(
-        instruction.operands, [](const auto& operand) { return operand.name == "vprintf"; });
+    for (const ptx::Operand& operand : instruction.operands) {
+      function.prints |= operand.name == "vprintf";
+      function.can_be_undone &= operand.name != "malloc" && operand.name != "free";
+    }
   }
   first_op.push_back(static_cast<std::uint32_t>(e.ops().size()));
   decode_one(e, implied, line);
   e.resolve_labels(first_op);
   simplify(e.ops(), function);
-  function.communicates = std::any_of(e.ops().begin(), e.ops().end(), [](const Op& op) {
-    return op.is_ordered || (op.kind == Kind::fence && !op.is_block_scope);
-  });
-  function.uses_async_proxy = std::ranges::any_of(e.ops(), [](const Op& op) {
-    return op.kind == Kind::bulk_copy || op.collective == Collective::warpgroup_product;
-  });
   function.entry = static_cast<std::uint32_t>(program.ops.size());
   lay_out(e.ops(), program.ops);
   function.end = static_cast<std::uint32_t>(program.ops.size());
   mark_idioms(program.ops, function);
   assign_homes(program.ops, function);
+}
+
+void note_effects(const Op& op, Function& kernel) {
+  kernel.communicates |= op.is_ordered || (op.kind == Kind::fence && !op.is_block_scope);
+  kernel.uses_async_proxy |=
+      op.kind == Kind::bulk_copy || op.collective == Collective::warpgroup_product;
+  kernel.hands_over_copies |= op.async == Async::hand_over;
+  kernel.releases |= op.releases;
+  kernel.can_be_undone &= op.kind != Kind::texture || op.texture.use != TextureUse::write_surface;
+  if (op.kind != Kind::store && op.kind != Kind::atomic) return;
+  if (op.space == Space::global || op.space == Space::generic)
+    kernel.narrowest_global_store = std::min(kernel.narrowest_global_store, op.access_bytes());
+  if (op.space == Space::shared || op.space == Space::generic)
+    kernel.narrowest_shared_store = std::min(kernel.narrowest_shared_store, op.access_bytes());
 }
 
 // Extends a kernel's callees and shared variables to all that it can reach.
@@ -90,8 +100,7 @@ void close_over_calls(const Program& program, Function& kernel) {
     left.pop_back();
     if (!reached.insert(index).second) continue;
     left.insert(left.end(), functions[index].callees.begin(), functions[index].callees.end());
-    kernel.communicates |= functions[index].communicates;
-    kernel.uses_async_proxy |= functions[index].uses_async_proxy;
+    kernel.can_be_undone &= functions[index].can_be_undone;
     kernel.prints |= functions[index].prints;
     kernel.reads_grid_workspace |= functions[index].reads_grid_workspace;
     shared.insert(functions[index].shared_variables.begin(),
@@ -103,6 +112,12 @@ void close_over_calls(const Program& program, Function& kernel) {
     shared.insert(kDynamicShared);
   kernel.callees.assign(reached.begin(), reached.end());
   kernel.shared_variables.assign(shared.begin(), shared.end());
+  kernel.can_be_undone &= !kernel.prints;
+  reached.insert(static_cast<std::uint32_t>(&kernel - functions.data()));
+  for (const std::uint32_t index : reached) {
+    for (std::uint32_t pc = functions[index].entry; pc < functions[index].end; ++pc)
+      note_effects(program.ops[pc], kernel);
+  }
 }
 
 bool needs_packed_shared(const ptx::Function& function) {

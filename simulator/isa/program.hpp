@@ -322,10 +322,15 @@ struct Function {
   std::vector<std::uint32_t> temporaries{};      // the rows that the decoder added; sorted
   std::vector<std::uint32_t> guessed_masks{};    // the shuffles whose mask is from __activemask()
   bool reads_grid_workspace = false;
-  // Of it or a callee.
+  // Of a kernel and its callees.
   bool communicates = false;  // has an ordered operation, or a fence beyond the block
   bool prints = false;
-  bool uses_async_proxy = false;  // for a bulk copy or a wgmma product
+  bool uses_async_proxy = false;         // for a bulk copy or a wgmma product
+  bool hands_over_copies = false;        // to a barrier object
+  bool releases = false;                 // with a fence or an atomic
+  bool can_be_undone = true;             // it does not print, use the heap or write to a surface
+  unsigned narrowest_global_store = 16;  // in bytes; an atomic counts as a store
+  unsigned narrowest_shared_store = 16;
 };
 
 struct SharedVariable {
