@@ -21,6 +21,12 @@ struct Settings {
   bool counts = false;        // and models the time
   unsigned cores = 1;         // of the host; no result depends on it
 
+  // Two limits on Checks::all. A launch whose first block shows that it will take more instructions
+  // is checked as with Checks::some. And the race checker, which needs 11 to 44 bytes for each byte
+  // that the race screen leaves to it, takes no more global memory than this.
+  std::uint64_t most_checked_instructions = ~std::uint64_t{0};
+  std::uint64_t most_suspected_bytes = ~std::uint64_t{0};
+
   // See Schedule.
   std::uint64_t hang_instructions = 100'000'000;
   std::uint64_t hang_instructions_per_byte =

@@ -58,12 +58,7 @@ const CodeMap& Simulator::code_of(const Launch& launch) {
   return code_maps_.try_emplace(&launch.kernel, launch.program, launch.kernel, code).first->second;
 }
 
-bool Simulator::is_screened(const Launch& launch) const {
-  return settings.checks == Checks::all && settings.screens_races && !settings.estimates &&
-         launch.kernel.can_be_undone && watcher == nullptr;
-}
-
-Schedule Simulator::schedule_for(const Launch& launch) const {
+Schedule Simulator::schedule_for(const Launch& launch, const Approach& approach) const {
   Schedule schedule{std::max(settings.cores, 1U),
                     std::max(settings.hang_instructions,
                              settings.hang_instructions_per_byte * memory.bytes_in_use()),
@@ -72,7 +67,7 @@ Schedule Simulator::schedule_for(const Launch& launch) const {
     // A whole wave, since blocks share data with the neighbours that run beside them.
     if (launch.grid.count() > kLargestGridEstimatedWhole)
       schedule.most_blocks = launch.resident_blocks();
-  } else if (settings.checks == Checks::some) {
+  } else if (approach.checks == Checks::some) {
     const unsigned size = launch.cluster_size();
     for (const std::uint64_t cluster : sample_to_check(launch.grid.count() / size)) {
       for (unsigned rank = 0; rank < size; ++rank) schedule.pinned.push_back(cluster * size + rank);
@@ -81,7 +76,9 @@ Schedule Simulator::schedule_for(const Launch& launch) const {
   // An estimate keeps its counts when it is cut short. A finding needs a run on one core, so a
   // launch that cannot be run again takes one from the start.
   if (settings.estimates || launch.grid.count() == 1 || watcher != nullptr ||
-      (settings.checks == Checks::all && !is_screened(launch)))
+      approach.needs_one_core ||
+      (approach.checks == Checks::all &&
+       (!approach.is_screened || checkers_.needs_one_core(launch))))
     schedule.cores = 1;
   if (on_progress)
     schedule.on_progress = [&](std::uint64_t started) { on_progress(launch, started); };
@@ -114,18 +111,7 @@ Outcome Simulator::launch(const Kernel& kernel, const Shape& shape, const void* 
                       settings.is_in_opposite_order,
                       shape.cluster,
                       {kernel.module->program, *kernel.function, shape.dynamic_shared_bytes}};
-  Schedule schedule = schedule_for(launch);
-  Outcome outcome;
-  while (true) {
-    if (is_screened(launch) && checkers_.needs_one_core(launch)) schedule.cores = 1;
-    try {
-      outcome = run(launch, schedule, also);
-      break;
-    } catch (const NeedsRerun& rerun) {
-      checkers_.undo_run();
-      if (rerun.needs_one_core) schedule.cores = 1;
-    }
-  }
+  Outcome outcome = run_until_settled(launch, also);
   if (outcome.profile) {
     outcome.profile->registers = kernel.registers;
     outcome.profile->shared_bytes = shared_bytes;
@@ -133,8 +119,31 @@ Outcome Simulator::launch(const Kernel& kernel, const Shape& shape, const void* 
   return outcome;
 }
 
-Outcome Simulator::run(const Launch& launch, const Schedule& schedule, Observer* also) {
-  const Checks checks = settings.estimates ? Checks::none : settings.checks;
+Outcome Simulator::run_until_settled(const Launch& launch, Observer* also) {
+  Approach approach{settings.estimates ? Checks::none : settings.checks};
+  approach.is_screened = approach.checks == Checks::all && settings.screens_races &&
+                         launch.kernel.can_be_undone && watcher == nullptr;
+  while (true) {
+    try {
+      if (approach.is_screened) memory.printed.hold();
+      Outcome outcome = run(launch, approach, also);
+      memory.printed.release();
+      return outcome;
+    } catch (const NeedsRerun& rerun) {
+      approach.needs_one_core |= rerun.with == NeedsRerun::With::one_core;
+      if (rerun.with == NeedsRerun::With::sample) approach = {Checks::some};
+    } catch (const PrintsTooMuch&) {
+      approach.is_screened = false;
+    }
+    memory.printed.discard();
+    checkers_.undo_run();
+    if (!approach.is_screened) checkers_.stop_screening();
+  }
+}
+
+Outcome Simulator::run(const Launch& launch, const Approach& approach, Observer* also) {
+  const Checks checks = approach.checks;
+  const Schedule schedule = schedule_for(launch, approach);
   const bool is_concurrent = checks == Checks::all && schedule.cores > 1;
   Observers observers;
   if (also != nullptr) observers.push_back(also);
@@ -148,8 +157,10 @@ Outcome Simulator::run(const Launch& launch, const Schedule& schedule, Observer*
   }
   if (checks != Checks::all) checkers_.assume_global_memory_written();
   if (checks != Checks::none) {
-    checkers_.start_run(
-        launch, {slots_of(launch, schedule), schedule.pinned, is_screened(launch), is_concurrent});
+    const bool is_whole = checks == Checks::all;
+    checkers_.start_run(launch, {slots_of(launch, schedule), schedule.pinned, approach.is_screened,
+                                 is_concurrent, settings.most_checked_instructions,
+                                 is_whole ? settings.most_suspected_bytes : ~std::uint64_t{0}});
     observers.push_back(&checkers_);
   }
   if (settings.records_coverage) {
@@ -171,14 +182,15 @@ Outcome Simulator::run(const Launch& launch, const Schedule& schedule, Observer*
     outcome.is_over_budget = true;
   }
   const bool has_ended = !fault && !outcome.is_over_budget;
-  if (is_concurrent && !has_ended) throw NeedsOneCore{};
+  if (is_concurrent && fault) throw NeedsOneCore{};
 
   if (checks != Checks::none) outcome.findings = checkers_.finish_launch();
+  outcome.has_checked_every_block = checks == Checks::all && !checkers_.has_left_memory_out();
   if (fault) {
     outcome.fault = fault->kind;
     outcome.findings.push_back(*fault);
   }
-  if (profiler && (has_ended || checks == Checks::all || settings.estimates)) {
+  if (profiler && (has_ended || (checks == Checks::all && fault) || settings.estimates)) {
     LaunchModel::Result result = model_->model(launch, code_of(launch), profiler->finish(), crew,
                                                std::max(settings.cores, 1U));
     outcome.workload = std::move(result.workload);

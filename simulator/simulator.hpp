@@ -41,7 +41,8 @@ struct Outcome {
   std::optional<FindingKind> fault{};  // that ended the launch; it is the last of the findings
   bool is_stuck = false;               // see Fault
   bool is_over_budget = false;
-  std::uint64_t instructions = 0;  // 0 unless it ran to its end
+  bool has_checked_every_block = false;  // for races, in all of memory
+  std::uint64_t instructions = 0;        // 0 unless it ran to its end
 
   // If the settings ask for counts, and they do not depend on how far other cores had come.
   std::optional<LaunchProfile> profile{};
@@ -86,9 +87,16 @@ class Simulator {
   std::function<void(const Launch& launch, std::uint64_t started)> on_progress;
 
  private:
-  bool is_screened(const Launch& launch) const;
-  Schedule schedule_for(const Launch& launch) const;
-  Outcome run(const Launch& launch, const Schedule& schedule, Observer* also);
+  // How one run of a launch is checked. A run that is undone changes this for the next.
+  struct Approach {
+    Checks checks = Checks::none;
+    bool is_screened = false;
+    bool needs_one_core = false;
+  };
+
+  Schedule schedule_for(const Launch& launch, const Approach& approach) const;
+  Outcome run_until_settled(const Launch& launch, Observer* also);
+  Outcome run(const Launch& launch, const Approach& approach, Observer* also);
   const CodeMap& code_of(const Launch& launch);
 
   std::deque<Module> modules_;

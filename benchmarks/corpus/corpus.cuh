@@ -1,5 +1,6 @@
 // What the programs in kernels/ share. Each runs its cases once and prints their names or, with
-// the argument --time, times them on a card.
+// the argument --time, times them on a card. With --real-time, it prints the seconds that the
+// simulator took for each.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +8,7 @@
 #include <optional>
 
 #include "../../cards/measure/timer.cuh"
+#include "../real_clock.hpp"
 
 // The same on every machine, unlike the standard library's distributions.
 __host__ __device__ inline std::uint32_t scrambled(std::uint64_t i, std::uint32_t seed = 0) {
@@ -41,6 +43,7 @@ class Cases {
  public:
   Cases(int argc, char** argv) {
     if (argc > 1 && std::strcmp(argv[1], "--time") == 0) timer_.emplace(kSamples);
+    prints_real_time_ = argc > 1 && std::strcmp(argv[1], "--real-time") == 0;
   }
 
   // `launch` makes exactly one launch, and the program makes no others. `prepare` puts back, with
@@ -53,10 +56,12 @@ class Cases {
     }
     prepare();
     evictor_.clear();
+    if (prints_real_time_) check(cudaDeviceSynchronize());
+    const double start = real_seconds();
     launch();
     check(cudaGetLastError());
     check(cudaDeviceSynchronize());
-    std::puts(name);
+    prints_real_time_ ? std::printf("%s,%.5f\n", name, real_seconds() - start) : std::puts(name);
   }
 
   template <class Launch>
@@ -68,5 +73,6 @@ class Cases {
   static constexpr int kSamples = 15;
 
   std::optional<Timer> timer_;
+  bool prints_real_time_ = false;
   DeviceArray<char> evictor_ = DeviceArray<char>(properties_of_card().l2CacheSize);
 };

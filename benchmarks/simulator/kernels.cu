@@ -3,10 +3,10 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <chrono>
 #include <numeric>
 #include <string>
 
+#include "benchmarks/real_clock.hpp"
 #include "cards/measure/checked.cuh"
 
 constexpr int kTile = 16;
@@ -55,11 +55,10 @@ template <class Run>
 void print_best_time(int runs, const Run& run) {
   double best = 1e9;
   for (int i = 0; i < runs; ++i) {
-    const auto start = std::chrono::steady_clock::now();
+    const double start = real_seconds();
     run();
     check(cudaDeviceSynchronize());
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-    best = std::min(best, taken.count());
+    best = std::min(best, real_seconds() - start);
   }
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);

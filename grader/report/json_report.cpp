@@ -53,7 +53,8 @@ json sizes_as_json(const SizeResults& sizes) {
   for (const SizeResult& size : sizes) {
     list.push_back({{"size", size.size.describe()},
                     {"outcome", name_of(size.outcome())},
-                    {"reason", reason_of(size.deciding())}});
+                    {"reason", reason_of(size.deciding())},
+                    {"every_block_checked", size.has_checked_every_block()}});
   }
   return list;
 }
@@ -107,11 +108,12 @@ std::string as_text(const json& document) {
 
 std::string render_json(const std::vector<Finding>& findings, const std::vector<Finding>& warnings,
                         const std::vector<sim::LaunchProfile>& launches,
-                        std::uint64_t unchecked_launches) {
+                        std::uint64_t uncounted_launches, std::uint64_t unchecked_launches) {
   return as_text({{"format", 1},
                   {"findings", findings_as_json(findings)},
                   {"warnings", findings_as_json(warnings)},
                   {"launches", launches},
+                  {"uncounted_launches", uncounted_launches},
                   {"unchecked_launches", unchecked_launches}});
 }
 

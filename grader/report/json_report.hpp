@@ -19,7 +19,7 @@ std::string render_json(const Report& report);
 // Of one run of `grader sim`.
 std::string render_json(const std::vector<Finding>& findings, const std::vector<Finding>& warnings,
                         const std::vector<sim::LaunchProfile>& launches,
-                        std::uint64_t unchecked_launches);
+                        std::uint64_t uncounted_launches, std::uint64_t unchecked_launches);
 
 nlohmann::json explanation_as_json(const Explanation& why);
 

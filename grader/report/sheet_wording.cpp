@@ -1,6 +1,7 @@
 #include "grader/report/sheet_wording.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -185,6 +186,26 @@ std::string next_step(const Report& report) {
     }
   }
   return next_step_for(urgent);
+}
+
+std::string describe_race_checks(const Report& report) {
+  bool is_any_right = false;
+  bool can_check_more = false;
+  std::vector<std::string> checked_in_part;
+  for (const Result& result : report.results) {
+    const Judgement& judgement = result.judgement;
+    if (!judgement.is_right()) continue;
+    is_any_right = true;
+    if (std::ranges::all_of(judgement.sizes, &SizeResult::has_checked_every_block)) continue;
+    checked_in_part.push_back(result.exercise.name);
+    can_check_more = !judgement.request.is_patient && !judgement.request.checks_every_block;
+  }
+  if (checked_in_part.empty())
+    return is_any_right ? "Each correct file was checked for races in every block of every size."
+                        : "";
+  return fmt::format("Not every block was checked for races at the large sizes of {}.{}",
+                     fmt::join(checked_in_part, ", "),
+                     can_check_more ? " --every-size takes the time for that." : "");
 }
 
 }  // namespace warplab

@@ -31,4 +31,7 @@ std::string next_step(const Report& report);
 // Why a timed case was not simply held to the pass mark of lab.yaml.
 std::vector<std::string> doubts_about(const Result& result, std::size_t timed_case);
 
+// Whether the correct exercises had all their blocks checked for races. Empty if none is correct.
+std::string describe_race_checks(const Report& report);
+
 }  // namespace warplab

@@ -62,7 +62,8 @@ class ReportReader {
  private:
   void take(const nlohmann::json& entry) {
     if (entry.contains("launch")) run_.launches.push_back(entry["launch"]);
-    if (entry.contains("repeat")) ++run_.unchecked_launches;
+    if (entry.contains("repeat")) ++run_.uncounted_launches;
+    if (entry.contains("repeat") && entry["is_unchecked"] == true) ++run_.unchecked_launches;
     if (entry.contains("timeline_is_cut")) run_.timeline.is_cut = true;
     if (entry.contains("clock_was_read")) {
       has_read_clock = true;

@@ -30,8 +30,9 @@ struct ProgramRun {
   std::vector<sim::LaunchProfile> launches{};
   Timeline timeline{};
   Trace trace{};
-  std::uint64_t unchecked_launches = 0;
-  int status = 0;  // the program's own
+  std::uint64_t uncounted_launches = 0;
+  std::uint64_t unchecked_launches = 0;  // among those
+  int status = 0;                        // the program's own
 
   bool has(FindingKind kind) const;
 

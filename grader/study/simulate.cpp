@@ -43,14 +43,19 @@ int simulate(SimulateOptions options, const Selection& selection) {
     write_file(options.timeline, render_trace_events(outcome.timeline));
   if (outcome.findings.empty() && !options.quiet && !followed.is_on)
     fmt::print(stderr, "{}", render_counters(outcome.launches, card));
-  if (outcome.unchecked_launches != 0)
+  if (outcome.uncounted_launches != 0) {
     fmt::print(stderr,
-               "grader: launches that repeated an earlier one, {} in all, were checked only for "
-               "bounds, and not counted. --checks all includes them.\n",
-               outcome.unchecked_launches);
+               "grader: launches that repeated an earlier one, {} in all, were not counted{}. "
+               "--checks all includes them.\n",
+               outcome.uncounted_launches,
+               outcome.unchecked_launches == 0
+                   ? ""
+                   : fmt::format(", and {} of them were checked only for bounds",
+                                 outcome.unchecked_launches));
+  }
   if (!options.json.empty())
     write_file(options.json, render_json(outcome.findings, outcome.warnings, outcome.launches,
-                                         outcome.unchecked_launches));
+                                         outcome.uncounted_launches, outcome.unchecked_launches));
   return outcome.exit_status();
 }
 

@@ -50,7 +50,7 @@ void Judge::check_runs(SizeKind kind) {
           run.findings,
           first_lines(fmt::format("$ {}\n{}{}", command, run.output, run.errors), kPrintedLines)};
     timed_runs_[size.size[DeclaredProgram::kNameOfRun]] = std::move(run.profile);
-    return {Outcome::right};
+    return {.outcome = Outcome::right, .has_checked_every_block = !run.has_left_blocks_out};
   };
   check_pending(&SizeResult::simulator, check, kind);
 }

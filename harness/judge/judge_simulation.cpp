@@ -22,6 +22,9 @@ constexpr double kBudgetMargin = 1.5;
 // A patient run's budget, as a multiple of a student's own.
 constexpr std::uint64_t kPatience = 10;
 
+// For so many warp instructions, checking every block adds a second or two to a student's wait.
+constexpr std::uint64_t kStudentsBudgetOfChecks = 1'000'000'000;
+
 constexpr std::size_t kPrintedLinesKept = 5;  // of correct code
 
 template <class Run>
@@ -148,7 +151,7 @@ Attempt Judge::simulate_large(const SizeResult& size) {
   if (run.is_over_budget) return {Outcome::over_budget, describe_overrun(size.size, budget)};
   (size.kind == SizeKind::timed ? covered_when_timed_ : covered_).add(run.landmarks);
   covered_.has_asked_for_sms |= run.has_asked_for_sms;
-  return {Outcome::right};
+  return {.outcome = Outcome::right, .has_checked_every_block = run.has_checked_every_block};
 }
 
 Budget Judge::budget_for(const Size& size) const {
@@ -169,8 +172,15 @@ Budget Judge::budget_for(const Size& size) const {
   }
   const auto of_call =
       static_cast<std::uint64_t>(instructions * std::max(1.0, bytes_of(size) / timed_bytes));
-  return judgement_.request.is_patient ? Budget{kPatience * of_call, kPatience * of_call}
-                                       : Budget::of_student(of_call);
+  const Request& request = judgement_.request;
+  Budget budget = request.is_patient ? Budget{kPatience * of_call, kPatience * of_call}
+                                     : Budget::of_student(of_call);
+  if (request.is_patient || request.checks_every_block) {
+    budget.of_checks = ~std::uint64_t{0};
+  } else if (!request.wants_only_times && bytes_of(size) <= kLargestJobBesideOthers) {
+    budget.of_checks = kStudentsBudgetOfChecks;
+  }
+  return budget;
 }
 
 void Judge::compare_profiles() {

@@ -40,7 +40,16 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Outcome, {{Outcome::pending, "pending"},
 NLOHMANN_JSON_SERIALIZE_ENUM(SizeKind, {{SizeKind::small, "small"},
                                         {SizeKind::large, "large"},
                                         {SizeKind::timed, "timed"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Attempt, outcome, detail)
+
+void to_json(json& to, const Attempt& attempt) {
+  to = {{"outcome", attempt.outcome}, {"detail", attempt.detail}};
+  if (attempt.has_checked_every_block) to["has_checked_every_block"] = true;
+}
+
+void from_json(const json& from, Attempt& attempt) {
+  attempt = {from.at("outcome"), from.at("detail"), from.contains("has_checked_every_block")};
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SizeResult, size, kind, is_found, simulator, gpu)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sandbox, kind, hidden, compile_seconds, call_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, exercise, source, seed, machine, is_course_file,

@@ -29,6 +29,7 @@ struct Request {
   bool is_replay = false;      // the user chose the seed, so what passed with another is run again
   bool is_experiment = false;  // so even a skeleton runs, and the fastest solution does not
   bool is_patient = false;     // so it runs on past the budget of a student's own run
+  bool checks_every_block = false;  // even where that takes long; a patient request does too
   bool needs_measured_times =
       false;                      // so a GPU that fails is a fault, and the model is no stand-in
   bool wants_only_times = false;  // so of the large sizes it runs only the timed ones

@@ -17,7 +17,7 @@
 namespace warplab {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LargeRun, instructions, is_over_budget, profile, landmarks,
-                                   has_asked_for_sms)
+                                   has_asked_for_sms, budget_of_checks, has_checked_every_block)
 
 namespace {
 
@@ -26,9 +26,6 @@ constexpr Seconds kMostCallLimit{7200};
 constexpr double kLeastInstructionsPerSecond = 20e6;
 
 constexpr Budget kBudgetOfEstimate = Budget::of_student(1'000'000'000);
-
-// Larger jobs take turns, so that a machine with many cores needs the memory for only one.
-constexpr std::uint64_t kLargestJobBesideOthers = 1 << 30;
 
 }  // namespace
 
@@ -77,7 +74,9 @@ LargeRun LargeRuns::recall_or_run(const Size& size, RunMode mode, Budget budget)
       is_replay_ ? file_for(fmt::format("{} seed {}", inputs, seed_)) : for_any_seed;
   if (fs::exists(kept)) {
     LargeRun earlier = nlohmann::json::from_cbor(read_file(kept));
-    if (!earlier.is_over_budget || earlier.instructions > budget.of_call) return earlier;
+    if ((!earlier.is_over_budget || earlier.instructions > budget.of_call) &&
+        (earlier.has_checked_every_block || earlier.budget_of_checks >= budget.of_checks))
+      return earlier;
   }
   LargeRun fresh = run(size, mode, budget);
   std::string bytes;
@@ -95,7 +94,10 @@ LargeRun LargeRuns::run(const Size& size, RunMode mode, Budget budget) const {
     turn.emplace("/tmp/warplab-memory", FileLock::Need::optional);
 
   if (is_timed) list_machine_code(library_, sandbox_);
-  Worker worker(simulator_files(card_, calls.first), library_, sandbox_);
+  DeviceFiles files = simulator_files(card_, calls.first);
+  // To undo a launch, the simulator keeps a copy of what it overwrites.
+  if (budget.of_checks > 0) files.job_bytes *= 2;
+  Worker worker(files, library_, sandbox_);
   worker.load();
   RunOptions options = budget.options(mode);
   options.records_coverage = mode != RunMode::estimated;
@@ -110,8 +112,13 @@ LargeRun LargeRuns::run(const Size& size, RunMode mode, Budget budget) const {
     throw;
   }
   const bool is_over_budget = done.stop == Stop::budget;
-  return {is_over_budget ? budget.of_call + 1 : done.instructions, is_over_budget,
-          std::move(done.profile), std::move(done.landmarks), done.has_asked_for_sms};
+  return {is_over_budget ? budget.of_call + 1 : done.instructions,
+          is_over_budget,
+          std::move(done.profile),
+          std::move(done.landmarks),
+          done.has_asked_for_sms,
+          budget.of_checks,
+          !is_over_budget && done.has_checked_every_block};
 }
 
 }  // namespace warplab

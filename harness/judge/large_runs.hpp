@@ -13,13 +13,19 @@ namespace warplab {
 struct Budget {
   std::uint64_t of_call = ~std::uint64_t{0};
   std::uint64_t of_block = ~std::uint64_t{0};  // with none of its warps ending
+  std::uint64_t of_checks = 0;                 // see RunOptions
 
   // One block runs on one core, so a student waits for only a part of the budget there.
   static constexpr Budget of_student(std::uint64_t instructions) {
     return {instructions, instructions / 16};
   }
 
-  RunOptions options(RunMode mode) const { return {mode, of_call, of_block}; }
+  RunOptions options(RunMode mode) const {
+    return {.mode = mode,
+            .budget = of_call,
+            .budget_of_block = of_block,
+            .budget_of_checks = of_checks};
+  }
 
   // The budget ends a slow kernel long before this. It is for host code that never returns.
   Seconds call_limit() const;
@@ -28,12 +34,17 @@ struct Budget {
 // No exercise's budget is lower.
 inline constexpr Budget kLeastBudget = Budget::of_student(3'000'000'000);
 
+// Larger jobs take turns, so that a machine with many cores needs the memory for only one.
+inline constexpr std::uint64_t kLargestJobBesideOthers = 1 << 30;
+
 struct LargeRun {
   std::uint64_t instructions = 0;  // at least, if it is over the budget
   bool is_over_budget = false;
   sim::Profile profile{};
   std::vector<sim::Landmark> landmarks{};
   bool has_asked_for_sms = false;
+  std::uint64_t budget_of_checks = 0;
+  bool has_checked_every_block = false;
 };
 
 // What a library did is kept beside it, unless it was wrong. So an unchanged file is not run again.

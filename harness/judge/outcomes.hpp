@@ -28,11 +28,12 @@ enum class Outcome {
 struct Attempt {
   Outcome outcome = Outcome::pending;
   std::string detail{};  // the finding's kind, the thing that is unsupported, or else a reason
+  bool has_checked_every_block = false;  // for races; only a right one on the simulator can have
 };
 
 enum class SizeKind {
-  small,  // the simulator checks every block for races
-  large,  // it runs every block, and checks some
+  small,  // the simulator always checks every block for races
+  large,  // it does so within a budget
   timed,  // the same, and it models the time
 };
 
@@ -46,6 +47,11 @@ struct SizeResult {
   // Wrong if it was wrong on either device, and otherwise right if it was right on one.
   const Attempt& deciding() const;
   Outcome outcome() const { return deciding().outcome; }
+
+  bool has_checked_every_block() const {
+    return simulator.outcome == Outcome::right &&
+           (kind == SizeKind::small || simulator.has_checked_every_block);
+  }
 };
 
 using SizeResults = std::vector<SizeResult>;

@@ -48,6 +48,7 @@ void read_report(const std::string& report, const Exercise& exercise, RunOfProgr
     const auto entry = nlohmann::json::parse(line, nullptr, false);
     if (entry.contains("finding")) run.findings.push_back(entry["finding"]);
     run.has_read_clock = run.has_read_clock || entry.contains("clock_was_read");
+    run.has_left_blocks_out = run.has_left_blocks_out || entry.contains("has_left_blocks_out");
     if (entry.contains("timed")) busy.add(entry["timed"]);
     if (!entry.contains("launch")) continue;
     sim::LaunchProfile launch = entry["launch"];
@@ -81,11 +82,13 @@ RunOfProgram run_project(const Exercise& exercise, const fs::path& built, const 
       .folder = folder / "project",
       .environment = {{sim::kReportVariable, folder / "report"},
                       {sim::kCardVariable, sim::format_card(card)},
-                      {sim::kChecksVariable, kind == SizeKind::timed ? "some" : "all"},
+                      {sim::kChecksVariable, "all"},
                       {sim::kMachineCodeVariable, built},
                       {sim::kCoresVariable,
                        std::to_string(std::min<std::size_t>(usable_cores(), kSandboxThreads / 2))},
                       {"TMPDIR", folder}}};
+  if (kind == SizeKind::timed)
+    command.environment[sim::kSuspectedBytesVariable] = std::to_string(kMostSuspectedBytes);
   if (exercise.program->times_copies) command.environment[sim::kTimelineVariable] = "1";
   Access access{.writable = folder};
   if (fs::exists(sim::machine_code_folder(built)))

@@ -14,11 +14,12 @@ struct RunOfProgram {
   sim::Profile profile{};
   bool is_timeout = false;
   bool has_read_clock = false;
+  bool has_left_blocks_out = false;  // of the checks for races
 };
 
 const DeclaredRun& run_at(const Exercise& exercise, const Size& size);
 
-// `built` is from build_project(). A small run has all its blocks checked.
+// `built` is from build_project().
 RunOfProgram run_project(const Exercise& exercise, const std::filesystem::path& built,
                          const Size& size, SizeKind kind, const sim::Card& card,
                          const Sandbox& sandbox);

@@ -35,6 +35,7 @@ DeviceRun check_calls(Worker& worker, const SizeCalls& calls, const RunOptions& 
   if (first.stop != Stop::none || !calls.second) return first;
   try {
     DeviceRun second = check_call(worker, *calls.second, options_of_second_call(options), limit);
+    first.has_checked_every_block &= second.has_checked_every_block;
     return second.stop != Stop::none ? std::move(second) : std::move(first);
   } catch (Rejected& rejected) {
     for (Finding& finding : rejected.findings) finding.is_of_second_call = true;

@@ -16,7 +16,7 @@ namespace warplab {
 
 enum class RunMode {
   small,      // every block is checked
-  large,      // every block runs, and some are checked
+  large,      // every block runs, and RunOptions says how many are checked
   timed,      // the same, and all are counted
   estimated,  // some blocks run, and are counted
   probe,      // every block runs, and none is checked
@@ -30,7 +30,14 @@ struct RunOptions {
   bool is_in_opposite_order = false;
   bool records_coverage = false;
   TraceRequest trace{};
+
+  // At a large size, every block is checked until the call is about to pass this many warp
+  // instructions. From then on, only some are.
+  std::uint64_t budget_of_checks = 0;
 };
+
+// At a large size, the most global memory that the race checker takes from the race screen.
+inline constexpr std::uint64_t kMostSuspectedBytes = 8 << 20;
 
 // Why a call was not finished, through no mistake of the code.
 enum class Stop { none, budget, memory };
@@ -45,6 +52,7 @@ struct DeviceRun {
   Trace trace{};
   std::vector<sim::Landmark> landmarks{};
   bool has_asked_for_sms = false;
+  bool has_checked_every_block = true;
 };
 
 // Reports a run from the middle of the student's call, and ends the process.

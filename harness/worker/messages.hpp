@@ -65,9 +65,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceStep, launch, file, line, action, thread
                                    element_bytes, is_float, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, launches, steps, writes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRun, microseconds, findings, warnings, profile,
-                                   instructions, stop, trace, landmarks, has_asked_for_sms)
+                                   instructions, stop, trace, landmarks, has_asked_for_sms,
+                                   has_checked_every_block)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOptions, mode, budget, budget_of_block, is_in_opposite_order,
-                                   records_coverage, trace)
+                                   records_coverage, trace, budget_of_checks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, values, sms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, argument, offset, bytes)
 

@@ -88,16 +88,18 @@ class SimulatedDevice final : public Device {
     options_ = options;
     give_up_ = give_up;
     const bool is_small = options.mode == RunMode::small;
-    settings_.checks = is_small                         ? sim::Checks::all
-                       : options.mode == RunMode::probe ? sim::Checks::none
-                                                        : sim::Checks::some;
+    settings_.checks = options.mode == RunMode::probe             ? sim::Checks::none
+                       : is_small || options.budget_of_checks > 0 ? sim::Checks::all
+                                                                  : sim::Checks::some;
+    settings_.most_checked_instructions = is_small ? ~std::uint64_t{0} : options.budget_of_checks;
+    settings_.most_suspected_bytes = is_small ? ~std::uint64_t{0} : kMostSuspectedBytes;
     settings_.counts = options.mode == RunMode::timed || options.mode == RunMode::estimated;
     settings_.estimates = options.mode == RunMode::estimated;
     settings_.hang_instructions = is_small ? kHangInstructions : options.budget_of_block;
     settings_.budget = options.budget;
     settings_.is_in_opposite_order = options.is_in_opposite_order;
     settings_.records_coverage = options.records_coverage;
-    memory_.prints_left = kPrintsPerCall;
+    memory_.printed.calls_left = kPrintsPerCall;
     runtime_.simulator.watcher = options.trace.is_on ? &follower_.emplace(options.trace) : nullptr;
     make_call(call);
     give_up_ = nullptr;
@@ -235,6 +237,9 @@ class SimulatedDevice final : public Device {
 
   void note_launch(sim::Outcome& outcome) {
     if (follower_) follower_->end_launch();
+    run_.has_checked_every_block &= outcome.has_checked_every_block;
+    settings_.most_checked_instructions -=
+        std::min(settings_.most_checked_instructions, outcome.instructions);
     if (outcome.profile) run_.profile.add_launch(*outcome.profile, std::move(outcome.sketch));
     // At a large size, only a block that waits for what never comes is known to hang.
     const bool is_too_long = outcome.fault == sim::FindingKind::hang && !outcome.is_stuck &&

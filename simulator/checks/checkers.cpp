@@ -107,7 +107,15 @@ bool Checkers::on_block_start(Block& block) {
 }
 
 void Checkers::on_block_end(const Block& block) {
-  if (scope_.is_screened) screen_.on_block_end(block);
+  if (scope_.is_screened) {
+    // With few waves of blocks, most of the work is done by now.
+    const Launch& launch = *block.launch;
+    const std::uint64_t clusters = launch.grid.count() / scope_.cluster_size;
+    if (block.index == 0 && block.cluster->instructions > scope_.most_instructions / clusters &&
+        (!launch.kernel.communicates || launch.grid.count() > 2 * launch.resident_blocks()))
+      throw NeedsRerun{NeedsRerun::With::sample};
+    screen_.on_block_end(block);
+  }
   if (!needs_race_checker_) return;
   races_.on_block_end(block);
   clusters_.on_block_end(block, follows(block));
@@ -126,8 +134,15 @@ void Checkers::on_instruction(const BatchStep& step) {
     undefined_.on_instruction(step.of_warp(warp));
 }
 
-bool Checkers::needs_single_steps(const BatchAccess& load) {
-  return follows(load.step.block()) && !undefined_.reads_only_written(load);
+bool Checkers::needs_single_steps(const LoadGroup& loads) {
+  const WrittenBits* const written = undefined_.written_bits_of(loads.region);
+  return written != nullptr && follows(loads.step.block()) && !written->has_all(loads);
+}
+
+bool Checkers::takes_at_once(const LoadGroup& loads) {
+  const Block& block = loads.step.block();
+  return !follows(block) || (scope_.is_screened && !needs_race_checker_ && overlaps_.is_idle() &&
+                             screen_.needs_no_tags(block, loads.region, reads));
 }
 
 void Checkers::check_for_races(const BatchAccess& access) {

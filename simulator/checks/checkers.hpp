@@ -31,6 +31,12 @@ class Checkers final : public Observer {
   std::vector<Finding> finish_launch();
   void undo_run();
 
+  // After undo_run, if the next run is not to be screened.
+  void stop_screening() { screen_.finish_launch(); }
+
+  // Of the last run: whether it met Scope::most_suspected_bytes.
+  bool has_left_memory_out() const { return races_.has_left_memory_out(); }
+
   // A memset, or a copy from the host if `from` is null.
   void note_host_write(Region& to, std::uint64_t offset, std::uint64_t bytes, Region* from,
                        std::uint64_t from_offset) {
@@ -44,7 +50,8 @@ class Checkers final : public Observer {
   void on_block_end(const Block& block) override;
   void on_segment(const BatchStep& step) override;
   void on_instruction(const BatchStep& step) override;
-  bool needs_single_steps(const BatchAccess& load) override;
+  bool needs_single_steps(const LoadGroup& loads) override;
+  bool takes_at_once(const LoadGroup& loads) override;
   void on_access(const BatchAccess& access) override;
   void on_bulk_access(const BulkAccess& access) override;
   void on_atomic_done(const BatchAccess& access) override;

@@ -16,6 +16,7 @@ class Coverage final : public Observer {
 
   void start_launch(unsigned slots) { repeats_.resize(slots); }
   bool on_block_start(Block& block) override;
+  bool takes_at_once(const LoadGroup& /*loads*/) override { return true; }
   void on_segment(const BatchStep& step) override;
 
   // In the same order for every run of one module. Each instance of a template has its own.

@@ -13,8 +13,9 @@ class OverlapChecker {
 
   void start_launch(const Launch& launch);
   void on_block_start(const Block& block);
+  bool is_idle() const { return blocks_.empty(); }
   void on_access(const BatchAccess& access) {
-    if (blocks_.empty()) return;
+    if (is_idle()) return;
     for (const unsigned warp : BitsOf{access.step.warps}) follow(Access(access, warp));
   }
   void finish_launch(std::vector<Finding>& findings);

@@ -9,6 +9,7 @@ namespace warplab::sim {
 namespace {
 
 constexpr unsigned kWordBytes = 4;
+constexpr unsigned kCountedPageBytes = 1024;
 
 // 0 within a warp, 1 within a block, 2 between blocks.
 int distance(ThreadId a, ThreadId b) {
@@ -27,10 +28,13 @@ struct RaceChecker::History final : Shadow {
   ZeroPages<Cell> bytes;  // made when an access first touches part of a word
   std::once_flag has_bytes;
   Density density;
+  std::vector<bool> taken_pages;  // if there is a limit on them
 };
 
 void RaceChecker::start_launch() {
   order_.start_launch();
+  taken_bytes_ = 0;
+  has_left_memory_out_ = false;
   copies_.assign(scope_.slots, {});
   proxies_ = decltype(proxies_)(scope_.clusters());
 }
@@ -42,8 +46,26 @@ void RaceChecker::on_block_start(const Block& block) {
 }
 
 RaceChecker::History& RaceChecker::history_of(Region& region) const {
-  const bool is_all_checked = scope_.sample.empty() && !scope_.is_screened;
+  const bool is_all_checked =
+      scope_.sample.empty() && !scope_.is_screened && region.bytes <= scope_.most_suspected_bytes;
   return region.shadow<History>(is_all_checked ? Density::dense : Density::sparse);
+}
+
+bool RaceChecker::has_room_for(Region& region, std::uint64_t offset) {
+  if (region.space != Space::global || scope_.most_suspected_bytes == ~std::uint64_t{0} ||
+      region.source == Region::Source::heap)
+    return true;
+  std::vector<bool>& pages = history_of(region).taken_pages;
+  if (pages.empty()) {
+    pages.resize(region.bytes / kCountedPageBytes + 1);
+    limited_.push_back(&region);
+  }
+  if (!pages[offset / kCountedPageBytes] && taken_bytes_ < scope_.most_suspected_bytes) {
+    pages[offset / kCountedPageBytes] = true;
+    taken_bytes_ += kCountedPageBytes;
+  }
+  has_left_memory_out_ |= !pages[offset / kCountedPageBytes];
+  return pages[offset / kCountedPageBytes];
 }
 
 void RaceChecker::on_block_end(const Block& block) {
@@ -153,7 +175,7 @@ void RaceChecker::on_access(const Access& access, Mask checked) {
   const Time old = oldest_time(step, region);
   History* const history = checked != 0 ? &history_of(region) : nullptr;
   for (const unsigned lane : BitsOf{access.mask}) {
-    if (!has_lane(checked, lane)) {
+    if (!has_lane(checked, lane) || !has_room_for(region, access.offsets[lane])) {
       stamp_of_lane(access, lane, stamp);
       continue;
     }
@@ -231,8 +253,9 @@ void RaceChecker::on_bulk_access(const BulkAccess& access) {
     return check_against_ordinary(access, stamp);
   }
   for (const auto& [offset, bytes] : access.stretches)
-    visit_bytes(history_of(access.region),
-                {step, access.region, nullptr, access.lane, stamp, offset, 0}, bytes);
+    if (has_room_for(access.region, offset))
+      visit_bytes(history_of(access.region),
+                  {step, access.region, nullptr, access.lane, stamp, offset, 0}, bytes);
 }
 
 void RaceChecker::check_against_ordinary(const BulkAccess& access, const Stamp& stamp) {
@@ -440,6 +463,7 @@ void RaceChecker::finish_launch(std::vector<Finding>& findings) {
   findings_.clear();
   raced_.clear();
   equal_writes_.clear();
+  for (Region* region : std::exchange(limited_, {})) region->drop_shadow(ShadowKind::accesses);
 }
 
 }  // namespace warplab::sim

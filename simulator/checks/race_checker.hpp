@@ -24,6 +24,8 @@ class RaceChecker {
   void on_access(const Access& access, Mask checked);
   void on_bulk_access(const BulkAccess& access);
 
+  bool has_left_memory_out() const { return has_left_memory_out_; }
+
   // For an access in which no lane is checked.
   void on_cleared_access(const BatchAccess& access);
 
@@ -47,6 +49,7 @@ class RaceChecker {
   struct History;
 
   History& history_of(Region& region) const;
+  bool has_room_for(Region& region, std::uint64_t offset);
   std::optional<AsyncProxy>& proxy_of(const Block& block) {
     return proxies_[scope_.cluster_of(block.slot)];
   }
@@ -79,6 +82,9 @@ class RaceChecker {
   std::unordered_map<const Cell*, std::vector<Stamp>> equal_writes_;
   std::set<std::pair<std::string, Order>> raced_;  // the variables with a finding in this launch
   std::vector<Finding> findings_;
+  std::vector<Region*> limited_;  // these three are for Scope::most_suspected_bytes
+  std::uint64_t taken_bytes_ = 0;
+  bool has_left_memory_out_ = false;
 };
 
 }  // namespace warplab::sim

@@ -203,35 +203,45 @@ void RaceScreen::on_warp_sync(const Warp& warp, Mask lanes) {
   state.clock.warp_syncs[warp.index] = now;
 }
 
-void RaceScreen::on_access(const BatchAccess& access) {
-  if (access.region.space == Space::shared) {
-    if (!was_suspected(access.region)) screen_shared(access);
-  } else if (access.region.space == Space::global) {
-    screen_global(access, access.step.block(), uses_of(*access.step.op, access.region));
+bool RaceScreen::needs_no_tags(const Block& block, Region& region, Uses uses) {
+  if (region.space == Space::shared) {
+    if (levels_[region.variable] != Level::tags_for_writes) return was_suspected(region);
+    Uses& so_far = blocks_[block.slot].shared[region.variable].uses;
+    if (so_far == no_use) so_far = uses;
+    if (so_far != writes && so_far != uses) raise(region.variable, Level::tags_for_all);
+    return so_far != writes;
   }
+  if (region.space != Space::global) return true;
+  GlobalRecord& record = record_of(region);
+  const Uses wanted = record.has_tags_for_all.load(std::memory_order_relaxed) ? writes : uses;
+  Uses so_far = record.uses.load(std::memory_order_relaxed);
+  if (so_far == no_use && record.uses.compare_exchange_strong(so_far, wanted)) so_far = wanted;
+  if (so_far != writes && so_far != uses) {
+    record.has_tags_for_all = true;
+    throw NeedsRerun{};
+  }
+  return so_far != writes;
+}
+
+void RaceScreen::on_access(const BatchAccess& access) {
+  const Uses uses = uses_of(*access.step.op, access.region);
+  if (needs_no_tags(access.step.block(), access.region, uses)) return;
+  access.region.space == Space::shared ? mark_shared(access, uses)
+                                       : mark_global(access, access.step.block(), uses);
 }
 
 void RaceScreen::on_bulk_access(const BulkAccess& access) {
   if (access.region.space == Space::shared) return;
   const bool is_update = access.kind == Kind::atomic && !access.step.op->is_block_scope;
-  screen_global(access, *access.step.warp->block,
-                access.kind == Kind::load ? reads
-                : is_update               ? updates
-                                          : writes);
+  const Uses uses = access.kind == Kind::load ? reads : is_update ? updates : writes;
+  const Block& block = *access.step.warp->block;
+  if (!needs_no_tags(block, access.region, uses)) mark_global(access, block, uses);
 }
 
 template <class AnyAccess>
-void RaceScreen::screen_global(const AnyAccess& access, const Block& block, Uses uses) {
+void RaceScreen::mark_global(const AnyAccess& access, const Block& block, Uses uses) {
   Region& region = access.region;
   GlobalRecord& record = record_of(region);
-  const Uses wanted = record.has_tags_for_all.load(std::memory_order_relaxed) ? writes : uses;
-  Uses so_far = record.uses.load(std::memory_order_relaxed);
-  if (so_far == no_use && record.uses.compare_exchange_strong(so_far, wanted)) so_far = wanted;
-  if (so_far != writes) {
-    if (so_far == uses) return;
-    record.has_tags_for_all = true;
-    throw NeedsRerun{};
-  }
   if (!record.is_tagged.load(std::memory_order_acquire)) {
     const std::lock_guard lock(mutex_);
     const std::uint64_t lines = (region.bytes >> global_bits_) / kTagsInLine + 2;
@@ -250,18 +260,13 @@ AllLines RaceScreen::lines_of(const Region& shared, BlockState& state) const {
   return {lines.data(), (shared.address >> shared_bits_) / kTagsInLine};
 }
 
-void RaceScreen::screen_shared(const BatchAccess& access) {
+void RaceScreen::mark_shared(const BatchAccess& access, Uses uses) {
   const Op& op = *access.step.op;
   const std::uint32_t variable = access.region.variable;
   BlockState& state = blocks_[access.step.block().slot];
-  const Uses uses = uses_of(op, access.region);
-  if (levels_[variable] == Level::tags_for_writes) {
-    Uses& so_far = state.shared[variable].uses;
-    if (so_far == no_use) so_far = uses;
-    if (so_far == uses && uses != writes) return;
-    // An asynchronous copy can also race with a read after the next barrier.
-    if (so_far != writes || op.async == Async::copy) raise(variable, Level::tags_for_all);
-  }
+  // An asynchronous copy can also race with a read after the next barrier.
+  if (op.async == Async::copy && levels_[variable] == Level::tags_for_writes)
+    raise(variable, Level::tags_for_all);
   if (!mark(access, {state.clock, uses, shared_bits_}, lines_of(access.region, state)))
     raise(variable, Level::suspected);
   if (op.async == Async::copy) start_copies(access);

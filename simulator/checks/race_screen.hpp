@@ -41,6 +41,7 @@ class RaceScreen {
   // These throw NeedsRerun if the rest of the run would be of no use.
   void on_block_start(const Block& block);
   void on_block_end(const Block& block);
+  bool needs_no_tags(const Block& block, Region& region, Uses uses);  // if so, that is all to do
   void on_access(const BatchAccess& access);
   void on_bulk_access(const BulkAccess& access);
   void on_fence(const BatchStep& step);
@@ -69,8 +70,8 @@ class RaceScreen {
   static Level first_level(const Launch& launch);
   GlobalRecord& record_of(Region& region);
   template <class AnyAccess>
-  void screen_global(const AnyAccess& access, const Block& block, Uses uses);
-  void screen_shared(const BatchAccess& access);
+  void mark_global(const AnyAccess& access, const Block& block, Uses uses);
+  void mark_shared(const BatchAccess& access, Uses uses);
   void start_copies(const BatchAccess& access);
   void land(const CopiesInFlight::Copies& copies, BlockState& state) const;
   void set_tags(const CopiesInFlight::Copy& copy, BlockState& state, Tag value) const;

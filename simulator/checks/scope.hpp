@@ -18,6 +18,10 @@ struct Scope {
   // Checked blocks run on several cores at once.
   bool is_concurrent = false;
 
+  // See Settings.
+  std::uint64_t most_instructions = ~std::uint64_t{0};
+  std::uint64_t most_suspected_bytes = ~std::uint64_t{0};
+
   // A fence or an atomic may order one block after another. The race checker then needs one core.
   bool blocks_communicate = false;
 
@@ -34,13 +38,15 @@ struct Scope {
 
 // Thrown to have the launch undone and run again.
 struct NeedsRerun {
-  bool needs_one_core = false;
+  enum class With : std::uint8_t { more_suspects, one_core, sample };
+
+  With with = With::more_suspects;
 };
 
 // Thrown in a concurrent run in place of a finding, whose details would depend on the host's
 // timing.
 struct NeedsOneCore : NeedsRerun {
-  NeedsOneCore() : NeedsRerun{true} {}
+  NeedsOneCore() : NeedsRerun{With::one_core} {}
 };
 
 }  // namespace warplab::sim

@@ -1,30 +1,34 @@
 #include "simulator/checks/tags.hpp"
 
-#include <cstring>
-
 #include "simulator/isa/vectorised.hpp"
 
 namespace warplab::sim {
 namespace {
 
-// The tag after an access. T is one tag or a vector of them, and `own` is what the access alone
-// would leave. Two accesses that may race make `conflicts` nonzero.
-template <class T>
-void advance(T& kept, const T& own, Tag barrier, Tag warp_sync, T& conflicts) {
-  using namespace tag;
-  constexpr Tag kRaceOfLanes = writes * kSinceWarpSync | kManyLanes;
-  constexpr Tag kRaceOfWarps = writes * kSinceBarrier | kManyWarps;
-  const T none{};
-  const T differing = kept ^ own;
-  const T of_lanes = (kept & kRaceOfLanes) | ((differing & kLane) != 0 ? none + kManyLanes : none);
-  const T of_warps = (kept & kRaceOfWarps) | ((differing & kWarp) != 0 ? none + kManyWarps : none);
-  kept = own | (kept & (writes * kSinceBlockStart)) | (kept >= warp_sync ? of_lanes : none) |
-         (kept >= barrier ? of_warps : none);
-  conflicts |= (kept & kRaceOfLanes) == kRaceOfLanes ? kept : none;
-  conflicts |= (kept & kRaceOfWarps) == kRaceOfWarps ? kept : none;
+// A mask and no branch, so that the loops over tags become vector code.
+constexpr Tag only_if(bool condition, Tag bits) { return (0U - condition) & bits; }
+
+constexpr Tag kRaceOfLanes = writes * tag::kSinceWarpSync | tag::kManyLanes;
+constexpr Tag kRaceOfWarps = writes * tag::kSinceBarrier | tag::kManyWarps;
+
+// The tag after an access that would leave `own` if it were the first.
+constexpr Tag advanced(Tag kept, Tag own, Tag barrier, Tag warp_sync) {
+  const Tag differing = kept ^ own;
+  const Tag of_lanes =
+      (kept & kRaceOfLanes) | only_if((differing & tag::kLane) != 0, tag::kManyLanes);
+  const Tag of_warps =
+      (kept & kRaceOfWarps) | only_if((differing & tag::kWarp) != 0, tag::kManyWarps);
+  return own | (kept & writes * tag::kSinceBlockStart) | only_if(kept >= warp_sync, of_lanes) |
+         only_if(kept >= barrier, of_warps);
 }
 
-template <unsigned kWidth, class Lines>
+// Nonzero if two of the accesses may race.
+constexpr Tag conflict_in(Tag kept) {
+  return only_if((kept & kRaceOfLanes) == kRaceOfLanes, 1) |
+         only_if((kept & kRaceOfWarps) == kRaceOfWarps, 1);
+}
+
+template <class Lines>
 class Marker {
  public:
   Marker(const Marking& marking, Lines& lines)
@@ -66,8 +70,11 @@ class Marker {
   // All these lanes use the same bytes.
   void mark_bytes(std::uint64_t address, std::uint64_t bytes, Mask lanes) {
     const Tag own = own_ | first_lane(lanes) | (std::has_single_bit(lanes) ? 0 : tag::kManyLanes);
-    for (std::uint64_t element = address >> bits_; element << bits_ < address + bytes; ++element)
-      advance(*tag_of(element), own, barrier_, warp_sync_, conflicts_);
+    for (std::uint64_t element = address >> bits_; element << bits_ < address + bytes; ++element) {
+      Tag& kept = *tag_of(element);
+      kept = advanced(kept, own, barrier_, warp_sync_);
+      conflicts_ |= conflict_in(kept);
+    }
   }
 
   bool has_no_conflict() const {
@@ -77,7 +84,7 @@ class Marker {
   }
 
  private:
-  using Vector = typename Vectors32<kWidth>::Type;
+  static constexpr unsigned kWidth = 16;  // of the widest vectors
 
   Tag* tag_of(std::uint64_t element) {
     if (element / kTagsInLine != line_number_) {
@@ -92,21 +99,22 @@ class Marker {
     const unsigned shift = std::countr_zero(bytes) - bits_;
     const std::uint64_t first = address >> bits_;
     const std::uint64_t end = first + ((last_lane(lanes) + 1) << shift);
-    Vector steps;
-    for (unsigned i = 0; i < kWidth; ++i) steps[i] = i;
+    const Tag own = own_ + lane_offset;
+    const Tag barrier = barrier_;
+    const Tag warp_sync = warp_sync_;
     for (std::uint64_t element = (first + (first_lane(lanes) << shift)) / kWidth * kWidth;
          element < end; element += kWidth) {
-      const Vector lane = (steps + static_cast<std::uint32_t>(element - first)) >> shift;
-      const Vector takes_part = (lane < kLanes ? Vector{} + lanes : Vector{}) >> lane % kLanes & 1;
       Tag* const tags = tag_of(element);
-      Vector before;
-      std::memcpy(&before, tags, sizeof before);
-      Vector after = before;
-      Vector conflicts{};
-      advance<Vector>(after, lane + (own_ + lane_offset), barrier_, warp_sync_, conflicts);
-      vector_conflicts_ |= takes_part != 0 ? conflicts : Vector{};
-      after = takes_part != 0 ? after : before;
-      std::memcpy(tags, &after, sizeof after);
+      const auto distance = static_cast<std::uint32_t>(element - first);
+#pragma GCC ivdep
+#pragma GCC unroll 1
+      for (unsigned i = 0; i < kWidth; ++i) {
+        const unsigned lane = (distance + i) >> shift;
+        const Tag takes_part = 0U - (only_if(lane < kLanes, lanes) >> lane % kLanes & 1);
+        const Tag after = advanced(tags[i], own + lane, barrier, warp_sync);
+        vector_conflicts_[i] |= takes_part & conflict_in(after);
+        tags[i] ^= takes_part & (tags[i] ^ after);
+      }
     }
   }
 
@@ -120,13 +128,12 @@ class Marker {
   std::uint64_t line_number_ = ~std::uint64_t{0};
   TagLine* line_ = nullptr;
   Tag conflicts_ = 0;
-  Vector vector_conflicts_{};
+  std::array<Tag, kWidth> vector_conflicts_{};
 };
 
 template <class Lines>
 bool mark_with_vectors(const BatchAccess& access, const Marking& marking, Lines& lines) {
-  static const auto run =
-      vectorised<Marker<4, Lines>::mark, Marker<8, Lines>::mark, Marker<16, Lines>::mark>();
+  static const auto run = vectorised<Marker<Lines>::mark>();
   return run(access, marking, lines);
 }
 
@@ -167,7 +174,7 @@ bool mark(const BatchAccess& access, const Marking& marking, UsedLines& lines) {
 }
 
 bool mark(const BulkAccess& access, const Marking& marking, UsedLines& lines) {
-  Marker<4, UsedLines> marker(marking, lines);
+  Marker<UsedLines> marker(marking, lines);
   marker.start_warp(access.step.warp->index);
   for (const auto& [offset, bytes] : access.stretches)
     marker.mark_bytes(access.region.address + offset, bytes, lane_bit(access.lane));

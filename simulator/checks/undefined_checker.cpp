@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "simulator/engine/stretches.hpp"
-
 namespace warplab::sim {
 namespace {
 
@@ -137,13 +135,10 @@ void UndefinedChecker::check_result(const Access& access) {
 void UndefinedChecker::on_access(const BatchAccess& access) {
   const BatchStep& step = access.step;
   if ((step.warps & step.batch->watched_warps) == 0) {
-    if (step.op->kind != Kind::store) {
-      if (reads_only_written(access)) return;
-    } else {
-      if (WrittenBits* const written = written_bits_of(access.region))
-        for_each_stretch(access, [&](Stretch stretch) { written->whole_bytes.add(stretch); });
-      return;
-    }
+    WrittenBits* const written = written_bits_of(access.region);
+    if (written == nullptr) return;
+    if (step.op->kind == Kind::store) return written->add(access);
+    if (written->has_all(access)) return;
   }
   for (const unsigned warp : BitsOf{step.warps}) follow(Access(access, warp));
 }

@@ -21,10 +21,6 @@ class UndefinedChecker {
     return counts_as_written(region) ? nullptr : &region.shadow<WrittenBits>();
   }
 
-  bool reads_only_written(const BatchAccess& access) const {
-    return counts_as_written(access.region) || access.region.shadow<WrittenBits>().has_all(access);
-  }
-
   void start_launch() { blocks_.resize(scope_.slots); }
   void on_block_start(Block& block);
   void on_instruction(const Step& step);

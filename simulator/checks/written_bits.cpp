@@ -12,11 +12,24 @@ constexpr std::uint64_t kSmallExtent = 4096;
 
 }  // namespace
 
+bool WrittenBits::has_small_extent(Stretch extent) const {
+  return extent.bytes <= kSmallExtent && extent.offset + extent.bytes <= bytes_ &&
+         whole_bytes.has_all(extent);
+}
+
+bool WrittenBits::has_all(const LoadGroup& loads) const {
+  return has_small_extent(loads.extent) || std::ranges::all_of(loads.ops, [&](const Op* op) {
+           return has_all(loads.access_of(*op));
+         });
+}
+
+void WrittenBits::add(const BatchAccess& store) {
+  if (!has_small_extent(extent_of(store)))
+    for_each_stretch(store, [&](Stretch stretch) { whole_bytes.add(stretch); });
+}
+
 bool WrittenBits::has_all(const BatchAccess& access) const {
-  const Stretch extent = extent_of(access);
-  if (extent.bytes <= kSmallExtent && extent.offset + extent.bytes <= bytes_ &&
-      whole_bytes.has_all(extent))
-    return true;
+  if (has_small_extent(extent_of(access))) return true;
   bool is_written = true;
   for_each_stretch(access, [&](Stretch stretch) { is_written &= whole_bytes.has_all(stretch); });
   return is_written;

@@ -23,7 +23,10 @@ class WrittenBits final : public Shadow {
 
   // Whether every bit that the access uses is written.
   bool has_all(const BatchAccess& access) const;
+  bool has_all(const LoadGroup& loads) const;
   bool has_any(Stretch stretch) const;
+
+  void add(const BatchAccess& store);
 
   // These three take an element of up to 8 bytes, and have a bit for each of its bits.
   std::uint64_t unset_bits(Stretch element) const;
@@ -41,6 +44,7 @@ class WrittenBits final : public Shadow {
   void restore(Exceptions exceptions);
 
  private:
+  bool has_small_extent(Stretch extent) const;
   std::uint8_t bits_of(std::uint64_t offset) const;
   void assign_byte(std::uint64_t offset, std::uint8_t written);
 

@@ -10,6 +10,12 @@ namespace {
 
 using Shape = AddressPattern::Shape;
 
+// The compiler splits wider vectors than the host's badly, so the width is a parameter.
+template <unsigned kWidth>
+struct Vectors32 {
+  typedef std::uint32_t Type __attribute__((vector_size(4 * kWidth)));
+};
+
 template <unsigned kWidth>
 struct Analysis {
   using Vector = typename Vectors32<kWidth>::Type;

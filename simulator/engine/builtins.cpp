@@ -50,7 +50,7 @@ class Printer {
         at = end;
       }
     }
-    std::fwrite(text.data(), 1, text.size(), stdout);
+    call_.memory.printed.add(text);
     return count_;
   }
 
@@ -140,7 +140,7 @@ std::uint64_t call_one(const std::string& name, const Call& call) {
 }  // namespace
 
 void call_builtin(const std::string& name, const Step& step, Memory& memory) {
-  if (step.op->prints && memory.prints_left.fetch_sub(lane_count(step.mask)) <= 0) return;
+  if (step.op->prints && !memory.printed.allows(lane_count(step.mask))) return;
   for (const unsigned lane : BitsOf{step.mask}) {
     step.set(transfer(0), lane, call_one(name, {step, memory, lane}));
   }

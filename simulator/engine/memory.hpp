@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "simulator/engine/backing_file.hpp"
+#include "simulator/engine/printed.hpp"
 #include "simulator/engine/texture.hpp"
 #include "simulator/isa/addresses.hpp"
 
@@ -130,8 +131,7 @@ class Memory {
   std::uint64_t heap_bytes = kUsualHeapBytes;
   bool has_used_heap = false;
 
-  // Further calls of printf print nothing.
-  std::atomic<std::int64_t> prints_left = INT64_MAX;
+  Printed printed;
 
   // A texture or surface object is an index of these. None is reused.
   std::vector<Texture> textures{1};

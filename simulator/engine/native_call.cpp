@@ -1,39 +1,43 @@
 #include "simulator/engine/native_call.hpp"
 
-#include <functional>
-
 #include "simulator/engine/access.hpp"
+#include "simulator/engine/stretches.hpp"
 
 namespace warplab::sim {
 namespace {
 
 using Reaches = std::array<Reach, NativeArguments::kAddresses>;
 
-// Calls visit(observer, access) for each load, until that returns true. Returns whether it did.
-template <class Visit>
-bool for_each_load(BatchStep step, const NativeRun& run, const Reaches& reaches,
-                   const Visit& visit) {
-  for (const NativeRun::Load& load : run.loads) {
-    const Reach& reach = reaches[load.address];
-    step.op = load.op;
-    const BatchAccess access{step, *reach.region, *reach.pattern, *reach.low,
-                             reach.bias + load.op->immediate};
-    for (Observer* observer : step.block().observers) {
-      if (visit(*observer, access)) return true;
+// Returns false, with nothing told, if an observer needs the run to be interpreted.
+bool tell_observers(BatchStep& step, const NativeRun& run, const Reaches& reaches) {
+  const auto group_of = [&](unsigned address) {
+    const Reach& reach = reaches[address];
+    const auto& [loads, least, most] = run.addresses[address];
+    const BatchAccess access{step, *reach.region, *reach.pattern, *reach.low, reach.bias};
+    const Stretch extent = extent_of(access);
+    return LoadGroup{access, loads, {extent.offset + least, extent.bytes + (most - least)}};
+  };
+  const auto groups = static_cast<unsigned>(run.addresses.size());
+  const Observers& observers = step.block().observers;
+  for (unsigned address = 0; step.block().is_checked && address < groups; ++address) {
+    const LoadGroup group = group_of(address);
+    for (Observer* observer : observers) {
+      if (observer->needs_single_steps(group)) return false;
     }
   }
-  return false;
-}
-
-// Returns false, with nothing told, if one of them needs the run to be interpreted.
-bool tell_observers(const BatchStep& step, const NativeRun& run, const Reaches& reaches) {
-  if (step.block().is_checked &&
-      for_each_load(step, run, reaches, std::mem_fn(&Observer::needs_single_steps)))
-    return false;
-  for_each_load(step, run, reaches, [](Observer& observer, const BatchAccess& access) {
-    observer.on_access(access);
-    return false;
-  });
+  const Op* const first = step.op;
+  for (Observer* observer : observers) {
+    Mask left = 0;
+    for (unsigned address = 0; address < groups; ++address)
+      left |= observer->takes_at_once(group_of(address)) ? 0 : lane_bit(address);
+    if (left == 0) continue;
+    for (const NativeRun::Load& load : run.loads) {
+      if (!has_lane(left, load.address)) continue;
+      step.op = load.op;
+      observer->on_access(group_of(load.address).access_of(*load.op));
+    }
+    step.op = first;
+  }
   return true;
 }
 
@@ -49,7 +53,7 @@ bool run_natively(BatchStep& step, const Memory& memory, Scratch& scratch, std::
   for (unsigned i = 0; i < run.addresses.size(); ++i) {
     const NativeRun::Address& address = run.addresses[i];
     Reach& reach = reaches[i];
-    if (!find_reach(reach, step, *address.first_load, address.least_offset, address.most_offset,
+    if (!find_reach(reach, step, *address.loads.front(), address.least_offset, address.most_offset,
                     memory))
       return false;
     // Two addresses may share an entry of the cache of patterns.

@@ -79,7 +79,7 @@ struct NativeRun {
 
   // The loads that go through one register.
   struct Address {
-    const Op* first_load = nullptr;
+    std::vector<const Op*> loads{};
     std::int64_t least_offset = 0;
     std::int64_t most_offset = 0;
   };

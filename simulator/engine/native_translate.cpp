@@ -94,21 +94,22 @@ class Translator {
       return false;
     auto& addresses = run_.addresses;
     auto same = std::find_if(addresses.begin(), addresses.end(), [&](const auto& known) {
-      const Op& other = *known.first_load;
+      const Op& other = *known.loads.front();
       return other.sources[0] == op.sources[0] && other.space == op.space &&
              other.has_wide_address == op.has_wide_address;
     });
     if (same == addresses.end()) {
       // A batch has one pattern for constant addresses.
       const auto is_constant = [](const auto& known) {
-        return known.first_load->in[0].bank == Bank::constants;
+        return known.loads.front()->in[0].bank == Bank::constants;
       };
       if (addresses.size() == NativeArguments::kAddresses ||
           (address.bank == Bank::constants &&
            std::any_of(addresses.begin(), addresses.end(), is_constant)))
         return false;
-      same = addresses.insert(same, {&op, offset, offset});
+      same = addresses.insert(same, {{}, offset, offset});
     }
+    same->loads.push_back(&op);
     same->least_offset = std::min(same->least_offset, offset);
     same->most_offset = std::max(same->most_offset, offset);
     const auto index = static_cast<std::uint32_t>(same - addresses.begin());

@@ -54,6 +54,17 @@ struct Stretch {
   std::uint64_t bytes = 0;
 };
 
+// The loads of a stretch of machine code that go through one address register. The step is at the
+// stretch's first operation, and the bias lacks each load's own offset.
+struct LoadGroup : BatchAccess {
+  std::span<const Op* const> ops;
+  Stretch extent;  // from the lowest byte that any of them reads to the highest
+
+  BatchAccess access_of(const Op& load) const {
+    return {step, region, pattern, low, bias + load.immediate};
+  }
+};
+
 // What a bulk copy or a wgmma product does in one region. A product makes such accesses for the
 // first lane of each of its warps.
 struct BulkAccess {
@@ -93,8 +104,11 @@ class Observer {
   // Only for batches that have watched_warps. The lanes are not yet narrowed by the op's guard.
   virtual void on_instruction(const BatchStep& /*step*/) {}
 
-  // Asked before loads run as machine code, which calls no on_instruction between them.
-  virtual bool needs_single_steps(const BatchAccess& /*load*/) { return false; }
+  // These two are for loads that are about to run as machine code. An observer can have them
+  // interpreted instead, if it may need on_instruction after one of them. If none does, an observer
+  // can take a group at once, and then gets no on_access for its loads.
+  virtual bool needs_single_steps(const LoadGroup& /*loads*/) { return false; }
+  virtual bool takes_at_once(const LoadGroup& /*loads*/) { return false; }
 
   virtual void on_access(const BatchAccess& /*access*/) {}
   virtual void on_bulk_access(const BulkAccess& /*access*/) {}

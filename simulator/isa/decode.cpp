@@ -112,7 +112,6 @@ void close_over_calls(const Program& program, Function& kernel) {
     shared.insert(kDynamicShared);
   kernel.callees.assign(reached.begin(), reached.end());
   kernel.shared_variables.assign(shared.begin(), shared.end());
-  kernel.can_be_undone &= !kernel.prints;
   reached.insert(static_cast<std::uint32_t>(&kernel - functions.data()));
   for (const std::uint32_t index : reached) {
     for (std::uint32_t pc = functions[index].entry; pc < functions[index].end; ++pc)

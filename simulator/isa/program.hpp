@@ -328,7 +328,7 @@ struct Function {
   bool uses_async_proxy = false;         // for a bulk copy or a wgmma product
   bool hands_over_copies = false;        // to a barrier object
   bool releases = false;                 // with a fence or an atomic
-  bool can_be_undone = true;             // it does not print, use the heap or write to a surface
+  bool can_be_undone = true;             // it neither uses the heap nor writes to a surface
   unsigned narrowest_global_store = 16;  // in bytes; an atomic counts as a store
   unsigned narrowest_shared_store = 16;
 };

@@ -40,12 +40,6 @@ inline Vectors host_vectors() {
   return vectors;
 }
 
-// The compiler splits wider vectors than the host's badly, so the width is a parameter.
-template <unsigned kWidth>
-struct Vectors32 {
-  typedef std::uint32_t Type __attribute__((vector_size(4 * kWidth)));
-};
-
 namespace detail {
 
 template <auto kFunction, class Result, class... Arguments>

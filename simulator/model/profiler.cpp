@@ -153,6 +153,19 @@ void Profiler::on_barrier(const Block& block, const Op& /*barrier*/) {
   }
 }
 
+bool Profiler::takes_at_once(const LoadGroup& loads) {
+  const Block& own = loads.step.block();
+  BlockState& block = *blocks_[own.slot];
+  if (loads.region.space != Space::shared || !block.record.warps.empty()) return false;
+  std::vector<Counters>& counters = counts_of(own.core).accesses;
+  for (const Op* op : loads.ops) {
+    const auto pc = static_cast<std::uint32_t>(op - launch_.program.ops.data());
+    if (code_.access_at(pc).bytes != 0)
+      count_shared(loads.access_of(*op), pc, counters[pc - code_.ptx.first_pc()], block);
+  }
+  return true;
+}
+
 void Profiler::on_access(const BatchAccess& access) {
   const BatchStep& step = access.step;
   Counters& counters = counts_of(step.block().core).accesses[step.pc() - code_.ptx.first_pc()];
@@ -168,7 +181,7 @@ void Profiler::on_access(const BatchAccess& access) {
   } else if (space != Space::shared && space != Space::local) {
     count_constant(access, counters);
   } else if (space == Space::shared && step.op->kind != Kind::atomic && has_instruction) {
-    count_shared(access, counters, block);
+    count_shared(access, step.pc(), counters, block);
   }
   if (block.record.warps.empty() || !has_instruction) return;
   for (const unsigned warp : BitsOf{step.warps}) {
@@ -268,11 +281,11 @@ void Profiler::count_global(const BulkAccess& access, Counters& counters, BlockS
   (reads ? counters.global_load_bytes : counters.global_store_bytes) += bytes;
 }
 
-void Profiler::count_shared(const BatchAccess& access, Counters& counters,
-                            BlockState& block) const {
+inline void Profiler::count_shared(const BatchAccess& access, std::uint32_t pc, Counters& counters,
+                                   BlockState& block) const {
   const BatchStep& step = access.step;
   const unsigned warps = lane_count(step.warps);
-  const unsigned bytes = std::max<unsigned>(code_.access_at(step.pc()).bytes, access.pattern.bytes);
+  const unsigned bytes = std::max<unsigned>(code_.access_at(pc).bytes, access.pattern.bytes);
   const std::uint32_t analysis = access.pattern.analysis;
   auto& patterns = block.patterns[step.batch->first_warp / kBatchWarps];
   KnownPattern& known = patterns[analysis % patterns.size()];
@@ -285,7 +298,7 @@ void Profiler::count_shared(const BatchAccess& access, Counters& counters,
     }
   }
   const auto [taken, fewest] = known.wavefronts;
-  const bool is_load = step.op->kind == Kind::load;
+  const bool is_load = launch_.program.ops[pc].kind == Kind::load;
   (is_load ? counters.shared_load_requests : counters.shared_store_requests) += warps;
   (is_load ? counters.shared_load_wavefronts : counters.shared_store_wavefronts) += taken;
   counters.bank_conflicts += taken - fewest;

@@ -17,6 +17,7 @@ class Profiler final : public Observer {
   bool on_block_start(Block& block) override;
   void on_block_end(const Block& block) override;
   void on_segment(const BatchStep& step) override;
+  bool takes_at_once(const LoadGroup& loads) override;
   void on_access(const BatchAccess& access) override;
   void on_bulk_access(const BulkAccess& access) override;
   void on_partial_barrier(const Step& step, unsigned number, unsigned threads) override;
@@ -64,7 +65,8 @@ class Profiler final : public Observer {
     return blocks_[step.block().slot]->batches[step.batch->first_warp / kBatchWarps];
   }
   void count_global(const BatchAccess& access, Counters& counters, BlockState& block);
-  void count_shared(const BatchAccess& access, Counters& counters, BlockState& block) const;
+  void count_shared(const BatchAccess& access, std::uint32_t pc, Counters& counters,
+                    BlockState& block) const;
   void count_atomic(const BatchAccess& access, Counters& counters);
   void count_global(const BulkAccess& access, Counters& counters, BlockState& block);
   void record(const Step& step, const Request& request);

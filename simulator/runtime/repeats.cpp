@@ -16,8 +16,13 @@ Repeats::Known& Repeats::of(const Kernel& kernel, const Shape& shape,
 }
 
 bool Repeats::can_spare(const Known& known) const {
-  constexpr std::uint64_t kAlwaysChecked = 20'000'000;  // warp instructions
-  return known.launches > 0 && instructions_ > kAlwaysChecked;
+  constexpr std::uint64_t kAlwaysCounted = 20'000'000;  // warp instructions
+  return known.launches > 0 && instructions_ > kAlwaysCounted;
+}
+
+bool Repeats::can_afford_checks() const {
+  constexpr std::uint64_t kAlwaysChecked = 2'000'000'000;  // a few seconds
+  return instructions_ <= kAlwaysChecked;
 }
 
 void Repeats::count(const Outcome& outcome, const Card& card, Known& known) {

@@ -1,4 +1,4 @@
-// A program that times a kernel launches it hundreds of times, and one checked run stands for all.
+// A program that times a kernel launches it hundreds of times, and one counted run stands for all.
 #pragma once
 
 #include <unordered_map>
@@ -22,8 +22,11 @@ class Repeats {
 
   Known& of(const Kernel& kernel, const Shape& shape, const void* const* arguments);
 
-  // Whether the program has run for long, and has made such a launch before.
+  // Whether the program has made such a launch before, and has run for too long to count it again.
   bool can_spare(const Known& known) const;
+
+  // Whether it has run for too long even to check a launch that it repeats.
+  bool can_afford_checks() const;
 
   void count(const Outcome& outcome, const Card& card, Known& known);
 

@@ -53,7 +53,7 @@ void show_progress(Simulator& simulator) {
     due = taken + std::min(taken, 12 * kProgressSeconds);
     fmt::print(stderr, "grader: after {:.0f} s, {} has started {} of its {} blocks.{}\n", taken,
                launch.name, started, launch.grid.count(),
-               checks == Checks::all    ? " --checks some or --checks none is much faster."
+               checks == Checks::all    ? " --checks some or --checks none is faster."
                : checks == Checks::some ? " --checks none is faster."
                                         : "");
   };
@@ -77,11 +77,17 @@ void connect_report_file(Runtime& runtime) {
   };
   if (given == nullptr) return;
   settings.counts = settings.checks != Checks::none;
-  runtime.on_launch = [path](const Outcome& outcome) {
+  const char* const limit = std::getenv(kSuspectedBytesVariable);
+  if (limit != nullptr) settings.most_suspected_bytes = std::strtoull(limit, nullptr, 10);
+  runtime.on_launch = [path, has_limit = limit != nullptr](const Outcome& outcome) {
     if (outcome.profile) append(path, {{"launch", *outcome.profile}});
+    if (has_limit && !outcome.has_checked_every_block)
+      append(path, {{"has_left_blocks_out", true}});
   };
   if (std::getenv(kChecksVariable) == nullptr)
-    runtime.on_repeat = [path] { append(path, {{"repeat", true}}); };
+    runtime.on_repeat = [path](bool is_unchecked) {
+      append(path, {{"repeat", true}, {"is_unchecked", is_unchecked}});
+    };
   const bool has_timeline = std::getenv(kTimelineVariable) != nullptr;
   runtime.needs_times = [has_timeline] { return has_timeline || host_clock::was_read(); };
   if (has_timeline) {

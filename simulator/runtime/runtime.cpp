@@ -67,11 +67,12 @@ std::optional<FindingKind> Runtime::launch(const RegisteredKernel& kernel, const
   const std::pair chosen(settings.checks, settings.counts);
   Repeats::Known& known = repeats_.of(loaded, shape, arguments);
   const bool is_spared = on_repeat && repeats_.can_spare(known);
-  if (is_spared) on_repeat();
+  const bool is_unchecked = is_spared && !repeats_.can_afford_checks();
+  if (is_spared) on_repeat(is_unchecked);
   const bool lacks_time = !known.is_settled && needs_times && needs_times();
   queues.running_cost = known.cost;
   if (is_spared && !lacks_time && footprint == nullptr && done.has(known.call)) return std::nullopt;
-  if (is_spared) settings.checks = Checks::none;
+  if (is_unchecked) settings.checks = Checks::none;
   const bool is_only_for_time = lacks_time && (is_spared || !settings.counts);
   settings.counts = is_only_for_time || (settings.counts && !is_spared);
   if (settings.counts) load_machine_code(kernel, loaded);

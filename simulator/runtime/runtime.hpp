@@ -79,7 +79,7 @@ class Runtime {
   std::function<void(Outcome&)> on_launch;         // before its findings are reported
   std::function<void(std::uint64_t bytes_moved)> on_transfer;
   std::function<void(const void* address)> on_host_fault;
-  std::function<void()> on_repeat;  // if set, repeated launches are neither checked nor counted
+  std::function<void(bool is_unchecked)> on_repeat;  // if set, Repeats may spare a launch
 
   std::function<void()> on_end;  // of the program
 

@@ -23,8 +23,10 @@ namespace {
 
 std::vector<Task> gradescope_tasks(const std::vector<Exercise>& exercises,
                                    const Submission& submission, const Sandbox& sandbox) {
-  const Request shared{
-      .seed = fresh_seed(), .machine = find_machine(Backend::simulator), .sandbox = sandbox};
+  const Request shared{.seed = fresh_seed(),
+                       .machine = find_machine(Backend::simulator),
+                       .sandbox = sandbox,
+                       .checks_every_block = true};
   std::vector<Task> tasks;
   tasks.reserve(exercises.size());
   for (const Exercise& exercise : exercises)
