@@ -35,6 +35,23 @@ configure() {
   quietly cmake -S "$root" -B "$root/build" "${options[@]}"
 }
 
+# Prints the path, from $root, of the grader that a handout carries for this processor and this nvcc.
+# Fails if there is none, or if warplab has been built here.
+prebuilt_grader() {
+  [[ -d $root/prebuilt && ! -e $root/build/CMakeCache.txt ]] || return 1
+  local nvcc version grader
+  nvcc=$(command -v nvcc || echo /usr/local/cuda/bin/nvcc)
+  version=$(nvcc_version "$nvcc")
+  grader=prebuilt/cuda${version%%.*}-$(uname -m)/bin/grader
+  [[ -e $root/$grader ]] || return 1
+  if [[ ! -e $root/build/prebuilt || $(<"$root/build/prebuilt") != "$grader" ]]; then
+    chmod +x "$root/${grader%/*}"/* # a zip may have lost that
+    "$root/$grader" --version &>/dev/null && compiles_kernel "$nvcc" g++ || return 1
+    mkdir -p "$root/build" && echo "$grader" >"$root/build/prebuilt" || return 1
+  fi
+  echo "$grader"
+}
+
 # build_target TARGET [with-extras]
 build_target() {
   mkdir -p "$root/build" || give_up "Cannot write in $root. Copy the folder to where you can."
@@ -46,6 +63,7 @@ build_target() {
       [[ ! -e $root/build/CTestTestfile.cmake || -n ${WARPLAB_WERROR:-} ]]; then
       configure
     fi
+    if install_xbyak; then configure; fi
     install_nvdisasm
     quietly cmake --build "$root/build" --target "$1" --parallel "$(nproc)"
   } 9>"$root/build/.lock"

@@ -81,11 +81,12 @@ download() {
   fi
 }
 
+conda_platform() { if [[ $(uname -m) == x86_64 ]]; then echo 64; else uname -m; fi; }
+
 fetch_micromamba() {
-  local platform=64 digest=366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3
-  if [[ $(uname -m) != x86_64 ]]; then
-    platform=$(uname -m) digest=9f93b974adcb4d166996af969b6cd371287d1a3e52733704727884d9b74cb7a7
-  fi
+  local platform digest=366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3
+  platform=$(conda_platform)
+  [[ $platform == 64 ]] || digest=9f93b974adcb4d166996af969b6cd371287d1a3e52733704727884d9b74cb7a7
   local url=https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0
   url=${WARPLAB_MICROMAMBA_URL:-$url/micromamba-linux-$platform}
   digest=${WARPLAB_MICROMAMBA_SHA256:-$digest}
@@ -130,11 +131,12 @@ conda_create() {
 }
 
 conda_install() {
-  local manager platform=64
-  [[ $(uname -m) == x86_64 ]] || platform=$(uname -m)
+  local manager platform
+  platform=$(conda_platform)
   local packages=("cuda-version=${WARPLAB_CUDA_VERSION:-$(cuda_version_to_install)}" cuda-nvcc
     cuda-nvdisasm cuda-cudart-dev cuda-cccl "gxx_linux-$platform=12" "sysroot_linux-$platform<2.41"
     cmake ninja cli11 fmt gtest nlohmann_json yaml-cpp libarchive libseccomp bubblewrap)
+  [[ $platform != 64 ]] || packages+=(xbyak)
   manager=$(find_manager)
   [[ -n $manager ]] || say "micromamba (about 20 MB) will be downloaded from its release page into $tools."
   announce "These packages (about 2 GB) will be installed from conda-forge into $tools:
@@ -184,6 +186,26 @@ install_nvdisasm() {
     conda_create "${manager:-$tools/micromamba}" "$folder" cuda-nvdisasm
   ) || say "Going on without nvdisasm. To try again, delete $folder."
   mkdir -p "$folder"
+}
+
+# The simulator is slower without it. So a failure stops nothing, and a file stays to show that it
+# was tried. Succeeds if it was installed.
+install_xbyak() {
+  local mark=$root/build/looked-for-xbyak
+  [[ ! -e $mark && $(uname -m) == x86_64 && ! -e $environment/.complete ]] || return 1
+  command -v "${CXX:-g++}" >/dev/null && touch "$mark" || return 1
+  [[ -n $(missing_libraries "${CXX:-g++}" xbyak/xbyak.h:libxbyak-dev) ]] && can_use_apt || return 1
+  (is_optional=yes apt_install libxbyak-dev) && return 0
+  say "Going on without libxbyak-dev, which makes the simulator faster."
+  return 1
+}
+
+# With it, a handout also serves the other kind of processor. The grader says so if it is missing.
+install_cross_compiler() {
+  local other=aarch64
+  [[ $(uname -m) == x86_64 ]] || other=x86_64
+  ! command -v "$other-linux-gnu-g++" >/dev/null && can_use_apt || return 0
+  (is_optional=yes apt_install "g++-${other/_/-}-linux-gnu") || true
 }
 
 # Students need none of these, so they are not asked for them. Succeeds if something was installed.

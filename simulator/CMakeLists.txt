@@ -18,6 +18,15 @@ add_library(warplab_simulation STATIC)
 warplab_add_sources(warplab_simulation *.cpp EXCLUDE "^(card|runtime)/")
 target_compile_options(warplab_simulation PRIVATE ${options})
 target_link_libraries(warplab_simulation PUBLIC warplab_card fmt::fmt Threads::Threads)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  find_package(xbyak CONFIG QUIET)
+  if(xbyak_FOUND)
+    target_link_libraries(warplab_simulation PRIVATE xbyak::xbyak)
+    target_compile_definitions(warplab_simulation PRIVATE WARPLAB_HAS_XBYAK)
+  else()
+    message(STATUS "No Xbyak: the simulator will interpret all code, which is slower")
+  endif()
+endif()
 
 # The stand-in has the real runtime's name and symbol version, so that either can be loaded.
 # Its clocks have no version, so that they also answer the calls of libstdc++ and libgomp.

@@ -88,10 +88,12 @@ void add_class_command(CommandLine& line) {
 }
 
 void add_handout_command(CommandLine& line) {
-  auto& folder = line.make_options<std::filesystem::path>();
+  auto& options = line.make_options<HandoutOptions>();
   CLI::App& command = line.add_command("handout", "Write the students' copy of the course",
-                                       [&] { return write_handout(folder, line.selection); });
-  command.add_option("folder", folder, "A new or empty folder")->required();
+                                       [&] { return write_handout(options, line.selection); });
+  command.add_option("folder", options.folder, "A new or empty folder")->required();
+  command.add_flag("--prebuilt", options.is_prebuilt,
+                   "Add the programs of this archive, so that students need not build them");
   line.add_lab_option(command);
   line.add_course_option(command);
 }

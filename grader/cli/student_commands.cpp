@@ -60,6 +60,7 @@ void add_workspace_commands(CommandLine& line) {
   tests.add_option("exercise", line.selection.exercise)->required();
   tests.add_option("test", test);
   line.add_command("ctest-list", "", list_exercises_for_ctest);
+  line.add_command("compile-labs", "", compile_all_lab_code);
 }
 
 }  // namespace

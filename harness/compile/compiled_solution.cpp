@@ -1,7 +1,6 @@
 #include "harness/compile/compiled_solution.hpp"
 
 #include <fmt/format.h>
-#include <sys/utsname.h>
 
 #include <algorithm>
 #include <array>
@@ -27,19 +26,14 @@ constexpr const char* kOldestPtxVersion = ".version 8.0";
 
 constexpr std::size_t kToolOutputLines = 12;
 
-std::string processor() {
-  utsname machine{};
-  if (uname(&machine) != 0) throw MachineFault("cannot tell which processor this is");
-  return machine.machine;
-}
-
 fs::path ptx_file(const Exercise& exercise, const fs::path& source, int architecture) {
   return compiled_folder(exercise) /
          fmt::format("{}.sm_{}.ptx", source.stem().string(), architecture);
 }
 
-fs::path assembly_file(const Exercise& exercise, const fs::path& source) {
-  return compiled_folder(exercise) / fmt::format("{}.{}.s", source.stem().string(), processor());
+fs::path assembly_file(const Exercise& exercise, const fs::path& source,
+                       std::string_view processor) {
+  return compiled_folder(exercise) / fmt::format("{}.{}.s", source.stem().string(), processor);
 }
 
 template <class Error>
@@ -58,12 +52,18 @@ std::vector<std::string> fat_binary_command(int architecture) {
 }
 
 // Makes launch.ii, the host's side as plain C++, and leaves NAME.compute_NN.ptx beside it.
-std::vector<std::string> split_command(const Exercise& exercise) {
+std::vector<std::string> split_command(const Exercise& exercise, const fs::path& compiler) {
   std::vector<std::string> command = nvcc_arguments(kOldestArchitecture);
+  *std::next(std::ranges::find(command, "-ccbin")) = compiler;
   std::erase_if(command, [](const std::string& word) { return word.starts_with("-gencode"); });
   for (const int architecture : kCarriedArchitectures) {
     command.push_back(fmt::format("-gencode=arch=compute_{0},code=compute_{0}", architecture));
   }
+  // For another processor, nvcc would look for another set of the toolkit's headers. They are
+  // alike.
+  if (compiler != installation().host_compiler)
+    command.insert(command.end(),
+                   {"-target-dir", kOwnProcessor == "x86_64" ? "x86_64-linux" : "sbsa-linux"});
   // Otherwise CUDA 13 launches through functions that CUDA 12.0's runtime lacks.
   command.insert(command.end(), {"-Xcompiler=-D__NV_LEGACY_LAUNCH", "--cuda", exercise.file_name(),
                                  "-o", "launch.ii"});
@@ -84,7 +84,7 @@ std::string with_fat_binary_from_file(const std::string& assembly) {
   bool is_found = false;
   bool is_in_data = false;
   for (const std::string& line : split_lines(assembly)) {
-    if (is_in_data && line.starts_with(".quad ")) continue;
+    if (is_in_data && (line.starts_with(".quad ") || line.starts_with(".xword "))) continue;
     result += line + '\n';
     is_in_data = line == "fatbinData:";
     if (is_in_data) result += ".incbin \"kernels.fatbin\"\n";
@@ -99,7 +99,7 @@ std::string read_compiled(const fs::path& file) {
   throw MachineFault(fmt::format(
       "speed cannot be judged without {}. Either the handout is incomplete, or it was made for "
       "another kind of processor than this {}. Ask your instructor for a new one.",
-      file.string(), processor()));
+      file.string(), kOwnProcessor));
 }
 
 }  // namespace
@@ -118,13 +118,19 @@ std::map<fs::path, std::string> compile_solution(const Exercise& exercise, const
   const std::string complaint =
       fmt::format("{} must compile for sm_{} and CUDA 12.0 to be handed out:", source.string(),
                   kOldestArchitecture);
-  run_step<UsageError>(split_command(exercise), folder, complaint);
-  run_step<UsageError>({installation().host_compiler, "-std=c++17", "-O2", "-fPIC", "-w", "-S",
-                        "launch.ii", "-o", "launch.s"},
-                       folder, complaint);
+  std::map<fs::path, std::string> files;
+  const auto add_host_code = [&](std::string_view processor, const fs::path& compiler) {
+    run_step<UsageError>(split_command(exercise, compiler), folder, complaint);
+    run_step<UsageError>({compiler, "-std=c++17", "-O2", "-fPIC", "-fsigned-char", "-w", "-S",
+                          "launch.ii", "-o", "launch.s"},
+                         folder, complaint);
+    files[assembly_file(exercise, source, processor)] =
+        with_fat_binary_from_file(read_file(folder / "launch.s"));
+  };
+  if (!installation().cross_compiler.empty())
+    add_host_code(kOtherProcessor, installation().cross_compiler);
+  add_host_code(kOwnProcessor, installation().host_compiler);
 
-  std::map<fs::path, std::string> files{
-      {assembly_file(exercise, source), with_fat_binary_from_file(read_file(folder / "launch.s"))}};
   for (const int architecture : kCarriedArchitectures) {
     const std::string ptx = portable_ptx(
         read_file(folder / fmt::format("{}.compute_{}.ptx", exercise.name, architecture)), folder);
@@ -143,7 +149,7 @@ fs::path link_compiled_solution(const Exercise& exercise, const fs::path& source
         "a handout can time kernels only on cards of sm_{} and later. Use ./grade --backend sim.",
         kOldestArchitecture));
   }
-  const std::string assembly = read_compiled(assembly_file(exercise, source));
+  const std::string assembly = read_compiled(assembly_file(exercise, source, kOwnProcessor));
   const std::string ptx = read_compiled(ptx_file(
       exercise, source, *(std::ranges::upper_bound(kCarriedArchitectures, architecture) - 1)));
   fs::path cached =

@@ -62,6 +62,7 @@ std::vector<std::string> link_command() {
                                    call_monitor(),
                                    "-Wl,--no-whole-archive",
                                    installation().cuda_runtime.string(),
+                                   "-L" + installation().bundled_libraries().string(),
                                    "-ldl"};
   // call_monitor.cpp defines a wrapper for each of these.
   for (const char* call :

@@ -20,7 +20,7 @@ namespace {
 
 constexpr std::size_t kLinesOfLabErrors = 15;
 
-// Changes with the compiler, and with the headers that the manual offers to a lab.
+// Changes with the headers that the manual offers to a lab.
 const std::string& digest_of_lab_api() {
   static const std::string digest = [] {
     const fs::path& source = installation().source;
@@ -29,8 +29,7 @@ const std::string& digest_of_lab_api() {
     for (const char* name : {"harness/judge/exercise_tests.hpp", "harness/worker/entry.hpp",
                              "harness/course/size.hpp", "simulator/isa/vectorised.hpp"})
       headers.push_back(source / name);
-    std::string text = fmt::format("{} {}", installation().host_compiler.string(),
-                                   fs::file_size(installation().host_compiler));
+    std::string text;
     for (const fs::path& header : headers) text += read_file(header);
     return std::to_string(fingerprint(text));
   }();
@@ -44,6 +43,7 @@ std::vector<std::string> compiler_for_lab(const Exercise& exercise) {
                                    "-std=c++20",
                                    "-O3",
                                    "-ffp-contract=off",
+                                   "-fsigned-char",
                                    "-fPIC",
                                    "-w",
                                    "-I" + ours.source.string(),
@@ -61,10 +61,14 @@ std::vector<std::string> compiler_for_lab(const Exercise& exercise) {
 
 fs::path compile_lab_code(const Exercise& exercise, const std::string& source,
                           const std::vector<std::string>& flags, const char* ending) {
-  fs::path cached =
-      installation().kernel_cache / "labs" /
+  const Installation& ours = installation();
+  const std::string name =
       fmt::format("{}-{:016x}{}", exercise.name,
                   fingerprint(source + digest_of_tests(exercise) + digest_of_lab_api()), ending);
+  if (fs::exists(ours.compiled_lab_code() / name)) return ours.compiled_lab_code() / name;
+  const std::string compiler =
+      fmt::format("{} {}", ours.host_compiler.string(), fs::file_size(ours.host_compiler));
+  fs::path cached = ours.kernel_cache / fmt::format("labs/{:016x}", fingerprint(compiler)) / name;
   if (fs::exists(cached)) return cached;
   fs::create_directories(cached.parent_path());
   const FileLock one_compiler(fs::path(cached) += ".lock", FileLock::Need::optional);

@@ -36,8 +36,8 @@ std::vector<std::string> nvcc_arguments(int architecture, std::string_view suffi
 
           fmt::format("-gencode=arch=compute_{0}{1},code=sm_{0}{1}", architecture, suffix),
           fmt::format("-gencode=arch=compute_{0}{1},code=compute_{0}{1}", architecture, suffix),
-          // The last two let a finding on the host name its line.
-          "-Xcompiler=-fPIC,-g1,-fno-optimize-sibling-calls"};
+          // A plain char is unsigned on Arm. The last two let a finding on the host name its line.
+          "-Xcompiler=-fPIC,-fsigned-char,-g1,-fno-optimize-sibling-calls"};
 }
 
 Completed run_build_tool(std::vector<std::string> arguments, const std::filesystem::path& folder,

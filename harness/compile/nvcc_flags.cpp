@@ -46,7 +46,9 @@ void append_words_of(const fs::path& file, Words& words) {
 // kind, which also comes before LD_LIBRARY_PATH.
 void link_with_simulator(Words& arguments) {
   const fs::path runtime = installation().simulator_runtime();
-  arguments.insert(arguments.begin(), {"-Xlinker", "-rpath", "-Xlinker", runtime.parent_path()});
+  arguments.insert(arguments.begin(),
+                   {"-Xlinker", "-rpath", "-Xlinker", runtime.parent_path(), "-Xlinker", "-rpath",
+                    "-Xlinker", installation().bundled_libraries()});
   for (const std::string& word :
        Words{"--push-state", "--no-as-needed", runtime, installation().handover_library(),
              "--pop-state", "--disable-new-dtags", "--allow-shlib-undefined"})

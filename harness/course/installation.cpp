@@ -39,11 +39,12 @@ fs::path find_cuda_runtime(const fs::path& nvcc) {
 }
 
 // ./grade installs one if the toolkit has none.
-fs::path find_nvdisasm(const fs::path& nvcc) {
+fs::path find_nvdisasm(const fs::path& nvcc, const fs::path& source) {
   if (environment_variable("WARPLAB_NVDISASM") == "none") return {};
-  for (const fs::path& place : {nvcc.parent_path() / "nvdisasm",
-                                fs::path(build_paths::kCheckout) / ".tools/nvdisasm/bin/nvdisasm",
-                                find_tool({}, {"nvdisasm"})}) {
+  for (const fs::path& place :
+       {nvcc.parent_path() / "nvdisasm", source / ".tools/nvdisasm/bin/nvdisasm",
+        fs::path(build_paths::kCheckout) / ".tools/nvdisasm/bin/nvdisasm",
+        find_tool({}, {"nvdisasm"})}) {
     std::error_code missing;
     if (fs::path found = fs::canonical(place, missing); !missing) return found;
   }
@@ -61,20 +62,28 @@ Installation find_installation() {
   Installation found;
   found.build = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
   found.is_installed = fs::exists(found.build / "course/labs");
-  found.source = found.is_installed ? found.build / "course" : build_paths::kCheckout;
+  const bool is_in_handout = found.build.parent_path().filename() == kPrebuiltFolder &&
+                             fs::exists(found.build.parent_path().parent_path() / "labs");
+  found.source = found.is_installed ? found.build / "course"
+                 : is_in_handout    ? found.build.parent_path().parent_path()
+                                    : build_paths::kCheckout;
   found.cards = found.source / "cards";
   const std::string named = environment_variable(kCourseVariable);
   found.is_course_named = !named.empty();
   found.course =
       found.is_course_named ? fs::absolute(named) : course_of_workspace().value_or(found.source);
-  found.kernel_cache = (found.is_installed ? users_cache() / "warplab" : found.build) / "kernels";
+  found.kernel_cache = (found.is_installed ? users_cache() / "warplab"
+                        : is_in_handout    ? found.source / "build"
+                                           : found.build) /
+                       "kernels";
   found.nvcc = find_tool(build_paths::kNvcc, {"nvcc"});
   found.host_compiler = find_tool(build_paths::kHostCompiler,
                                   {fs::path(build_paths::kHostCompiler).filename(), "g++"});
+  found.cross_compiler = find_tool({}, {std::string(kOtherProcessor) + "-linux-gnu-g++"});
   found.nm = find_tool(build_paths::kNm, {fs::path(build_paths::kNm).filename(), "nm"});
   found.addr2line = find_tool(build_paths::kAddr2line,
                               {fs::path(build_paths::kAddr2line).filename(), "addr2line"});
-  found.nvdisasm = find_nvdisasm(found.nvcc);
+  found.nvdisasm = find_nvdisasm(found.nvcc, found.source);
   found.cuda_major = build_paths::kCudaMajor;
   found.cuda_runtime = find_cuda_runtime(found.nvcc);
   return found;

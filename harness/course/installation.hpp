@@ -2,8 +2,21 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 
 namespace warplab {
+
+// As uname and the names of compilers have them.
+#ifdef __aarch64__
+inline constexpr std::string_view kOwnProcessor = "aarch64";
+inline constexpr std::string_view kOtherProcessor = "x86_64";
+#else
+inline constexpr std::string_view kOwnProcessor = "x86_64";
+inline constexpr std::string_view kOtherProcessor = "aarch64";
+#endif
+
+// In a handout, each folder in this one has programs that are already built.
+inline constexpr const char* kPrebuiltFolder = "prebuilt";
 
 struct Installation {
   std::filesystem::path source;  // warplab's own: its code, docs and labs
@@ -17,7 +30,8 @@ struct Installation {
   int cuda_major = 0;         // of the runtime that our programs need
   std::filesystem::path nvcc;
   std::filesystem::path host_compiler;
-  std::filesystem::path nvdisasm;  // empty if there is none
+  std::filesystem::path cross_compiler;  // for kOtherProcessor; empty if there is none
+  std::filesystem::path nvdisasm;        // empty if there is none
   std::filesystem::path nm;
   std::filesystem::path addr2line;
   std::filesystem::path cuda_runtime;
@@ -28,6 +42,10 @@ struct Installation {
   std::filesystem::path sandbox_launcher() const { return programs() / "warplab-sandbox"; }
   std::filesystem::path grader() const { return programs() / "grader"; }
   std::filesystem::path libraries() const { return build / "lib"; }
+  // These two exist only in a copy from scripts/archive.
+  std::filesystem::path bundled_libraries() const { return libraries() / "bundled"; }
+  std::filesystem::path compiled_lab_code() const { return libraries() / "labs"; }
+
   std::filesystem::path simulator_file(const char* name) const {
     return libraries() / "simulator" / name;
   }

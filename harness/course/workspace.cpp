@@ -66,7 +66,8 @@ fs::path working_file(const Exercise& exercise) {
 fs::path ctest_results_folder() {
   const bool is_checkout =
       !installation().is_installed && !fs::exists(work_root() / kWorkspaceMark);
-  return (is_checkout ? installation().build : work_root() / kStateFolder) / "ctest-results";
+  return (is_checkout ? installation().kernel_cache.parent_path() : work_root() / kStateFolder) /
+         "ctest-results";
 }
 
 }  // namespace warplab

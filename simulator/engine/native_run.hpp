@@ -1,8 +1,8 @@
 // A stretch of simple arithmetic and loads as machine code for the host. The interpreter writes
 // every result to memory, and that is most of its time; here they stay in vector registers.
 //
-// This is only a faster way to run the same operations. Checked blocks, other processors than x86
-// with AVX2, and any case that does not fit are interpreted.
+// This is only a faster way to run the same operations. It needs Xbyak and an x86 processor with
+// AVX2. Otherwise, and in any case that does not fit, the operations are interpreted.
 #pragma once
 
 #include <atomic>
@@ -128,6 +128,11 @@ class CompiledRun {
   mutable std::mutex mutex_;
   mutable std::vector<Variant> variants_;
 };
+
+// If this is set, everything is interpreted. The benchmark measures the gain with it.
+inline constexpr const char* kInterpretVariable = "WARPLAB_SIM_INTERPRET";
+
+bool can_make_native_code();
 
 // Marks the first operation of each run. The result must live as long as the program.
 std::deque<CompiledRun> find_native_runs(Program& program);

@@ -283,7 +283,7 @@ class Translator {
 
 std::deque<CompiledRun> find_native_runs(Program& program) {
   std::deque<CompiledRun> runs;
-  if (host_vectors() == Vectors::baseline) return runs;
+  if (!can_make_native_code() || std::getenv(kInterpretVariable) != nullptr) return runs;
   for (const Function& function : program.functions) {
     Translator translator(program, function);
     for (std::uint32_t pc = function.entry; pc < function.end; ++pc) {

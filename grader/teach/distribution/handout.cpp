@@ -14,6 +14,7 @@
 #include "harness/course/cards.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/judge/program_runs.hpp"
+#include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
@@ -39,6 +40,27 @@ FileSet compiled_files(const fs::path& course, const std::vector<Exercise>& exer
     const std::lock_guard lock(adding);
     for (const auto& [path, text] : compiled) files[path.lexically_relative(course)] = {text};
   });
+  return files;
+}
+
+// The programs of this very installation, without its copy of the course.
+FileSet prebuilt_files() {
+  const Installation& ours = installation();
+  if (!fs::exists(ours.bundled_libraries())) {
+    throw UsageError(
+        "--prebuilt copies this grader's own programs, which run only on machines like this one. "
+        "Run scripts/archive, unpack the archive, and make the handout with the grader in it.");
+  }
+  const fs::path folder =
+      fs::path(kPrebuiltFolder) / fmt::format("cuda{}-{}", ours.cuda_major, kOwnProcessor);
+  FileSet files;
+  for (const char* part : {"bin", "include", "lib"}) {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(ours.build / part)) {
+      if (entry.is_regular_file())
+        files[folder / entry.path().lexically_relative(ours.build)] = {
+            read_file(entry), entry.path().parent_path() == ours.programs()};
+    }
+  }
   return files;
 }
 
@@ -70,12 +92,20 @@ FileSet handout_sources(const fs::path& course, const std::vector<Lab>& labs) {
   return files;
 }
 
-int write_handout(const fs::path& folder, const Selection& selection) {
+int write_handout(const HandoutOptions& options, const Selection& selection) {
+  const fs::path& folder = options.folder;
   const std::vector<Lab> labs = labs_to_distribute(selection, "`grader handout`");
   check_new_folder(folder);
   const fs::path& source = installation().source;
   const std::vector<Exercise> exercises = select_exercises(labs, {.includes_electives = true});
   FileSet files = handout_sources(source, labs);
+  if (options.is_prebuilt) files.merge(prebuilt_files());
+  if (installation().cross_compiler.empty()) {
+    fmt::print(stderr,
+               "grader: note: the handout will not grade speed on an {0} processor, since "
+               "{0}-linux-gnu-g++ is not installed here.\n",
+               kOtherProcessor);
+  }
   for (const std::string& link : dead_links(files)) {
     fmt::print(stderr,
                "grader: note: {}, which students will lack. docs/instructors/distributing.md shows "

@@ -20,7 +20,12 @@ FileSet term_files(const Selection& selection, const std::vector<Lab>& labs);
 // All of a handout but the compiled solutions, which alone take time to make.
 FileSet handout_sources(const std::filesystem::path& course, const std::vector<Lab>& labs);
 
+struct HandoutOptions {
+  std::filesystem::path folder{};
+  bool is_prebuilt = false;  // it carries this grader's own programs
+};
+
 // Returns the exit status.
-int write_handout(const std::filesystem::path& folder, const Selection& selection);
+int write_handout(const HandoutOptions& options, const Selection& selection);
 
 }  // namespace warplab

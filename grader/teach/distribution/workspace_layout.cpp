@@ -6,9 +6,11 @@
 #include "grader/grading/selection.hpp"
 #include "grader/teach/distribution/course_files.hpp"
 #include "grader/teach/distribution/page_fitting.hpp"
+#include "harness/compile/lab_code.hpp"
 #include "harness/course/installation.hpp"
 #include "harness/course/workspace.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
 
 namespace warplab {
@@ -72,6 +74,16 @@ int write_workspace(const fs::path& folder) {
     fmt::print("{}", printable(fmt::format("The worked solutions stay in {}.\n",
                                            (course / "solutions").string())));
   }
+  return kExitGraded;
+}
+
+int compile_all_lab_code() {
+  const std::vector<Exercise> exercises =
+      select_exercises(load_course(installation().course), {.includes_electives = true});
+  for_each_in_parallel(exercises.size(), [&](std::size_t i) {
+    compiled_tests(exercises[i]);
+    if (!exercises[i].program) compiled_entry(exercises[i]);
+  });
   return kExitGraded;
 }
 

@@ -14,4 +14,7 @@ int write_workspace(const std::filesystem::path& folder);
 // Prints a line for each exercise, for cmake/LabTests.cmake.
 int list_exercises_for_ctest();
 
+// Puts the tests of all labs into the kernel cache, for scripts/archive. Returns the exit status.
+int compile_all_lab_code();
+
 }  // namespace warplab
