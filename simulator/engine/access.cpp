@@ -256,6 +256,7 @@ void access_memory(const BatchStep& step, const Memory& memory, Scratch& scratch
   if (!fits(target, pattern, lowest)) [[unlikely]] {
     return access_region_by_region(step, memory, scratch);
   }
+  step.batch->prefetcher.follow(&op, *target.region, pattern, beyond_low - target.start);
   const bool replaces_address = op.result == op.sources[0] ||
                                 (op.elements > 1 && (op.written & home_bit(op.in[0].home)) != 0);
   perform({step, *target.region, pattern, *address, beyond_low - target.start},

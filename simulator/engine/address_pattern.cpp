@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 
 #include "simulator/isa/vectorised.hpp"
 
@@ -102,12 +103,49 @@ struct Analysis {
     }
   }
 
+  // The commonest pattern takes far less work: whole warps, whose addresses rise without a gap.
+  static bool takes_as_one_run(AddressPattern& pattern, const Register& low, const Register& high,
+                               unsigned first_warp, unsigned warps) {
+    const unsigned bytes = pattern.bytes;
+    const std::uint32_t first = low.of(first_warp)[0];
+    const std::uint32_t last = low.of(first_warp + warps - 1)[kLanes - 1];
+    if (last < first || last - first != (warps * kLanes - 1) * bytes) return false;
+    const bool is_wide = &high != &low;
+    const std::uint32_t first_high = is_wide ? high.of(first_warp)[0] : 0;
+    Vector expected;
+    for (unsigned i = 0; i < kWidth; ++i) expected[i] = first + i * bytes;
+    Vector off{};
+    for (unsigned warp = first_warp; warp < first_warp + warps; ++warp) {
+      const std::int64_t start = first + (warp - first_warp) * kLanes * bytes;
+      pattern.starts[warp] = {start, start + kHalfLanes * bytes};
+#pragma GCC unroll 8
+      for (unsigned lane = 0; lane < kLanes; lane += kWidth, expected += kWidth * bytes) {
+        Vector values;
+        std::memcpy(&values, &low.of(warp)[lane], sizeof values);
+        off |= values ^ expected;
+        std::memcpy(&values, &high.of(warp)[lane], sizeof values);
+        if (is_wide) off |= values ^ first_high;
+      }
+    }
+    if (fold(off, std::bit_or()) != 0) return false;
+    pattern.shape = Shape::contiguous;
+    pattern.halves_adjoin = pattern.has_one_high = true;
+    pattern.high = first_high;
+    pattern.lowest = first;
+    pattern.highest = last;
+    pattern.differing_bits = ~(bytes - 1);
+    return true;
+  }
+
   // For addresses of 32 bits, `high` is `low` itself.
   static void run(AddressPattern& pattern, const Register& low, const Register& high) {
     const Mask all_warps = pattern.masks.warps();
     const unsigned span = last_lane(all_warps) - first_lane(all_warps) + 1;
     pattern.is_full = pattern.masks.threads() == span * kLanes;
     const bool varies = (low.varies | high.varies) != 0;
+    pattern.is_one_run = pattern.is_full && varies &&
+                         takes_as_one_run(pattern, low, high, first_lane(all_warps), span);
+    if (pattern.is_one_run) return;
     const Masks masks = varies ? pattern.masks : Masks{{pattern.masks.folded()}};
     if (pattern.is_full) {
       scan<true>(pattern, low, high, masks, varies ? all_warps : 1);

@@ -23,12 +23,13 @@ struct AddressPattern {
   // Every warp from the first that has a lane to the last has all 32.
   bool is_full = false;
   bool halves_adjoin = false;  // so each warp is contiguous as a whole
+  bool is_one_run = false;     // and each warp goes on where the one before it ends
   std::uint32_t analysis = 0;  // names it among its batch's patterns; 0 if it is not kept
 
   // These speak of the addresses' low halves.
   std::uint32_t lowest = 0;
   std::uint32_t highest = 0;
-  std::uint32_t differing_bits = 0;
+  std::uint32_t differing_bits = 0;  // at least
   // Unless scattered: that of each half warp's first lane, even if that lane is idle.
   std::array<std::array<std::int64_t, 2>, kBatchWarps> starts{};
 

@@ -60,6 +60,8 @@ bool run_natively(BatchStep& step, const Memory& memory, Scratch& scratch, std::
     for (unsigned earlier = 0; earlier < i; ++earlier) {
       if (reaches[earlier].pattern == reach.pattern) return false;
     }
+    step.batch->prefetcher.follow(address.loads.front(), *reach.region, *reach.pattern,
+                                  reach.bias + address.least_offset);
     arguments.addresses[i] = {displaced(reach.region->data, reach.bias),
                               reach.pattern->starts[0].data()};
     varying |= reach.low->varies & 1U << (NativeArguments::kInputs + i);

@@ -26,6 +26,7 @@ void for_each_stretch(const BatchAccess& access, const Visit& visit) {
   const AddressPattern& pattern = access.pattern;
   const Shape shape = access.region.space == Space::local ? Shape::scattered : pattern.shape;
   const std::uint64_t bytes = pattern.bytes;
+  if (shape == Shape::contiguous && pattern.is_one_run) return visit(extent_of(access));
   std::uint64_t start = 0;
   std::uint64_t end = 0;
   const auto add = [&](std::uint64_t offset, std::uint64_t count) {

@@ -9,6 +9,7 @@
 #include "simulator/card/card.hpp"
 #include "simulator/engine/address_pattern.hpp"
 #include "simulator/engine/memory.hpp"
+#include "simulator/engine/prefetcher.hpp"
 #include "simulator/engine/shared_layout.hpp"
 #include "simulator/isa/program.hpp"
 
@@ -121,6 +122,7 @@ struct Batch {
   RegisterFile frames;            // those of the running functions, one after another
   std::unique_ptr<Region> local;  // the threads' stacks, one after another
   PatternCache patterns;
+  Prefetcher prefetcher;
 
   std::uint64_t instructions = 0;
   unsigned polls = 0;          // reads of a flag or a lock since it last gave way
