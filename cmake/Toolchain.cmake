@@ -29,7 +29,7 @@ endif()
 include_directories(${PROJECT_SOURCE_DIR})
 # A plain char is unsigned on Arm.
 add_compile_options(
-  "$<$<COMPILE_LANGUAGE:CXX>:-fsigned-char;-Wall;-Wextra;-Wno-unknown-pragmas>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-fsigned-char;-Wall;-Wextra;-Wno-unknown-pragmas;-Wno-psabi>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall;-Wno-deprecated-gpu-targets>")
 if(WARPLAB_WERROR)
   add_compile_options(
