@@ -91,6 +91,21 @@ bool time_add(size_t n, bool is_on_host) {
   return std::equal(a.begin(), a.end(), sum.begin(), [](float x, float y) { return 2 * x == y; });
 }
 
+// For the memory that the checks take. Every byte of an input is 0x3f, and the output is not set.
+bool time_add_on_gpu(size_t n) {
+  float* arrays[3];
+  for (float*& array : arrays) check(cudaMalloc(&array, n * sizeof(float)));
+  const auto [a, b, sum] = arrays;
+  for (float* input : {a, b}) check(cudaMemset(input, 0x3f, n * sizeof(float)));
+  print_best_time(1, [&] { add<<<n / 256, 256>>>(arrays[0], arrays[1], arrays[2], n); });
+  float last_input = 0;
+  float last_sum = 0;
+  check(cudaMemcpy(&last_input, &a[n - 1], sizeof(float), cudaMemcpyDeviceToHost));
+  check(cudaMemcpy(&last_sum, &sum[n - 1], sizeof(float), cudaMemcpyDeviceToHost));
+  for (float* array : arrays) check(cudaFree(array));
+  return last_sum == 2 * last_input;
+}
+
 // Once, since a first launch also pays for the checkers' memory.
 bool time_tree_sum(int n) {
   const std::vector<int> values = small_numbers<int>(n);
@@ -105,8 +120,9 @@ int main(int argc, char** argv) {
   if (argc != 3) return 2;
   const std::string name = argv[1];
   const int n = std::atoi(argv[2]);
-  const bool is_right = name == "matmul"     ? time_matmul(n)
-                        : name == "tree_sum" ? time_tree_sum(n)
-                                             : time_add(n, name == "plain_add");
+  const bool is_right = name == "matmul"       ? time_matmul(n)
+                        : name == "add_on_gpu" ? time_add_on_gpu(n)
+                        : name == "tree_sum"   ? time_tree_sum(n)
+                                               : time_add(n, name == "plain_add");
   return is_right ? 0 : 1;
 }
