@@ -31,7 +31,14 @@ list(FILTER benchmarks EXCLUDE REGEX "/benchmarks/solutions/")  # the grader bui
 add_library(warplab_benchmarks OBJECT ${benchmarks})
 target_compile_options(warplab_benchmarks PRIVATE -arch=sm_90)
 
-gtest_discover_tests(warplab_tests DISCOVERY_TIMEOUT 60 PROPERTIES LABELS self TIMEOUT 600)
+# These grade whole solutions at their large sizes, so a plain ./selftest leaves them to .ci/run.
+set(slow Advice.* Bench/Entrants.* CheckedSizes.* Docs.SampleOutput* FastestRungs.* Golden/Ladders.*
+  Grading.* OwnLab.* Page.* Seeds/RandomTerm.*)
+list(JOIN slow : slow)
+gtest_discover_tests(warplab_tests DISCOVERY_TIMEOUT 60 TEST_FILTER -${slow}
+  PROPERTIES LABELS self TIMEOUT 600)
+gtest_discover_tests(warplab_tests DISCOVERY_TIMEOUT 60 TEST_FILTER ${slow}
+  PROPERTIES LABELS self_slow TIMEOUT 900)
 
 foreach(vectors baseline avx2)
   add_test(NAME FastPath.With.${vectors} COMMAND warplab_tests --gtest_filter=FastPath.*)

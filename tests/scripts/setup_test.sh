@@ -33,8 +33,39 @@ test_applies_werror_to_an_existing_build() {
 
 test_selftest_runs_only_the_projects_tests() {
   have nvcc g++ cmake ninja ctest
+  expect_status 0 ./selftest
+  expect_output "--target all" 'ran: ctest -L ^self$ --no-tests=error'
   expect_status 0 ./selftest -R Sheet
-  expect_output "--target all" 'ran: ctest -L ^self$ --no-tests=error' "-R Sheet"
+  expect_output 'ran: ctest -L ^self(_slow)?$ --no-tests=error' "-R Sheet"
+}
+
+test_runs_a_handouts_own_programs_only_with_their_version_of_cuda() {
+  have nvcc g++ cmake ninja
+  local programs
+  programs=$checkout/prebuilt/cuda13-$(uname -m)/bin
+  mkdir -p "$programs"
+  cat "$machine/store/grader" >"$programs/grader" # as from a zip, it cannot be run yet
+  stock_nvcc 13.0
+  have nvcc
+  expect_status 0 ./grade --lab 3
+  expect_output "ran: grader --lab 3"
+  expect_no_output "ran: cmake"
+  stock_nvcc 12.0
+  have nvcc
+  expect_status 0 ./grade --lab 3
+  expect_output "--target warplab_course" "ran: grader --lab 3"
+}
+
+test_asks_for_xbyak_once_and_goes_on_without_it() {
+  [[ $(uname -m) == x86_64 ]] || exit 77
+  have nvcc g++ cmake ninja
+  fake bin/apt-get 'note "$@"; exit 100'
+  be_user 0
+  variables=(LACKS_HEADER=xbyak/xbyak.h)
+  expect_status 0 ./grade
+  expect_output "Going on without libxbyak-dev" "ran: grader"
+  expect_status 0 ./grade
+  expect_no_output xbyak
 }
 
 test_finds_a_new_nvcc_behind_an_old_one() {

@@ -29,6 +29,27 @@ TEST(CheckedSizes, OneWrongElementAtTheTimedSizeIsFound) {
   expect_wrong(grade_add(kLaunch, "if (i == 23456789) return;"), "never-written");
 }
 
+// The second store is to an element of another warp, in one block that a sample would leave out.
+TEST(CheckedSizes, ARaceInOneBlockOfTheLargestSizeIsFound) {
+  const Graded graded = grade_add(kLaunch, "if (i == 23456789) sum[i + 32] = -1;");
+  expect_wrong(graded, "race");
+  EXPECT_EQ(sizes_with(graded, "wrong"), "n = 33554432; ");
+}
+
+TEST(CheckedSizes, TheSheetSaysWhetherEveryBlockWasChecked) {
+  const std::string slow_at_the_largest_size =
+      "unsigned x = i; for (int k = 0; n > 20000000 && k < 900; ++k) x = x * x + 1;"
+      "if (i < n && x == 0) sum[i] = 0;";
+  const auto last_size = [](const Graded& graded) { return graded.only().at("sizes").back(); };
+  const Graded hasty = grade_add(kLaunch, slow_at_the_largest_size);
+  EXPECT_EQ(last_size(hasty).at("outcome"), "right");
+  EXPECT_EQ(last_size(hasty).at("every_block_checked"), false);
+  EXPECT_TRUE(has_text(hasty.completed.output, "Not every block was checked for races"));
+  const Graded patient = grade_add(kLaunch, slow_at_the_largest_size, {"--every-size"});
+  EXPECT_EQ(last_size(patient).at("every_block_checked"), true);
+  EXPECT_TRUE(has_text(patient.completed.output, "in every block of every size"));
+}
+
 TEST(CheckedSizes, ASecondCallOfTheSameLengthMustDoTheWorkAgain) {
   const Graded graded =
       grade_add(std::string("static size_t last = 0; if (n == last) return; last = n;") + kLaunch);

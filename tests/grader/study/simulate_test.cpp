@@ -23,7 +23,7 @@ TEST(GraderSim, WithNoChecksARaceGoesUnreported) {
   EXPECT_EQ(outcome.launches, json::array());
 }
 
-TEST(GraderSim, ALongRunChecksARepeatedLaunchOnceAndNamesTheUsersHeader) {
+TEST(GraderSim, ALongRunCountsARepeatedLaunchOnceAndNamesTheUsersHeader) {
   const TemporaryFolder folder;
   const fs::path header = fs::canonical(folder.path()) / "kernel.cuh";
   write_file(header, R"(__global__ void work(unsigned* out, bool races) {
@@ -44,6 +44,32 @@ int main() {
   ASSERT_EQ(outcome.findings.size(), 1U) << outcome.completed.output;
   EXPECT_EQ(fs::weakly_canonical(outcome.findings[0].at("file").get<std::string>()), header);
   EXPECT_EQ(grader_sim({folder.path() / "loop.cu", "--checks", "all"}).launches.size(), 20U);
+}
+
+// Its arguments are the same in every round, and only its input makes the last round race.
+TEST(GraderSim, ARepeatedLaunchIsStillCheckedAndPrintsOnce) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "loop.cu", R"(#include <cstdio>
+__global__ void work(const int* races, unsigned* out) {
+  unsigned x = threadIdx.x;
+  for (int i = 0; i < 2000; ++i) x = x * x + i;
+  if (*races && blockIdx.x + threadIdx.x == 0) printf("the last round\n");
+  out[*races ? threadIdx.x : blockIdx.x * blockDim.x + threadIdx.x] = x + blockIdx.x;
+}
+int main() {
+  int* races;
+  unsigned* out;
+  cudaMalloc(&races, 4), cudaMalloc(&out, 4 << 15);
+  for (int i = 0; i < 20; ++i) cudaMemset(races, i == 19, 4), work<<<128, 256>>>(races, out);
+  return cudaDeviceSynchronize();
+})");
+  const SimOutcome outcome = grader_sim({folder.path() / "loop.cu"});
+  const std::string& output = outcome.completed.output;
+  EXPECT_LT(outcome.launches.size(), 12U);
+  ASSERT_EQ(outcome.findings.size(), 1U) << output;
+  EXPECT_EQ(outcome.findings[0].at("kind"), "race");
+  EXPECT_NE(output.find("the last round"), std::string::npos);
+  EXPECT_EQ(output.find("the last round"), output.rfind("the last round"));
 }
 
 // Were each round run, the loops would take hours.

@@ -42,7 +42,7 @@ TEST(ModelledClock, TimersShowWhatOverlaps) {
   EXPECT_NEAR(times["one_stream.cycles"] / times["upload.cycles"], 2, 0.2);
   if (installation().nvdisasm.empty()) return;
   EXPECT_GE(times["mapped"], kCopy / 32);
-  // Most of these launches repeat an earlier one, and are not checked.
+  // Most of these launches repeat an earlier one, and are not counted.
   EXPECT_NE(output.find("repeated an earlier one"), std::string::npos);
   EXPECT_GT(times["kernels"], 500);
   EXPECT_NEAR(times["kernels_in_a_row"] / times["kernels"], 2, 0.3);

@@ -56,6 +56,37 @@ TEST_F(Handout, GradesAsTheFullCourseDoes) {
   EXPECT_TRUE(has_text(message_of<MachineFault>([&] { built_for(80); }), "kind of processor"));
 }
 
+TEST_F(Handout, HasHostCodeForTheOtherProcessorThatNamesTheSameKernels) {
+  const fs::path& compiler = installation().cross_compiler;
+  if (compiler.empty()) GTEST_SKIP() << "there is no compiler for " << kOtherProcessor;
+  write_file(exercise().reference(),
+             "namespace {\n__global__ void unnamed(float* x) { *x = 1; }\n}\n"
+             "void start(float* x) { unnamed<<<1, 1>>>(x); }\n" +
+                 read_file(exercise().reference()));
+  const auto files = compile_solution(exercise(), exercise().reference());
+  const fs::path folder = compiled_folder(exercise());
+  const std::string& assembly = files.at(folder / ("add." + std::string(kOtherProcessor) + ".s"));
+  const std::string& ptx = files.at(folder / "add.sm_90.ptx");
+  const std::regex entry(R"(\.entry (\w+))");
+  int kernels = 0;
+  for (std::sregex_iterator match(ptx.begin(), ptx.end(), entry), end; match != end; ++match) {
+    EXPECT_TRUE(has_text(assembly, '"' + match->str(1) + '"'));
+    ++kernels;
+  }
+  EXPECT_EQ(kernels, 2);
+  write_file(here() / "launch.s", assembly);
+  write_file(here() / "kernels.fatbin", "stands in for the kernels");
+  const Completed assembled =
+      run({.arguments = {compiler, "-c", "launch.s"}, .folder = here()}, Seconds{60});
+  EXPECT_TRUE(assembled.ending.succeeded()) << assembled.output;
+  EXPECT_TRUE(has_text(read_file(here() / "launch.o"), "stands in for the kernels"));
+}
+
+TEST_F(Handout, CarriesNoProgramsThatWouldRunOnlyHere) {
+  expect_exit(2, "scripts/archive", grader({"handout", "new", "--prebuilt"}, course()));
+  EXPECT_FALSE(fs::exists(here() / "new"));
+}
+
 TEST_F(Handout, LeavesTheInstructorsAnswersBehind) {
   const std::string answer = std::string("the instructor's") + " answer";
   const fs::path lab = exercise().lab_folder;
