@@ -121,7 +121,7 @@ cuda_version_to_install() {
 }
 
 find_manager() {
-  (PATH="$PATH:$tools" && { command -v micromamba || command -v mamba || command -v conda; }) || true
+  PATH="$PATH:$tools" type -P micromamba mamba conda | sed -n 1p || true
 }
 
 # conda_create MANAGER FOLDER PACKAGE...

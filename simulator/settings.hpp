@@ -19,6 +19,7 @@ struct Settings {
   Checks checks = Checks::all;
   bool screens_races = true;  // no result depends on it; the tests hold that
   bool counts = false;        // and models the time
+  bool explains = true;       // with counts: also tries the causes, and sketches block 0
   unsigned cores = 1;         // of the host; no result depends on it
 
   // Two limits on Checks::all. A launch whose first block shows that it will take more instructions

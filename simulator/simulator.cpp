@@ -153,7 +153,7 @@ Outcome Simulator::run(const Launch& launch, const Approach& approach, Observer*
   if (settings.counts) {
     if (!model_) model_.emplace(settings.card);
     observers.push_back(&profiler.emplace(launch, schedule, code_of(launch)));
-    observers.push_back(&tracer.emplace(launch, code_of(launch)));
+    if (settings.explains) observers.push_back(&tracer.emplace(launch, code_of(launch)));
   }
   if (checks != Checks::all) checkers_.assume_global_memory_written();
   if (checks != Checks::none) {
@@ -191,11 +191,13 @@ Outcome Simulator::run(const Launch& launch, const Approach& approach, Observer*
     outcome.findings.push_back(*fault);
   }
   if (profiler && (has_ended || (checks == Checks::all && fault) || settings.estimates)) {
-    LaunchModel::Result result = model_->model(launch, code_of(launch), profiler->finish(), crew,
-                                               std::max(settings.cores, 1U));
+    LaunchModel::Result result = model_->model(
+        launch, code_of(launch), profiler->finish(),
+        settings.explains ? std::optional(LaunchModel::Trials{crew, std::max(settings.cores, 1U)})
+                          : std::nullopt);
     outcome.workload = std::move(result.workload);
     outcome.profile = std::move(result.profile);
-    outcome.sketch = tracer->finish(result.run, outcome.profile->savings);
+    if (tracer) outcome.sketch = tracer->finish(result.run, outcome.profile->savings);
   }
   return outcome;
 }

@@ -34,7 +34,7 @@ void add_experiment_options(CommandLine& line, CLI::App& command, ExperimentOpti
       ->check(CLI::ExistingDirectory);
   command
       .add_option("--checks", options.program.checks,
-                  "Check some of a program's blocks for races (the default), or all")
+                  "Check all of a program's blocks for races (the default), or some")
       ->check(CLI::IsMember({"some", "all"}));
   line.pass_on_arguments(command, options.program.arguments);
 }

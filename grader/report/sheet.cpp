@@ -222,7 +222,7 @@ class Sheet {
 
   void ending(const Report& report, const char* remark = "") {
     text_ += '\n';
-    paragraph(describe_race_checks(report), 0, Style::dim);
+    paragraph(describe_race_checks(report.results), 0, Style::dim);
     for (const std::string& adjustment : report.adjustments) paragraph(adjustment, 0);
     paragraph(fmt::format("Score: {}/{}{}{}", report.score(), report.max_score(),
                           report.is_final() ? "" : ", not final", remark),

@@ -188,11 +188,11 @@ std::string next_step(const Report& report) {
   return next_step_for(urgent);
 }
 
-std::string describe_race_checks(const Report& report) {
+std::string describe_race_checks(std::span<const Result> results) {
   bool is_any_right = false;
   bool can_check_more = false;
   std::vector<std::string> checked_in_part;
-  for (const Result& result : report.results) {
+  for (const Result& result : results) {
     const Judgement& judgement = result.judgement;
     if (!judgement.is_right()) continue;
     is_any_right = true;

@@ -1,6 +1,8 @@
 // The sentences that the score sheet and its page have in common.
 #pragma once
 
+#include <span>
+
 #include "grader/grading/score.hpp"
 
 namespace warplab {
@@ -32,6 +34,6 @@ std::string next_step(const Report& report);
 std::vector<std::string> doubts_about(const Result& result, std::size_t timed_case);
 
 // Whether the correct exercises had all their blocks checked for races. Empty if none is correct.
-std::string describe_race_checks(const Report& report);
+std::string describe_race_checks(std::span<const Result> results);
 
 }  // namespace warplab

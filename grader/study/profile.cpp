@@ -38,7 +38,7 @@ int profile_program(const Selection& selection, const ExperimentOptions& options
   ProfileView view{.title = "Profile of " + options.subject.name,
                    .card = card_for_program(selection)};
   ProgramOptions program = options.for_program();
-  program.wants_timeline = true;
+  program.wants_timeline = program.wants_savings = true;
   const ProgramRun run = run_program(program, view.card);
   if (!options.timeline.empty()) write_file(options.timeline, render_trace_events(run.timeline));
   view.timeline = run.timeline;
@@ -151,7 +151,7 @@ bool ExperimentOptions::is_program() const {
 ProgramOptions ExperimentOptions::for_program() const {
   ProgramOptions options = program;
   options.sources.files.insert(options.sources.files.begin(), subject.name);
-  if (options.checks.empty()) options.checks = "some";
+  if (options.checks.empty()) options.checks = "all";
   return options;
 }
 

@@ -110,6 +110,7 @@ Command command_for(const fs::path& program, const ProgramOptions& options, cons
   if (options.million_instructions != 0)
     environment[sim::kHangVariable] = std::to_string(options.million_instructions);
   if (options.wants_timeline) environment[sim::kTimelineVariable] = "1";
+  if (options.wants_savings) environment[sim::kExplainsVariable] = "1";
   if (options.followed.is_on) {
     environment["LD_PRELOAD"] =
         "libwarplab_followed_program.so";  // the program's search path leads there

@@ -20,6 +20,7 @@ struct ProgramOptions {
   unsigned million_instructions = 0;  // before a launch counts as hung; 0: the default
   bool hides_output = false;  // and the findings, which are otherwise printed as they are found
   bool wants_timeline = false;
+  bool wants_savings = false;  // of the causes, which take longer to try than a small launch to run
   TraceRequest followed{};
 };
 

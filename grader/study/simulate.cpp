@@ -26,6 +26,7 @@ int simulate(SimulateOptions options, const Selection& selection) {
     if (!file.empty()) check_output_file(file);
   }
   options.program.wants_timeline = !options.timeline.empty();
+  options.program.wants_savings = !options.json.empty();
   TraceRequest& followed = options.program.followed;
   followed.is_on = !followed.thread.empty() || !followed.block.empty();
   for (std::vector<std::uint32_t>* place : {&followed.thread, &followed.block}) {

@@ -87,8 +87,10 @@ RunOfProgram run_project(const Exercise& exercise, const fs::path& built, const 
                       {sim::kCoresVariable,
                        std::to_string(std::min<std::size_t>(usable_cores(), kSandboxThreads / 2))},
                       {"TMPDIR", folder}}};
-  if (kind == SizeKind::timed)
+  if (kind == SizeKind::timed) {
     command.environment[sim::kSuspectedBytesVariable] = std::to_string(kMostSuspectedBytes);
+    command.environment[sim::kExplainsVariable] = "1";
+  }
   if (exercise.program->times_copies) command.environment[sim::kTimelineVariable] = "1";
   Access access{.writable = folder};
   if (fs::exists(sim::machine_code_folder(built)))

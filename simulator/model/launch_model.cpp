@@ -6,7 +6,6 @@
 #include "simulator/model/bound.hpp"
 #include "simulator/model/instruction_timing.hpp"
 #include "simulator/model/trials.hpp"
-#include "simulator/model/workload_building.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -172,8 +171,28 @@ Saving saving_of(const TrialResult& trial, const Program& program, const CodeMap
 
 }  // namespace
 
+std::vector<Saving> LaunchModel::savings_of(const Launch& launch, const CodeMap& code,
+                                            const BuiltWorkload& built, const LaunchTime& time,
+                                            Trials trials) {
+  const double microseconds = time.microseconds();
+  const auto [first, end] = tried_.equal_range(&launch.kernel);
+  auto same = std::find_if(first, end, [&](const auto& tried) {
+    const double ratio = microseconds / tried.second.microseconds;
+    return ratio < kSameLength && ratio > 1 / kSameLength;
+  });
+  if (same == end) {
+    same = tried_.insert({&launch.kernel, {microseconds, {}}});
+    for (const TrialResult& trial :
+         try_causes(built.work, built.usage, time, trials.crew, trials.cores))
+      same->second.savings.push_back(saving_of(trial, launch.program, code, built.work));
+  }
+  std::vector<Saving> savings = same->second.savings;
+  for (Saving& saving : savings) saving.microseconds *= microseconds / same->second.microseconds;
+  return savings;
+}
+
 LaunchModel::Result LaunchModel::model(const Launch& launch, const CodeMap& code,
-                                       Profiler::Result gathered, Crew& crew, unsigned cores) {
+                                       Profiler::Result gathered, std::optional<Trials> trials) {
   LaunchCounts& counts = gathered.counts;
   Result result{{.kernel = launch.name,
                  .blocks = static_cast<double>(launch.grid.count()),
@@ -205,19 +224,7 @@ LaunchModel::Result LaunchModel::model(const Launch& launch, const CodeMap& code
         std::max(1 - scale * traffic.missed_sectors / std::max(asked_of_l2, 1.0), 0.0);
     if (is_whole_grid) describe_first_blocks(profile, time.grid, gathered.first_warp_ends);
 
-    const auto [first, end] = tried_.equal_range(&launch.kernel);
-    auto same = std::find_if(first, end, [&](const auto& tried) {
-      const double ratio = profile.microseconds / tried.second.microseconds;
-      return ratio < kSameLength && ratio > 1 / kSameLength;
-    });
-    if (same == end) {
-      same = tried_.insert({&launch.kernel, {profile.microseconds, {}}});
-      for (const TrialResult& trial : try_causes(built.work, built.usage, time, crew, cores))
-        same->second.savings.push_back(saving_of(trial, launch.program, code, built.work));
-    }
-    profile.savings = same->second.savings;
-    for (Saving& saving : profile.savings)
-      saving.microseconds *= profile.microseconds / same->second.microseconds;
+    if (trials) profile.savings = savings_of(launch, code, built, time, *trials);
     result.run = std::move(time.grid);
     result.workload = std::move(built.work);
   }

@@ -5,6 +5,7 @@
 #include "simulator/model/launch_time.hpp"
 #include "simulator/model/profile.hpp"
 #include "simulator/model/profiler.hpp"
+#include "simulator/model/workload_building.hpp"
 
 namespace warplab::sim {
 
@@ -18,8 +19,15 @@ class LaunchModel {
     std::optional<Workload> workload{};  // if there is machine code, and so a time
   };
 
-  Result model(const Launch& launch, const CodeMap& code, Profiler::Result gathered, Crew& crew,
-               unsigned cores);
+  // Who tries the causes of slowness.
+  struct Trials {
+    Crew& crew;
+    unsigned cores;
+  };
+
+  // Without `trials`, the profile has no savings.
+  Result model(const Launch& launch, const CodeMap& code, Profiler::Result gathered,
+               std::optional<Trials> trials);
 
   void note_transfer(std::uint64_t bytes) { l2_.note_transfer(bytes); }
 
@@ -28,6 +36,9 @@ class LaunchModel {
     double microseconds;
     std::vector<Saving> savings;
   };
+
+  std::vector<Saving> savings_of(const Launch& launch, const CodeMap& code,
+                                 const BuiltWorkload& built, const LaunchTime& time, Trials trials);
 
   L2Cache l2_;
 

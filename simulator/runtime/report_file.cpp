@@ -77,6 +77,7 @@ void connect_report_file(Runtime& runtime) {
   };
   if (given == nullptr) return;
   settings.counts = settings.checks != Checks::none;
+  settings.explains = std::getenv(kExplainsVariable) != nullptr;
   const char* const limit = std::getenv(kSuspectedBytesVariable);
   if (limit != nullptr) settings.most_suspected_bytes = std::strtoull(limit, nullptr, 10);
   runtime.on_launch = [path, has_limit = limit != nullptr](const Outcome& outcome) {

@@ -12,6 +12,7 @@ inline constexpr const char* kReportVariable = "WARPLAB_SIM_REPORT";
 inline constexpr const char* kHangVariable = "WARPLAB_SIM_MILLION_STEPS";
 inline constexpr const char* kChecksVariable = "WARPLAB_SIM_CHECKS";  // unset: see Repeats
 inline constexpr const char* kSuspectedBytesVariable = "WARPLAB_SIM_SUSPECTED_BYTES";
+inline constexpr const char* kExplainsVariable = "WARPLAB_SIM_EXPLAINS";  // on if it is set
 inline constexpr const char* kCoresVariable = "WARPLAB_SIM_CORES";
 inline constexpr const char* kCardVariable = "WARPLAB_SIM_CARD";  // the text of a card's file
 

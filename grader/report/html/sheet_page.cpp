@@ -95,15 +95,17 @@ std::string render_sheet_page(const Report& report, const std::string& title,
     exercises += draw_exercise(result, report, published);
   }
   const Request& request = report.results.front().judgement.request;
-  return Markup::page(title, Markup::of("sheet", {{"title", title},
-                                                  {"score", fmt::to_string(report.score())},
-                                                  {"max_score", fmt::to_string(report.max_score())},
-                                                  {"basis", describe_basis(request.machine)},
-                                                  {"seed", request.seed},
-                                                  {"adjustments", adjustments},
-                                                  {"links", links},
-                                                  {"next", next_step(report)},
-                                                  {"exercises", exercises}}));
+  return Markup::page(title,
+                      Markup::of("sheet", {{"title", title},
+                                           {"score", fmt::to_string(report.score())},
+                                           {"max_score", fmt::to_string(report.max_score())},
+                                           {"basis", describe_basis(request.machine)},
+                                           {"seed", request.seed},
+                                           {"race_checks", describe_race_checks(report.results)},
+                                           {"adjustments", adjustments},
+                                           {"links", links},
+                                           {"next", next_step(report)},
+                                           {"exercises", exercises}}));
 }
 
 }  // namespace warplab

@@ -7,13 +7,17 @@
 
 #include "grader/report/json_report.hpp"
 #include "grader/report/sheet.hpp"
+#include "grader/report/sheet_wording.hpp"
 #include "harness/support/text.hpp"
 
 namespace warplab {
 namespace {
 
 nlohmann::json gradescope_test(const Result& result) {
-  const std::string output = render_exercise(result, false);
+  std::string output = render_exercise(result, false);
+  // Not once for the whole report, which would tell of the results that are still hidden.
+  if (const std::string checks = describe_race_checks({&result, 1}); !checks.empty())
+    output += "    " + checks + '\n';
   nlohmann::json test{{"name", result.exercise.id()},
                       {"status", result.status == Status::passed ? "passed" : "failed"},
                       {"output", output},

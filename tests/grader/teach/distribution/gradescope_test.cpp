@@ -29,6 +29,7 @@ TEST(GradescopeResults, HaveOneTestOfPlainTextForEachExercise) {
   EXPECT_FALSE(has_text(results.at("output").get<std::string>(), "\x1b"));
   ASSERT_EQ(results.at("tests").size(), 2U);
   EXPECT_EQ(results["tests"][0].at("status"), "passed");
+  EXPECT_TRUE(has_text(results["tests"][0].at("output").get<std::string>(), "checked for races"));
   const nlohmann::json& wrong = results["tests"][1];
   EXPECT_EQ(wrong.at("name"), "lab07/scan");
   EXPECT_EQ(wrong.at("score"), 0);
