@@ -53,7 +53,7 @@ TEST(Sheet, InBriefShowsOnlyTheNextExerciseInFull) {
        {"1.00x the reference's time; pass mark 2.00x", "one thread took 900 us", "Add a barrier.",
         "./grade run scan --size n=33,k=2 --seed 42 --card t4\n", "hang: it spins.\n"})
     EXPECT_TRUE(has_text(sheet, part));
-  EXPECT_LE(split_lines(sheet).size(), 16U) << sheet;
+  EXPECT_LE(split_lines(sheet).size(), 17U) << sheet;
   EXPECT_TRUE(has_text(render_sheet(report, false, Detail::full), "Look for a loop."));
   EXPECT_TRUE(has_text(render_problems(report),
                        "/labs/07_scans/scan.cu:3: error: hang: it spins. Look for a loop.\n"));

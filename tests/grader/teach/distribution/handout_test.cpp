@@ -175,7 +175,8 @@ TEST(WholeHandout, HoldsEveryKindOfFileThatTheToolsAreMadeOf) {
     for (const auto& entry : fs::recursive_directory_iterator(course / name)) {
       const std::string file = entry.path().filename();
       const bool is_stray = file.starts_with('.') || file.ends_with('~') || file.ends_with(".orig");
-      if (entry.is_directory() || is_stray) continue;
+      const bool is_for_instructors = entry.path() == course / "scripts/archive";
+      if (entry.is_directory() || is_stray || is_for_instructors) continue;
       EXPECT_TRUE(files.contains(entry.path().lexically_relative(course))) << entry.path();
     }
   }
