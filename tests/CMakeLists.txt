@@ -33,7 +33,7 @@ target_compile_options(warplab_benchmarks PRIVATE -arch=sm_90)
 
 # These grade whole solutions at their large sizes, so a plain ./selftest leaves them to .ci/run.
 set(slow Advice.* Bench/Entrants.* CheckedSizes.* Docs.SampleOutput* FastestRungs.* Golden/Ladders.*
-  Grading.* OwnLab.* Page.* Seeds/RandomTerm.*)
+  Grading.* OwnLab.* Page.* Seeds/RandomTerm.* Term.SlowCodeThatIsWrong*)
 list(JOIN slow : slow)
 gtest_discover_tests(warplab_tests DISCOVERY_TIMEOUT 60 TEST_FILTER -${slow}
   PROPERTIES LABELS self TIMEOUT 600)
