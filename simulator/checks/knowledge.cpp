@@ -28,9 +28,10 @@ Knowledge Facts::append(const Fact& fact) {
 }
 
 Knowledge Facts::add(Knowledge known, Of whom, ThreadId thread, Time time) {
-  Time& latest = latest_of_block_[thread >> kThreadBits];
-  latest = std::max(latest, time);
-  return append({key_of(whom, thread), time, {known}});
+  const Knowledge fact = append({key_of(whom, thread), time, {known}});
+  std::vector<Advance>& advances = advances_of_block_[thread >> kThreadBits];
+  if (advances.empty() || advances.back().time < time) advances.push_back({time, fact});
+  return fact;
 }
 
 Knowledge Facts::join(Knowledge a, Knowledge b) {
@@ -56,9 +57,12 @@ bool Facts::answers_itself(const Fact& fact) const {
 }
 
 bool Facts::holds(Knowledge knowledge, ThreadId thread, Time time) {
-  if (knowledge == 0 || time >= latest_of_block_[thread >> kThreadBits]) return false;
+  if (knowledge == 0) return false;
+  const std::vector<Advance>& advances = advances_of_block_[thread >> kThreadBits];
+  const auto oldest = std::ranges::upper_bound(advances, time, {}, &Advance::time);
+  if (oldest == advances.end() || knowledge < oldest->fact) return false;
   if (thread != question_.thread || time != question_.time) question_ = {thread, time};
-  if (question_.steps <= facts_.size()) return search_for_answer(knowledge);
+  if (question_.steps <= facts_.size()) return search_for_answer(knowledge, oldest->fact);
   std::vector<bool>& answers = question_.answers;
   if (answers.empty()) answers.push_back(false);
   while (answers.size() <= knowledge) {
@@ -69,13 +73,13 @@ bool Facts::holds(Knowledge knowledge, ThreadId thread, Time time) {
   return answers[knowledge];
 }
 
-bool Facts::search_for_answer(Knowledge knowledge) {
+bool Facts::search_for_answer(Knowledge knowledge, Knowledge oldest) {
   Search& search = search_of(knowledge);
   for (const std::uint64_t key : keys_of(question_.thread)) {
     const auto found = search.latest.find(key);
     if (found != search.latest.end() && question_.time < found->second) return true;
   }
-  while (!search.unvisited.empty()) {
+  while (!search.unvisited.empty() && search.unvisited.top() >= oldest) {
     const Knowledge next = search.unvisited.top();
     search.unvisited.pop();
     // A fact builds only on older ones, so its repeats come in a row.

@@ -59,7 +59,14 @@ class Facts {
     std::vector<bool> answers{};  // for each set
   };
 
-  bool search_for_answer(Knowledge knowledge);
+  // A fact that tells of a later time in its block than any fact before it.
+  struct Advance {
+    Time time = 0;
+    Knowledge fact = 0;
+  };
+
+  // No fact before `oldest` can answer the question.
+  bool search_for_answer(Knowledge knowledge, Knowledge oldest);
   bool answers_itself(const Fact& fact) const;
   Knowledge append(const Fact& fact);
   Search& search_of(Knowledge knowledge);
@@ -68,7 +75,7 @@ class Facts {
   std::array<Search, 8> searches_;
   std::uint64_t questions_ = 0;
   Question question_;
-  std::unordered_map<ThreadId, Time> latest_of_block_;  // nothing after that has been handed on
+  std::unordered_map<ThreadId, std::vector<Advance>> advances_of_block_;
 };
 
 }  // namespace warplab::sim
