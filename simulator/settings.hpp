@@ -24,7 +24,8 @@ struct Settings {
 
   // Two limits on Checks::all. A launch whose first block shows that it will take more instructions
   // is checked as with Checks::some. And the race checker, which needs 11 to 44 bytes for each byte
-  // that the race screen leaves to it, takes no more global memory than this.
+  // that the race screen leaves to it, takes no more global memory than this. It also keeps a
+  // record of each store that repeats another thread's value, so it stops after that many bytes.
   std::uint64_t most_checked_instructions = ~std::uint64_t{0};
   std::uint64_t most_suspected_bytes = ~std::uint64_t{0};
 

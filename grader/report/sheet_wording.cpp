@@ -205,7 +205,7 @@ std::string describe_race_checks(std::span<const Result> results) {
                         : "";
   return fmt::format("Not every block was checked for races at the large sizes of {}.{}",
                      fmt::join(checked_in_part, ", "),
-                     can_check_more ? " --every-size takes the time for that." : "");
+                     can_check_more ? " --every-size may check more." : "");
 }
 
 }  // namespace warplab

@@ -34,6 +34,7 @@ struct RaceChecker::History final : Shadow {
 void RaceChecker::start_launch() {
   order_.start_launch();
   taken_bytes_ = 0;
+  equally_written_bytes_ = 0;
   has_left_memory_out_ = false;
   copies_.assign(scope_.slots, {});
   proxies_ = decltype(proxies_)(scope_.clusters());
@@ -55,6 +56,7 @@ bool RaceChecker::has_room_for(Region& region, std::uint64_t offset) {
   if (region.space != Space::global || scope_.most_suspected_bytes == ~std::uint64_t{0} ||
       region.source == Region::Source::heap)
     return true;
+  if (has_too_many_equal_writes()) return false;
   std::vector<bool>& pages = history_of(region).taken_pages;
   if (pages.empty()) {
     pages.resize(region.bytes / kCountedPageBytes + 1);
@@ -376,6 +378,7 @@ bool RaceChecker::check_write(Cell& cell, const Visit& visit) {
     if (visit.stamp.time != Stamp::kInFlight) {
       cell.has_equal_writes = true;
       equal_writes_at(cell).push_back(visit.stamp);
+      if (visit.region.space == Space::global) equally_written_bytes_ += visit.bytes;
     }
     return false;
   }

@@ -1,6 +1,7 @@
 // Finds two accesses to one address, at least one a write, that nothing puts in an order.
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <set>
 
@@ -24,13 +25,14 @@ class RaceChecker {
   void on_access(const Access& access, Mask checked);
   void on_bulk_access(const BulkAccess& access);
 
-  bool has_left_memory_out() const { return has_left_memory_out_; }
+  bool has_left_memory_out() const { return has_left_memory_out_ || has_too_many_equal_writes(); }
 
   // For an access in which no lane is checked.
   void on_cleared_access(const BatchAccess& access);
 
   // Whether the region has all the findings that this launch can give it.
   bool is_done_with(const Region& region, const Launch& launch) const {
+    if (region.space == Space::global && has_too_many_equal_writes()) return true;
     return !raced_.empty() && raced_.contains({region.name, Order::none}) &&
            (!launch.kernel.releases || raced_.contains({region.name, Order::by_custom}));
   }
@@ -72,6 +74,9 @@ class RaceChecker {
   void report(std::optional<Finding> race);
 
   std::vector<Stamp>& equal_writes_at(const Cell& cell);
+  bool has_too_many_equal_writes() const {
+    return equally_written_bytes_ > scope_.most_suspected_bytes;
+  }
 
   const Scope& scope_;
   HappensBefore order_;
@@ -82,8 +87,9 @@ class RaceChecker {
   std::unordered_map<const Cell*, std::vector<Stamp>> equal_writes_;
   std::set<std::pair<std::string, Order>> raced_;  // the variables with a finding in this launch
   std::vector<Finding> findings_;
-  std::vector<Region*> limited_;  // these three are for Scope::most_suspected_bytes
+  std::vector<Region*> limited_;  // these four are for Scope::most_suspected_bytes
   std::uint64_t taken_bytes_ = 0;
+  std::atomic<std::uint64_t> equally_written_bytes_ = 0;
   bool has_left_memory_out_ = false;
 };
 

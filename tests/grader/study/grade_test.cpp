@@ -1,5 +1,6 @@
 // The grader as its users run it, on the simulator.
 #include "harness/support/text.hpp"
+#include "tests/assertions.hpp"
 #include "tests/grader/study/graded.hpp"
 
 namespace warplab {
@@ -21,9 +22,10 @@ TEST(Grading, TheReferencesScoreFullMarks) {
   for (const std::string name :
        {"loop overhead", "tail warps", "block scheduling", "constant memory"})
     EXPECT_NE(graded.completed.output.find("Lesson: " + name + ". "), std::string::npos) << name;
-  // A verdict and two lines of lesson for each exercise, a heading and an ending.
+  // A verdict and two lines of lesson for each exercise, a heading, and an ending with two lines on
+  // the checks for races.
   EXPECT_LE(split_lines(graded.completed.output).size(),
-            3 * graded.report.at("exercises").size() + 6);
+            3 * graded.report.at("exercises").size() + 8);
 }
 
 TEST(Grading, TheSkeletonsScoreNothing) {
@@ -50,7 +52,9 @@ TEST(Grading, TheExampleGetsItsMixedSheet) {
   EXPECT_EQ(verdicts,
             "passed passed slow:narrow-access passed slow:tail-warps passed passed passed wrong "
             "slow:thread-overhead wrong compile-error not-started ");
-  EXPECT_LE(split_lines(graded.completed.output).size(), 50U);
+  EXPECT_LE(split_lines(graded.completed.output).size(), 52U);
+  EXPECT_TRUE(
+      has_text(graded.completed.output, "checked for races at the large sizes of brighten"));
   for (const std::string& line : split_lines(graded.completed.output))
     EXPECT_LE(line.size(), 100U) << line;
 }

@@ -52,7 +52,7 @@ class RandomAccesses {
 
   // Leaves the number of an element in %r3.
   std::string element(bool is_shared) {
-    const std::string own = fmt::format("mov.u32 %r3, {};\n", is_shared ? "%thread" : "%index");
+    std::string own = fmt::format("mov.u32 %r3, {};\n", is_shared ? "%thread" : "%index");
     if (!one_in(3)) return own;
     return own +
            one_of({"add.u32 %r3, %r3, 1;\n", "xor.b32 %r3, %r3, 1;\n", "xor.b32 %r3, %r3, 32;\n",
@@ -180,6 +180,9 @@ TEST(RaceScreen, ALaunchSaysWhenALimitHasLeftBlocksOut) {
                   .outcome.has_checked_every_block,
               limit == 4096);
   }
+  // The memory fits the limit, but the third block's stores of the same values do not.
+  EXPECT_FALSE(run_screened(equal_stores, blocks_of(3, 1024), {.most_suspected_bytes = 4096})
+                   .outcome.has_checked_every_block);
 }
 
 }  // namespace
