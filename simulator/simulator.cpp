@@ -132,7 +132,7 @@ Outcome Simulator::run_until_settled(const Launch& launch, Observer* also) {
     } catch (const NeedsRerun& rerun) {
       approach.needs_one_core |= rerun.with == NeedsRerun::With::one_core;
       if (rerun.with == NeedsRerun::With::sample) approach = {Checks::some};
-    } catch (const PrintsTooMuch&) {
+    } catch (const CannotBeUndone&) {
       approach.is_screened = false;
     }
     memory.printed.discard();

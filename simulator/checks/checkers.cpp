@@ -30,6 +30,12 @@ std::vector<Finding> suspect_masks(const Launch& launch) {
   return warnings;
 }
 
+// A thread of the host may be waiting for such an access, or may answer it.
+bool may_signal_to_host(const Op& op, const Launch& launch, const Region& region) {
+  return region.is_host_visible &&
+         (op.ordering == Ordering::is_volatile || launch.kernel.has_system_scope);
+}
+
 }  // namespace
 
 std::vector<std::uint64_t> sample_to_check(std::uint64_t blocks) {
@@ -174,6 +180,8 @@ void Checkers::on_access(const BatchAccess& access) {
   if (!follows(access.step.block())) return;
   const bool is_global = access.region.space == Space::global;
   if (scope_.is_screened) {
+    if (may_signal_to_host(*access.step.op, *access.step.block().launch, access.region))
+      throw CannotBeUndone{};
     if (is_global && access.step.op->kind != Kind::load)
       journal_.keep(access, undefined_.written_bits_of(access.region));
     screen_.on_access(access);
@@ -194,6 +202,7 @@ void Checkers::on_bulk_access(const BulkAccess& access) {
   if (!follows(block)) return;
   const bool is_shared = access.region.space == Space::shared;
   if (scope_.is_screened) {
+    if (may_signal_to_host(*access.step.op, *block.launch, access.region)) throw CannotBeUndone{};
     if (!is_shared && access.kind != Kind::load)
       journal_.keep(access, undefined_.written_bits_of(access.region));
     screen_.on_bulk_access(access);

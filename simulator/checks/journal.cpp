@@ -33,10 +33,18 @@ class Journal::Copy {
     if (is_zero_[page] == 0) std::memcpy(pages_.data() + first, array + first, count);
   }
 
-  void restore(std::uint8_t* array, std::uint64_t page) const {
-    const auto [first, count] = stretch_of(page);
-    is_zero_[page] != 0 ? std::memset(array + first, 0, count)
-                        : std::memcpy(array + first, pages_.data() + first, count);
+  // Restores the whole page or, with `only`, its bytes that are in that set.
+  void restore(std::uint8_t* array, std::uint64_t page, const ByteSet* only = nullptr) const {
+    const auto restore_stretch = [&](Stretch stretch) {
+      const auto [first, count] = stretch;
+      is_zero_[page] != 0 ? std::memset(array + first, 0, count)
+                          : std::memcpy(array + first, pages_.data() + first, count);
+    };
+    const Stretch whole = stretch_of(page);
+    if (only == nullptr || only->has_all(whole)) return restore_stretch(whole);
+    for (std::uint64_t offset = whole.offset; offset < whole.offset + whole.bytes; ++offset) {
+      if (only->has(offset)) restore_stretch({offset, 1});
+    }
   }
 
  private:
@@ -67,6 +75,7 @@ struct Journal::Pages final : Shadow {
   }
 
   void keep(Stretch stretch) {
+    if (stored) stored->add(stretch);
     const std::uint64_t end = stretch.offset + stretch.bytes;
     for (std::uint64_t page = stretch.offset / kJournalPageBytes; page * kJournalPageBytes < end;
          ++page) {
@@ -91,6 +100,7 @@ struct Journal::Pages final : Shadow {
 
   // Of the present launch.
   std::atomic<bool> is_listed = false;
+  std::optional<ByteSet> stored;  // by the kernel, if the host may be writing to the other bytes
   WrittenBits* written = nullptr;
   WrittenBits::Exceptions exceptions;
 };
@@ -100,6 +110,7 @@ Journal::Pages& Journal::pages_of(Region& region, WrittenBits* written) {
   if (pages.is_listed.load(std::memory_order_acquire)) return pages;
   const std::lock_guard lock(mutex_);
   if (pages.is_listed) return pages;
+  if (region.is_host_visible) pages.stored.emplace(region.bytes, Density::dense);
   pages.written = written;
   if (written != nullptr) pages.exceptions = written->exceptions();
   regions_.push_back(&pages);
@@ -109,7 +120,7 @@ Journal::Pages& Journal::pages_of(Region& region, WrittenBits* written) {
 
 void Journal::keep(const BatchAccess& access, WrittenBits* written) {
   Pages& pages = pages_of(access.region, written);
-  if (const Stretch extent = extent_of(access); extent.bytes <= kJournalPageBytes)
+  if (const Stretch extent = extent_of(access); !pages.stored && extent.bytes <= kJournalPageBytes)
     return pages.keep(extent);
   for_each_stretch(access, [&](Stretch stretch) { pages.keep(stretch); });
 }
@@ -123,7 +134,7 @@ void Journal::undo() {
   for (Pages* pages : regions_) {
     for (std::uint64_t page = 0; page < pages->states.size(); ++page) {
       if (pages->states[page] != Pages::State::kept) continue;
-      pages->data.restore(pages->region.data, page);
+      pages->data.restore(pages->region.data, page, pages->stored ? &*pages->stored : nullptr);
       if (pages->written != nullptr) pages->written_bytes.restore(pages->written_array(), page);
     }
     if (pages->written != nullptr) pages->written->restore(pages->exceptions);
@@ -136,6 +147,7 @@ void Journal::forget() {
     for (std::atomic<Pages::State>& state : pages->states)
       state.store(Pages::State::untouched, std::memory_order_relaxed);
     pages->is_listed = false;
+    pages->stored.reset();
     if (pages->region.bytes > kLargestLastingCopy) pages->region.drop_shadow(ShadowKind::journal);
   }
 }

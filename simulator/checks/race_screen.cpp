@@ -7,6 +7,10 @@ namespace {
 
 constexpr std::uint64_t kSuspectedPageBytes = 1024;
 
+// A run ends at the first buffer or variable that needs tags for its reads, and a launch may have
+// thousands of such buffers. So after this many runs, every access gets tags.
+constexpr unsigned kRunsWithFewTags = 8;
+
 Uses uses_of(const Op& op, const Region& region) {
   // Such an access is atomic only within its block, which the tags cannot say.
   if (op.is_block_scope && op.ordering != Ordering::plain && region.space == Space::global)
@@ -84,7 +88,8 @@ void RaceScreen::start_run(const Launch& launch) {
   shared_bits_ = std::countr_zero(kernel_->narrowest_shared_store);
   next_levels_[kernel_].resize(launch.program.shared_variables.size());
   levels_ = next_levels_[kernel_];
-  for (Level& level : levels_) level = std::max(level, first_level(launch));
+  least_level_ = ++runs_ > kRunsWithFewTags ? Level::tags_for_all : Level::tags_for_writes;
+  for (Level& level : levels_) level = std::max({level, least_level_, first_level(launch)});
   blocks_.resize(scope_.slots);
 }
 
@@ -110,6 +115,7 @@ void RaceScreen::finish_launch() {
     record->is_listed = false;
   }
   suspects_global_memory_ = false;
+  runs_ = 0;
 }
 
 RaceScreen::GlobalRecord& RaceScreen::record_of(Region& region) {
@@ -213,7 +219,9 @@ bool RaceScreen::needs_no_tags(const Block& block, Region& region, Uses uses) {
   }
   if (region.space != Space::global) return true;
   GlobalRecord& record = record_of(region);
-  const Uses wanted = record.has_tags_for_all.load(std::memory_order_relaxed) ? writes : uses;
+  const bool tags_all = least_level_ == Level::tags_for_all ||
+                        record.has_tags_for_all.load(std::memory_order_relaxed);
+  const Uses wanted = tags_all ? writes : uses;
   Uses so_far = record.uses.load(std::memory_order_relaxed);
   if (so_far == no_use && record.uses.compare_exchange_strong(so_far, wanted)) so_far = wanted;
   if (so_far != writes && so_far != uses) {

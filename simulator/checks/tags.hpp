@@ -78,7 +78,9 @@ class UsedLines {
     if (entries_.size() * 2 >= table_.size()) grow();
     std::uint32_t place = place_of(number);
     for (; table_[place] != 0; place = next_after(place)) {
-      if (entries_[table_[place] - 1].number == number) return lines_[table_[place] - 1];
+      // Two registered arrays of the host may meet within one line.
+      const Entry& entry = entries_[table_[place] - 1];
+      if (entry.number == number && entry.region == region_) return lines_[table_[place] - 1];
     }
     entries_.push_back({number, region_, place});
     table_[place] = static_cast<std::uint32_t>(entries_.size());

@@ -9,8 +9,8 @@
 
 namespace warplab::sim {
 
-// Thrown when a launch has printed more than can be held back.
-struct PrintsTooMuch {};
+// Thrown just before a run that may still be undone does something that the host would see.
+struct CannotBeUndone {};
 
 class Printed {
  public:
@@ -26,7 +26,7 @@ class Printed {
     const std::lock_guard lock(mutex_);
     if (!is_holding_) return write(text);
     held_ += text;
-    if (held_.size() > kMostHeldBytes) throw PrintsTooMuch{};
+    if (held_.size() > kMostHeldBytes) throw CannotBeUndone{};
   }
 
   // One of the other two must follow.

@@ -82,6 +82,7 @@ void note_effects(const Op& op, Function& kernel) {
       op.kind == Kind::bulk_copy || op.collective == Collective::warpgroup_product;
   kernel.hands_over_copies |= op.async == Async::hand_over;
   kernel.releases |= op.releases;
+  kernel.has_system_scope |= op.is_system_scope;
   kernel.can_be_undone &= op.kind != Kind::texture || op.texture.use != TextureUse::write_surface;
   if (op.kind != Kind::store && op.kind != Kind::atomic) return;
   if (op.space == Space::global || op.space == Space::generic)

@@ -18,8 +18,10 @@ std::vector<ptx::Operand> elements_of(Emitter& e, std::size_t index) {
 
 // The race checker takes both a block's scope and a cluster's to hold the whole cluster. NVIDIA's
 // own libraries signal between the blocks of a cluster with a block's scope.
-bool has_block_scope(Emitter& e) {
-  return e.which({"cta", "cluster", "gpu", "sys", "gl"}).value_or(2) < 2;
+void decode_scope(Emitter& e, Op& op) {
+  op.is_block_scope = e.which({"cta", "cluster"}).has_value();
+  op.is_system_scope = e.has("sys");
+  e.which({"gpu", "gl"});
 }
 
 // All that loads, stores and atomics share.
@@ -31,7 +33,7 @@ Op describe_access(Emitter& e, Kind kind, std::size_t address_index, Type type) 
   e.has("nc");
   e.ignore_modifiers_starting("L1::");
   e.ignore_modifiers_starting("L2::");
-  op.is_block_scope = has_block_scope(e);
+  decode_scope(e, op);
   op.releases = e.which({"release", "acq_rel"}).has_value();
   op.acquires = e.which({"acquire", "acq_rel"}).has_value();
   if (kind == Kind::atomic) op.ordering = Ordering::implied;
@@ -239,7 +241,7 @@ void decode_fence(Emitter& e) {
   const auto only = e.which({"acquire", "release"});
   e.which({"sc", "acq_rel"});
   Op& op = e.emit(Kind::fence);
-  op.is_block_scope = has_block_scope(e);
+  decode_scope(e, op);
   op.acquires = only != 1;
   op.releases = only != 0;
 }

@@ -249,7 +249,8 @@ struct alignas(64) Op {
   bool is_exchange = false;
   bool sets_bits = false;       // an atomic and or or
   bool commutes = false;        // any order of such atomics leaves the same value
-  bool is_block_scope = false;  // of a fence or an atomic
+  bool is_block_scope = false;  // these two: of a fence or an atomic
+  bool is_system_scope = false;
   bool releases = false;
   bool acquires = false;
   bool is_poll = false;  // a loop repeats this read, and stores nothing, until its value changes
@@ -328,6 +329,7 @@ struct Function {
   bool uses_async_proxy = false;         // for a bulk copy or a wgmma product
   bool hands_over_copies = false;        // to a barrier object
   bool releases = false;                 // with a fence or an atomic
+  bool has_system_scope = false;         // in a fence or an atomic
   bool can_be_undone = true;             // it neither uses the heap nor writes to a surface
   unsigned narrowest_global_store = 16;  // in bytes; an atomic counts as a store
   unsigned narrowest_shared_store = 16;

@@ -18,11 +18,9 @@ struct Ran {
 };
 
 // The body starts with %thread, %block and the thread's global %index, the buffers at %in and %out,
-// and the thread's own words of them at %my_in and %my_out. The output starts as zeros.
-inline Ran run_ptx(const std::string& body, const Shape& shape, const Settings& settings,
-                   const Words& input, std::size_t output_words) {
-  Simulator simulator;
-  simulator.settings = settings;
+// and the thread's own words of them at %my_in and %my_out.
+inline Outcome launch_ptx(Simulator& simulator, const std::string& body, const Shape& shape,
+                          const Region& in, const Region& out, Observer* also = nullptr) {
   const Module& module = simulator.load(fmt::format(R"(
 .version 8.0
 .target sm_90
@@ -44,6 +42,15 @@ inline Ran run_ptx(const std::string& body, const Shape& shape, const Settings& 
   ret;
 }})",
                                                     body));
+  const std::array<const void*, 2> arguments{&in.address, &out.address};
+  return simulator.launch(find_kernel(module, "kernel", 32), shape, arguments.data(), also);
+}
+
+// The same on buffers in device memory. The output starts as zeros.
+inline Ran run_ptx(const std::string& body, const Shape& shape, const Settings& settings,
+                   const Words& input, std::size_t output_words) {
+  Simulator simulator;
+  simulator.settings = settings;
   const auto upload = [&](const char* name, const Words& words) -> Region& {
     Region& region = simulator.memory.allocate(name, Space::global, 4 * words.size());
     std::memcpy(region.data, words.data(), region.bytes);
@@ -53,8 +60,7 @@ inline Ran run_ptx(const std::string& body, const Shape& shape, const Settings& 
   Ran ran{.outcome = {}, .output = Words(output_words)};
   const Region& in = upload("in", input);
   const Region& out = upload("out", ran.output);
-  const std::array<const void*, 2> arguments{&in.address, &out.address};
-  ran.outcome = simulator.launch(find_kernel(module, "kernel", 32), shape, arguments.data());
+  ran.outcome = launch_ptx(simulator, body, shape, in, out);
   std::memcpy(ran.output.data(), out.data, out.bytes);
   return ran;
 }

@@ -165,6 +165,95 @@ TEST(RaceScreen, ALaunchThatIsRunAgainTakesEffectOnce) {
   EXPECT_EQ(std::ranges::count(ran.output, 1U), 127);
 }
 
+// Stands for a thread of the host that acts while the kernel runs.
+class AfterEachBlock final : public Observer {
+ public:
+  explicit AfterEachBlock(std::function<void(const Block&)> act) : act_(std::move(act)) {}
+
+  bool on_block_start(Block& /*block*/) override { return true; }
+  void on_block_end(const Block& block) override { act_(block); }
+
+ private:
+  std::function<void(const Block&)> act_;
+};
+
+// The kernel's `in` is pinned memory of the host. Two blocks store the same value to `out`, which
+// is no race but makes the screen run the launch again.
+void run_beside_host(const std::string& body, Words& pinned, const std::function<void()>& host) {
+  Simulator simulator;
+  AfterEachBlock observer([&](const Block&) { host(); });
+  const Outcome outcome =
+      launch_ptx(simulator, body + "\nst.global.u32 [%out], 1;", blocks_of(2, 1),
+                 simulator.memory.map_host("in", 4 * pinned.size(), pinned.data()),
+                 simulator.memory.allocate("out", Space::global, 4), &observer);
+  EXPECT_EQ(messages_of(outcome), std::vector<std::string>());
+}
+
+TEST(RaceScreen, UndoingARunKeepsWhatTheHostWroteBesideTheKernelsBytes) {
+  Words pinned{10, 20, 0};
+  std::uint32_t increments = 0;
+  run_beside_host(
+      "ld.global.u32 %r1, [%my_in];\n add.u32 %r1, %r1, 1;\n st.global.u32 [%my_in], %r1;", pinned,
+      [&] { ++pinned[2], ++increments; });
+  EXPECT_GT(increments, 2U) << "no run was undone";
+  EXPECT_EQ(pinned, (Words{11, 21, increments}));
+}
+
+TEST(RaceScreen, TheHostGetsEachSignalOfAKernelOnce) {
+  for (const char* const signal :
+       {"st.volatile.global.u32 [%my_in], 1;", "st.release.sys.global.u32 [%my_in], 1;",
+        "red.global.add.u32 [%my_in], 1;\n membar.sys;"}) {
+    Words pinned(2);
+    std::uint32_t received = 0;
+    run_beside_host(signal, pinned, [&] {
+      for (std::uint32_t& request : pinned) received += std::exchange(request, 0);
+    });
+    EXPECT_EQ(received, 2U) << signal;
+  }
+}
+
+TEST(RaceScreen, SeesARaceWhereTwoRegisteredArraysMeet) {
+  alignas(128) std::array<std::uint32_t, 4> both{};
+  Simulator simulator;
+  const Outcome outcome =
+      launch_ptx(simulator, R"(
+  setp.eq.u32 %p1, %block, 0;
+  @%p1 st.global.u32 [%in], 1;
+  st.global.u32 [%out], %block;
+)",
+                 blocks_of(2, 1), simulator.memory.map_host("in", 8, both.data()),
+                 simulator.memory.map_host("out", 8, &both[2]));
+  ASSERT_EQ(outcome.findings.size(), 1U);
+  EXPECT_EQ(outcome.findings[0].kind, FindingKind::race);
+}
+
+TEST(RaceScreen, RunsALaunchOnlyAFewTimesHoweverManyBuffersItUpdates) {
+  constexpr unsigned kBuffers = 200;
+  Simulator simulator;
+  std::vector<Region*> buffers;
+  std::vector<std::uint64_t> pointers;
+  for (unsigned i = 0; i < kBuffers; ++i) {
+    Region& buffer = *buffers.emplace_back(&simulator.memory.allocate("row", Space::global, 4));
+    std::memset(buffer.data, 0, buffer.bytes);
+    simulator.note_host_write(buffer, 0, buffer.bytes);
+    pointers.push_back(buffer.address);
+  }
+  const Region& table = simulator.memory.map_host("in", 8 * pointers.size(), pointers.data());
+  unsigned runs = 0;
+  AfterEachBlock counter([&](const Block& block) { runs += block.index == 0 ? 1 : 0; });
+  const Outcome outcome = launch_ptx(simulator, R"(
+  mad.wide.u32 %rd1, %block, 8, %in;
+  ld.global.u64 %rd1, [%rd1];
+  ld.global.u32 %r1, [%rd1];
+  add.u32 %r1, %r1, 1;
+  st.global.u32 [%rd1], %r1;
+)",
+                                     blocks_of(kBuffers, 1), table, table, &counter);
+  EXPECT_EQ(messages_of(outcome), std::vector<std::string>());
+  EXPECT_LT(runs, 10U);
+  for (const Region* buffer : buffers) EXPECT_EQ(buffer->data[0], 1);
+}
+
 TEST(RaceScreen, ALaunchSaysWhenALimitHasLeftBlocksOut) {
   const Ran sampled =
       run_screened(kRaceOfTheLastBlocks, blocks_of(127, 1), {.most_checked_instructions = 100});
