@@ -55,9 +55,9 @@ int run_nvcc(const Selection& selection, const Arguments& arguments) {
   // Questions, such as --version or --list-gpu-arch, name no file and get nvcc's own answer.
   const bool has_input = std::ranges::any_of(
       arguments, [](const std::string& word) { return !word.starts_with('-'); });
-  return compile(
-      installation().nvcc, "",
-      has_input ? nvcc_call(arguments, card_for_program(selection)) : CompilerCall{arguments});
+  return compile(installation().nvcc, "",
+                 has_input ? nvcc_call(arguments, card_for_program(selection))
+                           : CompilerCall{.arguments = arguments});
 }
 
 int run_own_command(const Selection& selection, const std::string& checks,

@@ -44,15 +44,15 @@ void append_words_of(const fs::path& file, Words& words) {
 
 // Our search path comes first, since the build's own may lead to the real runtime. It is of the old
 // kind, which also comes before LD_LIBRARY_PATH.
-void link_with_simulator(Words& arguments) {
+void link_with_simulator(CompilerCall& call) {
   const fs::path runtime = installation().simulator_runtime();
-  arguments.insert(arguments.begin(),
-                   {"-Xlinker", "-rpath", "-Xlinker", runtime.parent_path(), "-Xlinker", "-rpath",
-                    "-Xlinker", installation().bundled_libraries()});
-  for (const std::string& word :
-       Words{"--push-state", "--no-as-needed", runtime, installation().handover_library(),
-             "--pop-state", "--disable-new-dtags", "--allow-shlib-undefined"})
-    arguments.insert(arguments.end(), {"-Xlinker", word});
+  const Words search = for_linker(call.compiler, {"-rpath", runtime.parent_path(), "-rpath",
+                                                  installation().bundled_libraries()});
+  call.arguments.insert(call.arguments.begin(), search.begin(), search.end());
+  std::ranges::copy(for_linker(call.compiler, {"--push-state", "--no-as-needed", runtime,
+                                               installation().handover_library(), "--pop-state",
+                                               "--disable-new-dtags", "--allow-shlib-undefined"}),
+                    std::back_inserter(call.arguments));
 }
 
 // What the flags have asked for, such as 90 with the suffix "a".
@@ -85,6 +85,15 @@ Architecture choose_architecture(const std::string& asked, int of_card, Compiler
 }
 
 }  // namespace
+
+// nvcc cuts a value at its commas and hands it to a shell, unless the value is in quotes.
+Words for_linker(Compiler compiler, const Words& words) {
+  Words arguments;
+  for (const std::string& word : words)
+    arguments.insert(arguments.end(),
+                     {"-Xlinker", compiler == Compiler::nvcc ? '"' + word + '"' : word});
+  return arguments;
+}
 
 bool nvcc_flag_takes_value(std::string_view flag) {
   return is_among(flag, {"-o",
@@ -168,8 +177,15 @@ bool nvcc_flag_takes_value(std::string_view flag) {
 }
 
 CompilerCall nvcc_call(const Words& given, const sim::Card& card) {
+  if (const std::string ours = installation().build;
+      ours.find_first_of("'\"$`\\") != std::string::npos)
+    throw MachineFault(
+        fmt::format("nvcc cannot take a path with a quote, a backslash or a $, and warplab is in "
+                    "{}. Move it to a folder without them.",
+                    ours));
   // The last two let a finding on the host name its line. A -g of the user's comes later, and wins.
-  CompilerCall call{.arguments = {"-I" + installation().simulator_file("include").string(),
+  CompilerCall call{.compiler = Compiler::nvcc,
+                    .arguments = {"-I" + installation().simulator_file("include").string(),
                                   "-lineinfo", "--no-compress", "-Wno-deprecated-gpu-targets",
                                   "-Xcompiler=-g1,-fno-optimize-sibling-calls"},
                     .links = true};
@@ -234,7 +250,7 @@ CompilerCall nvcc_call(const Words& given, const sim::Card& card) {
   // With --cudart=none, nvcc would not link device code. So it is led to our runtime instead.
   call.arguments.insert(call.arguments.begin(),
                         "-L" + installation().simulator_runtime().parent_path().string());
-  if (call.links) link_with_simulator(call.arguments);
+  if (call.links) link_with_simulator(call);
   return call;
 }
 
@@ -253,11 +269,12 @@ CompilerCall host_compiler_call(const Words& given) {
   const bool only_compiles = std::ranges::any_of(words, [](const std::string& word) {
     return is_among(word, {"-c", "-S", "-E"});
   });
-  CompilerCall call{.arguments = given,
+  CompilerCall call{.compiler = Compiler::host,
+                    .arguments = given,
                     .links = !only_compiles && std::erase_if(words, is_ours) > 0};
   if (call.links) {
     call.arguments = words;
-    link_with_simulator(call.arguments);
+    link_with_simulator(call);
   }
   // Only code that can find the toolkit's headers gets ours.
   if (std::ranges::any_of(given, [](const std::string& word) {

@@ -245,8 +245,9 @@ class ProgramBuilder {
     arguments.insert(arguments.end(), {"-o", folder_ / "program"});
     for (const fs::path& file : sources_.files) {
       if (file.extension() == ".so")
-        arguments.insert(arguments.end(), {"-Xlinker", "-rpath", "-Xlinker",
-                                           safe_path(fs::absolute(file).parent_path())});
+        std::ranges::copy(
+            for_linker(Compiler::nvcc, {"-rpath", safe_path(fs::absolute(file).parent_path())}),
+            std::back_inserter(arguments));
     }
     // A library that is named with -l may have changed, and we cannot tell.
     const bool has_libraries = std::ranges::any_of(

@@ -26,7 +26,8 @@ Finding failure_of_build(const Exercise& exercise, const std::string& log, const
                   .message = fmt::format("`{}` {}.", exercise.program->build, ending.describe())};
   for (const std::string& line : split_lines(log)) {
     if (finding.detail.empty() && line.find("rror") == std::string::npos &&
-        line.find("undefined reference") == std::string::npos)
+        line.find("undefined reference") == std::string::npos &&
+        line.find("ld: ") == std::string::npos)
       continue;
     if (std::smatch parts; finding.detail.empty() && line.size() < kLongestLine &&
                            std::regex_match(line, parts, error) &&
@@ -40,6 +41,41 @@ Finding failure_of_build(const Exercise& exercise, const std::string& log, const
       finding.detail.empty() || finding.detail.starts_with("make") ? log : finding.detail,
       kLinesShown);
   return finding;
+}
+
+// The build may also write to the folder above the project, which takes its temporary files.
+Completed run_build(const std::string& shell_command, const fs::path& project,
+                    const sim::Card& card, const Sandbox& sandbox) {
+  const fs::path temporary = project.parent_path();
+  // make appends to its output, which a captured one does not allow.
+  Command command{.arguments = {"/bin/sh", "-c", "exec >../log 2>&1\n" + shell_command},
+                  .folder = project,
+                  .environment = environment_for_own_build(card)};
+  command.environment.insert({{"TMPDIR", temporary}, {"LC_ALL", "C"}, {"HOME", temporary}});
+  Completed built =
+      run(confine(with_variables_as_words(command), sandbox,
+                  {.readable = {installation().grader()}, .writable = temporary, .is_build = true}),
+          Seconds{sandbox.compile_seconds});
+  if (failed_to_confine(built))
+    throw MachineFault("the sandbox failed: " + first_lines(built.output, 5));
+  constexpr int kNoSuchCommand = 127;
+  built.output = read_left_file(temporary, "log");
+  if (built.ending.exit_status == kNoSuchCommand)
+    throw MachineFault("this machine lacks a tool that the project's build needs: " +
+                       first_lines(built.output, 3));
+  return built;
+}
+
+// A failed build is the student's fault only if an empty program builds.
+void require_working_tools(const sim::Card& card, const Sandbox& sandbox) {
+  const TemporaryFolder temporary;
+  const fs::path project = temporary.path() / "project";
+  write_file(project / "empty.cu", "int main() {}\n");
+  fs::permissions(project, fs::perms::all);
+  if (const Completed built = run_build("nvcc empty.cu", project, card, sandbox);
+      !built.ending.succeeded())
+    throw MachineFault("even an empty CUDA program does not build here:\n" +
+                       first_lines(built.output, 5));
 }
 
 }  // namespace
@@ -94,25 +130,12 @@ BuiltLibrary build_project(const Exercise& exercise, const std::string& source,
   const fs::path project = temporary.path() / "project";
   copy_project(exercise.project(), project);
   write_file(project / exercise.program->file, source);
-  // make appends to its output, which a captured one does not allow.
-  Command command{.arguments = {"/bin/sh", "-c", "exec >../log 2>&1\n" + exercise.program->build},
-                  .folder = project,
-                  .environment = environment_for_own_build(card)};
-  command.environment.insert(
-      {{"TMPDIR", temporary.path()}, {"LC_ALL", "C"}, {"HOME", temporary.path()}});
-  const Sandbox& sandbox = options.sandbox;
-  const Completed built =
-      run(confine(with_variables_as_words(command), sandbox,
-                  {.readable = {ours.grader()}, .writable = temporary.path(), .is_build = true}),
-          Seconds{sandbox.compile_seconds});
-  if (failed_to_confine(built))
-    throw MachineFault("the sandbox failed: " + first_lines(built.output, 5));
-  constexpr int kNoSuchCommand = 127;
-  const std::string log = read_left_file(temporary.path(), "log");
-  if (built.ending.exit_status == kNoSuchCommand)
-    throw MachineFault("this machine lacks a tool that the project's build needs: " +
-                       first_lines(log, 3));
-  if (!built.ending.succeeded()) return {.failure = failure_of_build(exercise, log, built.ending)};
+  const Completed built = run_build(exercise.program->build, project, card, options.sandbox);
+  if (!built.ending.succeeded()) {
+    Finding failure = failure_of_build(exercise, built.output, built.ending);
+    if (failure.line == 0) require_working_tools(card, options.sandbox);
+    return {.failure = std::move(failure)};
+  }
   std::vector<fs::path> programs;
   for (const fs::path& file : files_under(project)) {
     const std::string bytes = read_left_file(project, file);

@@ -60,7 +60,7 @@ Completed run_compiler(const fs::path& compiler, const CompilerCall& call,
                                     {"-x", "c", "-fPIC", "-c", stubs + ".c", "-o", stubs + ".o"});
   if (!compiled.ending.succeeded()) return compiled;
   std::vector<std::string> arguments = call.arguments;
-  arguments.insert(arguments.end(), {"-Xlinker", stubs + ".o"});
+  std::ranges::copy(for_linker(call.compiler, {stubs + ".o"}), std::back_inserter(arguments));
   return run_as_it_is(compiler, arguments, name);
 }
 
