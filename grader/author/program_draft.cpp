@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <regex>
+#include <set>
 
 #include "grader/author/lab_draft.hpp"
 #include "harness/compile/project_build.hpp"
@@ -88,50 +88,51 @@ std::string with_empty_kernels(std::string_view source) {
   return skeleton.append(copied, source.data() + source.size());
 }
 
-// With * for each number that matches `number`, on the lines that speak of a time or a rate.
-std::string without_times(const std::string& output, const char* number) {
-  static const std::regex speaks_of_time(
-      R"(time|elapsed|took|speed|bandwidth|throughput|flop|b/s|[0-9 (](ms|us|ns|s|sec|msec|usec|secs|(milli|micro)?seconds)\b)",
-      std::regex::icase);
-  constexpr std::size_t kLongestLine = 300;
-  const std::regex word(fmt::format(R"([^ \t,;:=()\[\]{{}}]*{}[^ \t,;:=()\[\]{{}}]*)", number));
-  std::string text;
-  for (const std::string& line : split_lines(output))
-    text += (line.size() < kLongestLine && std::regex_search(line, speaks_of_time)
-                 ? std::regex_replace(line, word, "*")
-                 : line) +
-            '\n';
-  return text;
-}
-
-// Stores what the reference prints, if it prints the same again. Returns whether it left times out.
-bool store_output(const Exercise& exercise, const fs::path& built, std::size_t number,
-                  const fs::path& file) {
+// Stores what the reference prints, if it prints the same again. Returns the lines in which a *
+// stands for a time.
+std::vector<std::string> store_output(const Exercise& exercise, const fs::path& built,
+                                      std::size_t number, const fs::path& file) {
   const Size size{{{DeclaredProgram::kNameOfRun, number}}};
   const std::string& command = run_at(exercise, size).command;
-  const auto run_on = [&](const sim::Card& card) {
-    RunOfProgram run = run_project(exercise, built, size, SizeKind::timed, card, {});
+  const auto run_on = [&](const sim::Card& card, HostClock clock) {
+    RunOfProgram run = run_project(exercise, built, size, SizeKind::timed, card, {}, clock);
     if (run.findings.empty()) return run;
     throw UsageError(fmt::format("{}\n{}No lab was made, because the reference fails `{}`.",
                                  headline(run.findings[0]), first_lines(run.errors, 5), command));
   };
-  const RunOfProgram first = run_on(sim::default_card());
+  const RunOfProgram first = run_on(sim::default_card(), HostClock::steady);
   const char* const remedy = "Name a text that only a right run prints, with --prints.";
   if (first.output.empty())
     throw UsageError(fmt::format("`{}` prints nothing to check. {}", command, remedy));
   // Far slower, so that any time differs, however it is rounded.
   sim::Card slow = sim::default_card();
   slow.launch_call_ns = slow.copy_latency_ns = 1e7;
-  const std::string second = run_on(slow).output;
-  std::string expected =
-      first.has_read_clock ? without_times(first.output, R"(\d\.\d)") : first.output;
-  if (first.has_read_clock && first_difference(second, expected, 0))
-    expected = without_times(first.output, R"(\d)");
+  const std::string second = run_on(slow, HostClock::leaping).output;
+  const std::string expected =
+      first.has_read_clock ? without_times(first.output, second) : first.output;
   if (const auto difference = first_difference(second, expected, 0))
-    throw UsageError(fmt::format("the output of `{}` varies from run to run: {} {}", command,
-                                 *difference, remedy));
+    throw UsageError(
+        fmt::format("the output of `{}` varies from run to run: {} If that is a time or a rate, "
+                    "print its unit or the word "
+                    "\"time\" on the same line. If it is a random value, give it a fixed seed. {}",
+                    command, *difference, remedy));
   write_file(file, expected);
-  return std::ranges::count(expected, '*') > std::ranges::count(first.output, '*');
+  const std::vector<std::string> printed = split_lines(first.output);
+  const std::set<std::string> unchanged(printed.begin(), printed.end());
+  std::vector<std::string> with_times = split_lines(expected);
+  std::erase_if(with_times, [&](const std::string& line) { return unchanged.contains(line); });
+  return with_times;
+}
+
+std::string describe_times(const std::set<std::string>& lines) {
+  constexpr std::size_t kLinesShown = 5;
+  const std::size_t shown = std::min(lines.size(), kLinesShown);
+  return fmt::format(
+      "A * stands for a time or a rate, and is not compared, in \"{}\"{}.",
+      printable(fmt::format(
+          "{}", fmt::join(lines.begin(),
+                          std::next(lines.begin(), static_cast<std::ptrdiff_t>(shown)), "\", \""))),
+      lines.size() > shown ? fmt::format(" and {} more lines", lines.size() - shown) : "");
 }
 
 }  // namespace
@@ -174,13 +175,13 @@ LabDraft draft_program(const NewLabOptions& options, const fs::path& labs, int n
     if (built.failure)
       throw UsageError(fmt::format("the reference does not build: {}\n{}", built.failure->message,
                                    built.failure->detail));
-    bool has_times = false;
-    for (std::size_t run = 1; run <= program.runs.size(); ++run)
-      has_times |= store_output(exercise, built.path, run, exercise.tests() / output_file(run));
-    if (has_times)
-      draft.guesses.emplace_back(
-          "The numbers on the lines that speak of a time are not compared: the expected output has "
-          "a * for each.");
+    std::set<std::string> with_times;
+    for (std::size_t run = 1; run <= program.runs.size(); ++run) {
+      for (const std::string& line :
+           store_output(exercise, built.path, run, exercise.tests() / output_file(run)))
+        with_times.insert(line);
+    }
+    if (!with_times.empty()) draft.guesses.push_back(describe_times(with_times));
     draft.guesses.emplace_back(
         "A right run prints what the reference does, which is now in tests/. A number with a point "
         "may be off by 0.01%.");
@@ -195,6 +196,10 @@ LabDraft draft_program(const NewLabOptions& options, const fs::path& labs, int n
       file.string(), options.build);
   for (const DeclaredRun& run : program.runs) draft.contract += run.command + '\n';
   draft.contract += "```\n\nThe time of the last one's kernels is graded.\n";
+  if (options.prints.empty())
+    draft.contract +=
+        "All that they print to stdout is compared with the expected output, so print notes of "
+        "your own to stderr.\n";
   draft.keys = [=, prints = options.prints](const TimedCase& marks) {
     std::string keys = fmt::format("    program:\n      file: {}\n      build: {}\n      runs:\n",
                                    yaml_text(program.file), yaml_text(program.build));

@@ -234,8 +234,8 @@ void read_program(const YAML::Node& map, Exercise& exercise) {
   }
   if (exercise.timed.empty() || exercise.simulator_sizes.empty())
     reject(map["runs"],
-           "give a timed run, which has 'pass' and 'zero', and a small one without them. Only a "
-           "small run has all its blocks checked for races");
+           "give a timed run, which has 'pass' and 'zero', and a small one without them, in which "
+           "a mistake is easier to understand");
 }
 
 }  // namespace warplab::yaml

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <regex>
+
+#include "harness/support/text.hpp"
 
 namespace warplab {
 namespace {
@@ -45,7 +48,40 @@ bool agree(const std::string& actual, const std::string& expected, double tolera
                                               std::min(last_decimal_of(expected), tolerance));
 }
 
+std::string line_without_times(const std::string& line, std::string_view other) {
+  static const std::regex of_time(
+      R"(time|elapsed|took|duration|latency|speed|rate|cycles|[0-9 (\[](ms|us|ns|s|sec|msec|usec|secs|(milli|micro)?seconds)\b)",
+      std::regex::icase);
+  static const std::regex of_rate(R"(speed-?up|bandwidth|throughput|flop|/s(ec)?\b|per sec)",
+                                  std::regex::icase);
+  static const std::regex zero(R"(0\.0+[^0-9]*|0)");
+  constexpr std::size_t kLongestLine = 300;
+  if (line.size() >= kLongestLine) return line;
+  const bool has_rate = std::regex_search(line, of_rate);
+  if (!has_rate && !std::regex_search(line, of_time)) return line;
+  std::string text;
+  for (std::string_view rest = line; !rest.empty();) {
+    const std::string_view before = rest;
+    const std::string word = take_word(rest);
+    text += before.substr(0, before.size() - rest.size() - word.size());
+    if (word.empty()) break;
+    text += word != take_word(other) || (has_rate && std::regex_match(word, zero)) ? "*" : word;
+  }
+  return text;
+}
+
 }  // namespace
+
+std::string without_times(const std::string& output, const std::string& with_other_times) {
+  const std::vector<std::string> others = split_lines(with_other_times);
+  std::string text;
+  std::size_t number = 0;
+  for (const std::string& line : split_lines(output)) {
+    text += (number < others.size() ? line_without_times(line, others[number]) : line) + '\n';
+    ++number;
+  }
+  return text;
+}
 
 std::optional<std::string> first_difference(std::string_view actual, std::string_view expected,
                                             double tolerance) {

@@ -13,4 +13,9 @@ namespace warplab {
 std::optional<std::string> first_difference(std::string_view actual, std::string_view expected,
                                             double tolerance);
 
+// Takes two outputs of one program, between which all its measured times have changed. Returns the
+// first, with * for each word that has changed on a line that speaks of a time or a rate. A rate
+// that is rounded to zero in both gets a * too.
+std::string without_times(const std::string& output, const std::string& with_other_times);
+
 }  // namespace warplab

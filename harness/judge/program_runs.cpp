@@ -70,7 +70,8 @@ const DeclaredRun& run_at(const Exercise& exercise, const Size& size) {
 }
 
 RunOfProgram run_project(const Exercise& exercise, const fs::path& built, const Size& size,
-                         SizeKind kind, const sim::Card& card, const Sandbox& sandbox) {
+                         SizeKind kind, const sim::Card& card, const Sandbox& sandbox,
+                         HostClock clock) {
   const DeclaredRun& declared = run_at(exercise, size);
   const TemporaryFolder temporary;
   const fs::path& folder = temporary.path();
@@ -92,6 +93,7 @@ RunOfProgram run_project(const Exercise& exercise, const fs::path& built, const 
     command.environment[sim::kExplainsVariable] = "1";
   }
   if (exercise.program->times_copies) command.environment[sim::kTimelineVariable] = "1";
+  if (clock == HostClock::leaping) command.environment[sim::kLeapingClockVariable] = "1";
   Access access{.writable = folder};
   if (fs::exists(sim::machine_code_folder(built)))
     access.readable = {sim::machine_code_folder(built)};

@@ -19,10 +19,13 @@ struct RunOfProgram {
 
 const DeclaredRun& run_at(const Exercise& exercise, const Size& size);
 
+// A leaping clock changes every time that the program measures, however short it is.
+enum class HostClock : bool { steady, leaping };
+
 // `built` is from build_project().
 RunOfProgram run_project(const Exercise& exercise, const std::filesystem::path& built,
                          const Size& size, SizeKind kind, const sim::Card& card,
-                         const Sandbox& sandbox);
+                         const Sandbox& sandbox, HostClock clock = HostClock::steady);
 
 // How the run's output, or a file that it wrote, differs from what lab.yaml expects.
 std::optional<Finding> check_run_output(const Exercise& exercise, const Size& size,

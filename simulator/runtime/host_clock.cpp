@@ -5,13 +5,17 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <ctime>
 
+#include "simulator/runtime/report_file.hpp"
+
 // In CUDA files, simulator/compat/warplab_compat.h has each rdtsc instruction add `shift` to its
-// count.
+// count, and then `leap` to `shift`.
 struct CycleCounter {
   std::int64_t shift;
   bool was_read;
+  std::int64_t leap;
 };
 extern "C" {
 CycleCounter warplab_cycle_counter;
@@ -72,11 +76,21 @@ std::uint64_t real_cycles() {
 
 const std::uint64_t first_cycle = real_cycles();
 
+// In nanoseconds for the C library's clocks, and in cycles for rdtsc.
+const std::int64_t leap = warplab_cycle_counter.leap =
+    std::getenv(kLeapingClockVariable) != nullptr ? 4 * kBillion : 0;
+std::atomic<std::int64_t> leapt = 0;
+std::atomic<std::int64_t> readings = 0;
+
 std::int64_t shifted_ns(clockid_t clock) {
-  if (!is_in_runtime) has_been_read = true;
-  if (clock == CLOCK_PROCESS_CPUTIME_ID) return processor.read();
-  return clock == CLOCK_MONOTONIC ? wall.read()
-                                  : real_ns(clock) + (wall.read() - real_ns(CLOCK_MONOTONIC));
+  if (!is_in_runtime) {
+    has_been_read = true;
+    leapt += leap * (1 + readings++ % 7);  // unequal, so that ratios of times change too
+  }
+  if (clock == CLOCK_PROCESS_CPUTIME_ID) return leapt + processor.read();
+  return leapt + (clock == CLOCK_MONOTONIC
+                      ? wall.read()
+                      : real_ns(clock) + (wall.read() - real_ns(CLOCK_MONOTONIC)));
 }
 
 }  // namespace

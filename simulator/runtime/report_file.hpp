@@ -19,6 +19,9 @@ inline constexpr const char* kCardVariable = "WARPLAB_SIM_CARD";  // the text of
 inline constexpr const char* kTimelineVariable =
     "WARPLAB_SIM_TIMELINE";  // set: report its entries too
 
+// If this is set, the host's clocks leap ahead at each reading, which changes every printed time.
+inline constexpr const char* kLeapingClockVariable = "WARPLAB_SIM_LEAPING_CLOCK";
+
 // Stands for the program's path in machine_code_folder(), so that nothing is written beside the
 // program.
 inline constexpr const char* kMachineCodeVariable = "WARPLAB_SIM_MACHINE_CODE";

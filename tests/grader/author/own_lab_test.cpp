@@ -214,13 +214,46 @@ int main() {
   const clock_t start = clock();
   answer<<<1, 1>>>(device);
   cudaMemcpy(&value, device, 4, cudaMemcpyDefault);
-  std::printf("Value: %.1f\nKernel: %.1f s\n", value, double(clock() - start) / CLOCKS_PER_SEC);
+  const double seconds = double(clock() - start) / CLOCKS_PER_SEC;
+  std::printf("After 1 time step: %.1f, error 0.0\nKernel: %.1f s\n", value, seconds);
+  std::printf("%.0f points per second, %.1f GFLOPS\n", 1 / seconds, 1e-9 / seconds);
+  const clock_t again = clock();
+  std::printf("Time on the host for 2 points: %ld\n", (clock() - again) / CLOCKS_PER_SEC);
+#ifdef __x86_64__
+  unsigned low[2], high[2];
+  for (int i = 0; i < 2; ++i) asm volatile("rdtsc" : "=a"(low[i]), "=d"(high[i]));
+  std::printf("%.0f billion cycles\n", (4294967296.0 * (high[1] - high[0]) + low[1] - low[0]) / 1e9);
+#endif
 })");
-  expect(0, {"grader", "new", "project/timed.cu", "--project", "project", "--build",
-             "nvcc timed.cu", "--run", "./a.out", "--out", "course"});
-  EXPECT_EQ(read_file(at("course/labs/01_timed/tests/timed_run1.txt")),
-            "Value: 4.5\nKernel: * s\n");
+  const std::string guesses =
+      expect(0, {"grader", "new", "project/timed.cu", "--project", "project", "--build",
+                 "nvcc timed.cu", "--run", "./a.out", "--out", "course"});
+  EXPECT_TRUE(has_text(guesses, "Kernel:"));
+  const std::string expected = read_file(at("course/labs/01_timed/tests/timed_run1.txt"));
+  EXPECT_TRUE(
+      expected.starts_with("After 1 time step: 4.5, error 0.0\nKernel: * s\n* points per second, * "
+                           "GFLOPS\nTime on the host for 2 points: *\n"))
+      << expected;
+  EXPECT_FALSE(has_text(expected, "0 billion"));
   EXPECT_FALSE(has_text(read_file(at("course/labs/01_timed/timed.cu")), "4.5"));
+}
+
+TEST_F(OwnLab, ThePathOfWarplabNeverCostsAProgramItsPoints) {
+  write_file(at("project/one.cu"), R"(#include <cstdio>
+__global__ void answer() { printf("4"); }
+int main() { answer<<<1, 1>>>(); return cudaDeviceSynchronize(); })");
+  expect(0, {"grader", "new", "project/one.cu", "--project", "project", "--build", "nvcc one.cu",
+             "--run", "./a.out", "--out", "course"});
+  const auto sheet_from = [&](const std::string& prefix, int status) {
+    expect(0, {WARPLAB_CMAKE, "--install", installation().build, "--prefix", at(prefix)});
+    return expect(status,
+                  {"env", "XDG_CACHE_HOME=" + at("cache" + std::to_string(status)).string(),
+                   at(prefix) / "bin/grader", "--labs", "course", "--submission", "project"});
+  };
+  EXPECT_TRUE(has_text(sheet_from("for students, 2", 0), "Score: 10/10"));
+  const std::string refused = sheet_from("a student's", 3);
+  EXPECT_TRUE(has_text(refused, "Not your fault"));
+  EXPECT_TRUE(has_text(refused, "Move it"));
 }
 
 TEST_F(OwnLab, AWholeProgramIsGradedFromItsMakefile) {
