@@ -32,7 +32,7 @@ std::string next_step_for(const Result& result) {
       is_in_labs ? "Then run: ./grade --exercise " + exercise.name : "Then grade it again.";
   switch (result.status) {
     case Status::passed:
-      return !find_work_root() || exercise.naive_rung.empty() ||
+      return !is_in_labs || exercise.fastest_rung.empty() ||
                      !std::filesystem::exists(work_root() / "solutions")
                  ? "all passed. See how far below the reference's time you can get."
                  : "all passed. See how much further the ladders in solutions/ go.";

@@ -52,7 +52,7 @@ std::string describe_copy(const Exercise& exercise, const std::string& evidence)
 }
 
 std::string describe_copy_of(const Exercise& exercise, const fs::path& solution) {
-  return describe_copy(exercise, "it is the course's own " + solution.string());
+  return describe_copy(exercise, "it has the statements of the course's own " + solution.string());
 }
 
 std::string describe_peers(const std::vector<Standing*>& peers) {
@@ -60,8 +60,8 @@ std::string describe_peers(const std::vector<Standing*>& peers) {
   std::vector<std::string> names;
   for (const Standing* peer : std::span(peers).first(std::min(peers.size(), kMostNames)))
     names.push_back(peer->label);
-  return fmt::format("{} students have the same code: {}{}", peers.size(), fmt::join(names, ", "),
-                     peers.size() > kMostNames ? " and others" : "");
+  return fmt::format("{} students have the same statements: {}{}", peers.size(),
+                     fmt::join(names, ", "), peers.size() > kMostNames ? " and others" : "");
 }
 
 }  // namespace

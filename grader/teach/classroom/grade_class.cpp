@@ -63,9 +63,9 @@ std::map<std::string, std::string> faults_by_exercise(const std::vector<Task>& t
     if (judgement.is_timed()) continue;
     faults[trial.exercise.id()] =
         "even the reference fails here: " +
-        (judgement.findings.empty()
-             ? judgement.fault
-             : headline(judgement.findings[0]) + '\n' + judgement.findings[0].detail);
+        (judgement.findings.empty() ? judgement.fault
+                                    : headline(judgement.findings[0]) + '\n' +
+                                          judgement.findings[0].detail + judgement.output);
   }
   return faults;
 }

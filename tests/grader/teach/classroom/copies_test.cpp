@@ -75,7 +75,8 @@ TEST_F(Term, CopiesAreListedForAPersonAndCostNoPoints) {
   EXPECT_EQ(rows[0].cell("score"), "9");
   EXPECT_TRUE(has_text(rows[0].cell("needs_a_look"),
                        "the course's own labs/03_reduction/reference/sum.cu"));
-  EXPECT_TRUE(has_text(rows[5].cell("needs_a_look"), "5 students have the same code: student_b"));
+  EXPECT_TRUE(
+      has_text(rows[5].cell("needs_a_look"), "5 students have the same statements: student_b"));
   EXPECT_FALSE(has_text(rows[6].cell("needs_a_look"), "copy"));
   EXPECT_FALSE(has_text(get("r/students/student_a/sheet.html"), "may be a copy"));
 
