@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
 #include <ranges>
 
 #include "grader/teach/classroom/roster.hpp"
@@ -79,6 +80,7 @@ void add_attempt(std::vector<StudentAttempt>& attempts, StudentAttempt given, Do
         !std::ranges::includes(std::views::keys(known.work), std::views::keys(given.work));
     return is_yet_to_be_read || std::is_gt(by_age(known, given));
   });
+  given.number = static_cast<int>(attempts.size()) + 1;
   attempts.insert(later, std::move(given));
 }
 
@@ -113,6 +115,34 @@ Enrolment& author_of(const Submission& submission, StudentAttempt& attempt, Rost
   return roster.enrol(student);
 }
 
+// What renaming a download leaves as it is: the times of a folder's files, or the end of an
+// archive, where a zip lists its files with their times. Empty for a download inside an archive.
+std::string mark_of(const fs::path& download) {
+  constexpr std::uintmax_t kTailBytes = 1 << 20;
+  std::string mark;
+  if (fs::is_regular_file(download)) {
+    mark.resize(std::min(fs::file_size(download), kTailBytes));
+    const auto bytes = std::ssize(mark);
+    std::ifstream(download, std::ios::binary).seekg(-bytes, std::ios::end).read(mark.data(), bytes);
+  } else if (fs::is_directory(download)) {
+    for (const fs::path& file : files_under(download))
+      mark += fmt::format("{} ", fs::last_write_time(file).time_since_epoch().count());
+  }
+  return mark;
+}
+
+// Returns whether the download is new. The same contents alone do not make it a known one, since a
+// student may hand an earlier text in again. It must also have the same name or the same mark.
+bool remember_download(Ledger& ledger, const fs::path& download, const std::string& contents) {
+  const auto is_new = [&](const std::string& key) {
+    return ledger.downloads.insert(fingerprint(key + contents)).second;
+  };
+  const std::string mark = mark_of(download);
+  const bool has_new_name = is_new(download.filename());
+  const bool has_new_mark = mark.empty() || is_new(mark);
+  return has_new_name && has_new_mark;
+}
+
 }  // namespace
 
 void add_download(Ledger& ledger, ResultsFolder& folder, const fs::path& download,
@@ -121,24 +151,28 @@ void add_download(Ledger& ledger, ResultsFolder& folder, const fs::path& downloa
                   bool changes_assignment) {
   const fs::path whole = fs::weakly_canonical(download);
   std::vector<StudentAttempt> latest;
-  // The file's name counts, since two downloads of one student can be the same by chance.
-  std::string contents = whole.filename();
+  std::map<fs::path, std::string> contents;  // by download, since a folder may hold several
+  const auto download_of = [&](const Submission& submission) {
+    return submission.download.empty() ? whole : whole / submission.download;
+  };
   for (const Submission& submission : submissions) {
-    latest.push_back(attempt_of(submission, folder,
-                                submission.download.empty() ? whole : whole / submission.download,
-                                exercises));
-    contents +=
+    latest.push_back(attempt_of(submission, folder, download_of(submission), exercises));
+    std::string& text = contents[download_of(submission)];
+    text +=
         fmt::format("\n{} {} {}", submission.student.name, submission.upload, submission.is_late);
-    for (const auto& [exercise, work] : latest.back().work) contents += work.file;
+    for (const auto& [exercise, work] : latest.back().work) text += work.file;
   }
   const bool has_new_path = ledger.downloads.insert(fingerprint(whole.string())).second;
-  const Download kind = !ledger.downloads.insert(fingerprint(contents)).second ? Download::known
-                        : changes_assignment && !has_new_path ? Download::read_for_more_exercises
-                                                              : Download::is_new;
+  std::map<fs::path, Download> kinds;
+  for (const auto& [path, text] : contents)
+    kinds[path] = !remember_download(ledger, path, text) ? Download::known
+                  : changes_assignment && !has_new_path  ? Download::read_for_more_exercises
+                                                         : Download::is_new;
 
   Roster roster(ledger);
   for (std::size_t i = 0; i < submissions.size(); ++i) {
     const Submission& submission = submissions[i];
+    const Download kind = kinds.at(download_of(submission));
     Enrolment& author = author_of(submission, latest[i], roster, exported);
     latest[i].is_by_mail =
         submission.student.platform == Platform::none && author.student.platform != Platform::none;

@@ -89,6 +89,7 @@ int report_class(ClassRun& run, const ClassOptions& options) {
     return has_fault ? kExitFault : kExitGraded;
   }
 
+  const int states_before = run.history.last().kept_states;
   run.history.publish(std::move(next), files);
   const fs::path kept = out / "history" / std::to_string(run.history.last().kept_states);
   for (const fs::path& folder : {out, kept, out / ".store"}) remove_drafts(folder);
@@ -100,6 +101,9 @@ int report_class(ClassRun& run, const ClassOptions& options) {
                                     run.history.last().ids_left_alone));
   write_file(out / "summary.txt", summary);
 
+  if (states_before > 0 && states_before == run.history.last().kept_states)
+    summary +=
+        "\nThis run changed no score. The latest changes above are those of an earlier run.\n";
   summary += fmt::format("\nThe grades are in {}, and each score sheet is linked from {}.\n",
                          (out / kGradesFile).string(), (out / "index.html").string());
   if (!options.code_export.empty()) {
@@ -107,7 +111,9 @@ int report_class(ClassRun& run, const ClassOptions& options) {
     summary +=
         fmt::format("The code for JPlag, MOSS or Dolos is in {}.\n", options.code_export.string());
   }
-  if (has_fault) summary += "Run the same command again to retry what is ungraded.\n";
+  if (has_fault)
+    summary +=
+        "Do what the flag of an ungraded student asks, or run the same command again to retry.\n";
   fmt::print("{}", printable(summary));
   return has_fault ? kExitFault : kExitGraded;
 }

@@ -49,6 +49,11 @@ void ClassRun::open() {
     is_migrating_ = true;
     stored.ledger = migrate(folder, notes);
   }
+  if (fs::exists(folder.root() / kGradesFile) && !fs::exists(folder.find(".store")))
+    throw UsageError(
+        fmt::format("{} lacks its hidden folder .store, which has the students' files. Copy the "
+                    "results again, with cp -a.",
+                    folder.root().string()));
   ledger = std::move(stored.ledger);
   history.read();
   import_edited_grades(history, ledger);
@@ -70,7 +75,7 @@ void ClassRun::add_downloads(const ClassOptions& options, const fs::path& scratc
   Roster roster(*whole);
   if (gradebook) roster.take_export(gradebook->layout());
   const Enrolment& named = roster.require(options.student, "--student");
-  only_student = named.attempts.empty() && named.group != 0 ? named.group : named.number;
+  only_student = whole->author_for(named).number;
   if (only_student > ledger.last_number)
     ledger.students.push_back({ledger.last_number = only_student});
   ledger.student(only_student) = whole->student(only_student);
@@ -80,10 +85,12 @@ void ClassRun::add_terms(const ClassOptions& options) {
   const int last_number = ledger.last_number;
   Roster roster(ledger);
   if (gradebook) roster.take_export(gradebook->layout(), only_student);
-  if (!options.overrides.empty()) import_overrides(options.overrides, roster, ledger);
+  if (!options.overrides.empty())
+    import_overrides(options.overrides, folder.root(), roster, ledger);
+  std::map<int, std::optional<double>> days_late_before;
   for (Enrolment& one : ledger.students) {
     one.extension_days = 0;
-    one.days_late.reset();
+    days_late_before[one.number] = std::exchange(one.days_late, {});
   }
   const LatePolicy& policy = assignment.course.late;
   for (const auto* list : {&policy.extensions, &policy.days_late}) {
@@ -104,6 +111,11 @@ void ClassRun::add_terms(const ClassOptions& options) {
         one->days_late = entry.days;
       }
     }
+  }
+  for (Enrolment& one : ledger.students) {
+    const std::vector<StudentAttempt>& attempts = ledger.author_for(one).attempts;
+    if (one.days_late != days_late_before[one.number] || one.days_late_of == 0)
+      one.days_late_of = one.days_late && !attempts.empty() ? attempts.back().number : 0;
   }
   require_readable_lateness(ledger, policy);
   // Of those whom only the export has, the ledger keeps the ones that an instructor has named.

@@ -47,16 +47,33 @@ std::optional<double> hours_on_platform(const StudentAttempt& attempt, const Ass
 
 }  // namespace
 
-Lateness lateness_of(const StudentAttempt& attempt, bool is_last, const Enrolment& student,
-                     const Enrolment& author, const Assignment& assignment) {
+Lateness lateness_of(std::span<const StudentAttempt> attempts, std::size_t index,
+                     const Enrolment& student, const Enrolment& author,
+                     const Assignment& assignment) {
+  const StudentAttempt& attempt = attempts[index];
   const LatePolicy& policy = assignment.course.late;
   const Platform platform = author.student.platform;
   Lateness late;
   std::optional<double> hours = hours_on_platform(attempt, assignment, late.concern);
-  if (const auto days = student.days_late ? student.days_late : author.days_late;
-      days && (is_last || attempt.is_late)) {
-    hours = *days * kHoursInDay;
-    late.concern.clear();
+  // `days_late` is that of one attempt. An earlier one is at most as late, and a later one at
+  // least.
+  if (const Enrolment& named = student.days_late ? student : author; named.days_late) {
+    const double given = *named.days_late * kHoursInDay;
+    const std::size_t meant = std::min<std::size_t>(
+        attempts.size() - 1,
+        std::ranges::find(attempts, named.days_late_of, &StudentAttempt::number) -
+            attempts.begin());
+    const double own = hours.value_or(attempt.is_late ? policy.unknown_days * kHoursInDay : 0);
+    if (index == meant || (index < meant && given < own)) {
+      hours = given;
+      late.concern.clear();
+    } else if (index > meant) {
+      hours = std::max(given, own);
+      late.concern =
+          "Their days_late was given before this attempt came in, so the download's lateness "
+          "counts if it is larger. To set this attempt's, change the number, or run once without "
+          "the line.";
+    }
   }
   if (!hours && attempt.is_late) {
     late.concern = fmt::format("The download does not say how late it is, so it counts as {}.",

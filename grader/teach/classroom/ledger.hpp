@@ -24,10 +24,11 @@ struct HandedIn {
 };
 
 struct StudentAttempt {
-  std::string download{};                              // its whole path
-  std::string time{};                                  // Blackboard's
-  long long upload = 0;                                // Canvas's
-  bool is_late = false;                                // as Canvas says
+  int number = 0;          // from 1, in the order in which the folder got the student's attempts
+  std::string download{};  // its whole path
+  std::string time{};      // Blackboard's
+  long long upload = 0;    // Canvas's
+  bool is_late = false;    // as Canvas says
   std::vector<gradebook::WorksheetStatus> statuses{};  // Moodle's, the latest last
   bool is_by_mail = false;  // from a plain folder, for a student of a platform
   bool is_unreadable = false;
@@ -40,7 +41,8 @@ struct Override {
   std::string exercise{};  // its id; empty for the total
   double score = 0;
   std::string reason{};
-  std::string origin{};  // the file that it came from
+  std::string origin{};               // the file that it came from
+  std::string origin_from_results{};  // its path from the results folder, in case both are moved
 
   bool operator==(const Override&) const = default;
 };
@@ -55,6 +57,7 @@ struct Enrolment {
   int group = 0;       // the number of the group whose attempts count for them, if any
   double extension_days = 0;
   std::optional<double> days_late{};
+  int days_late_of = 0;  // the number of the attempt that was the last when that value was given
   std::vector<Override> overrides{};       // a later one wins
   std::vector<StudentAttempt> attempts{};  // the oldest first
 
@@ -90,6 +93,11 @@ struct Ledger {
   // Throws UsageError if nobody has the number.
   Enrolment& student(int number);
   const Enrolment& student(int number) const { return const_cast<Ledger&>(*this).student(number); }
+
+  // Whose attempts count for a student: their own or, if they have none, their group's.
+  const Enrolment& author_for(const Enrolment& one) const {
+    return one.attempts.empty() && one.group != 0 ? student(one.group) : one;
+  }
 };
 
 // What all of a class is graded with. The first run fixes it.

@@ -12,6 +12,33 @@
 namespace warplab {
 namespace {
 
+bool has_work(const StudentAttempt& attempt) {
+  return attempt.is_unreadable || std::ranges::any_of(attempt.work, [](const auto& entry) {
+           const HandedIn& work = entry.second;
+           return work.is_edited || work.recorded || !work.doubt.empty();
+         });
+}
+
+// A later upload with no edited file, such as a report or another lab, does not decide how late the
+// graded files are.
+std::vector<StudentAttempt> without_empty_attempts(const std::vector<StudentAttempt>& attempts) {
+  std::vector<StudentAttempt> kept;
+  for (const StudentAttempt& attempt : attempts) {
+    if (has_work(attempt) || kept.empty() || !has_work(kept.back())) {
+      kept.push_back(attempt);
+      continue;
+    }
+    kept.back().flags.push_back(fmt::format(
+        "A later attempt, from {}, has no edited file for this assignment, and does not count.",
+        fs::path(attempt.download).filename().string()));
+    // What came before an upload that was on time was on time too.
+    if (kept.back().statuses.empty() && !attempt.statuses.empty() &&
+        attempt.statuses.back().hours_late == 0)
+      kept.back().statuses = {attempt.statuses.back()};
+  }
+  return kept;
+}
+
 std::vector<StudentAttempt> with_earlier_files(std::vector<StudentAttempt> attempts,
                                                const std::vector<Exercise>& exercises) {
   for (std::size_t i = 1; i < attempts.size(); ++i) {
@@ -49,9 +76,9 @@ std::optional<std::pair<double, bool>> promise_of(const Marks& marks) {
 Marking::Marking(const GradedClass& graded, const Enrolment& student)
     : graded_(graded),
       student_(student),
-      author_(student.attempts.empty() && student.group != 0 ? graded.ledger.student(student.group)
-                                                             : student),
-      attempts_(with_earlier_files(author_.attempts, graded.assignment.exercises)) {
+      author_(graded.ledger.author_for(student)),
+      attempts_(with_earlier_files(without_empty_attempts(author_.attempts),
+                                   graded.assignment.exercises)) {
   if (attempts_.empty()) {
     attempts_.push_back({.flags = {"Nothing was handed in."}});
     for (const Exercise& exercise : graded.assignment.exercises)
@@ -181,8 +208,7 @@ Marks Marking::mark(std::size_t index) const {
     is_complete = is_complete && cell.score && !attempt.is_unreadable;
   }
 
-  const Lateness late =
-      lateness_of(attempt, index + 1 == attempts_.size(), student_, author_, assignment);
+  const Lateness late = lateness_of(attempts_, index, student_, author_, assignment);
   standing.late = late.cell;
   standing.lateness = late.text;
   if (!late.concern.empty()) concerns.push_back(late.concern);

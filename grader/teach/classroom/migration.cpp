@@ -274,8 +274,10 @@ class Migration {
                     one.at("aliases")});
       if (one.at("group") != "") enrolment.group = number_of(one["group"]);
       regrades_ = std::max(regrades_, one.at("regrades").get<int>());
-      for (const json& attempt : one.at("attempts"))
+      for (const json& attempt : one.at("attempts")) {
         enrolment.attempts.push_back(migrated_attempt(attempt, one["regrades"], ledger));
+        enrolment.attempts.back().number = static_cast<int>(enrolment.attempts.size());
+      }
     }
     std::ranges::sort(ledger.students, {}, &Enrolment::number);
     for (const json& one : old.at("overrides"))
@@ -297,6 +299,7 @@ class Migration {
       const fs::path place = folder_.root() / "students" / names.take(label);
       const json result = read_result(place);
       StudentAttempt attempt{
+          .number = 1,
           .is_late = !row.cell("late").empty(),
           .is_unreadable = row.cell("status") != "graded",
           .recorded_sheet = folder_.store_text(

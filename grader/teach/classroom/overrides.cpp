@@ -49,11 +49,14 @@ Override checked_override(std::string_view exercise, std::string_view score,
 }
 
 // A spreadsheet that was open during a run saves the scores from before that run, and each would
-// become an override. Its row then differs in more than one cell, and has an earlier score.
+// become an override. Its row then differs in more than one cell, and has an earlier score. If
+// a column of scores was deleted, the cell that would differ may be gone.
 void refuse_older_row(const GradesRow& row, const Standing& standing, History& history,
                       const std::string& place) {
   const auto edited = edited_scores(standing, row);
   const bool differs_elsewhere =
+      !std::ranges::all_of(scores_by_heading(standing),
+                           [&](const auto& score) { return row.cells.contains(score.first); }) ||
       row.cell("adjustments") !=
           as_read_back(fmt::format("{}", fmt::join(standing.adjustments, " | "))) ||
       gradebook::parse_number(row.cell("max_score")).value_or(standing.max_score) !=
@@ -78,7 +81,8 @@ bool adds_up(const std::map<std::string, std::optional<double>>& scores) {
 
 }  // namespace
 
-void import_overrides(const fs::path& file, Roster& roster, Ledger& ledger) {
+void import_overrides(const fs::path& file, const fs::path& results, Roster& roster,
+                      Ledger& ledger) {
   const gradebook::Table table =
       gradebook::parse_titled_table(read_user_text(file), "student", file);
   const gradebook::Row& header = table.rows[0];
@@ -94,6 +98,8 @@ void import_overrides(const fs::path& file, Roster& roster, Ledger& ledger) {
   }
 
   const std::string origin = printable(fs::weakly_canonical(file).string());
+  const std::string from_results =
+      printable(fs::relative(fs::absolute(file), fs::absolute(results)).string());
   std::map<int, std::vector<Override>> given;
   for (const gradebook::Row& row : std::span(table.rows).subspan(1)) {
     const std::string place = fmt::format("{}:{}", file.string(), row.line);
@@ -117,6 +123,7 @@ void import_overrides(const fs::path& file, Roster& roster, Ledger& ledger) {
       refuse(place, "the reason is missing. The student will see it.");
     one.reason = replace_all(cell("reason"), "\n", " ");
     one.origin = origin;
+    one.origin_from_results = from_results;
     const auto same = std::ranges::find(own, one.exercise, &Override::exercise);
     if (same != own.end() && *same != one)
       refuse(place, "an earlier line sets the same grade. Remove one of them.");
@@ -126,6 +133,11 @@ void import_overrides(const fs::path& file, Roster& roster, Ledger& ledger) {
   // elsewhere.
   for (Enrolment& student : ledger.students) {
     const std::vector<Override>& rows = given[student.number];
+    for (Override& known : student.overrides) {
+      if (known.origin != origin && known.origin_from_results != from_results) continue;
+      known.origin = origin;
+      known.origin_from_results = from_results;
+    }
     std::erase_if(student.overrides, [&](const Override& known) {
       return known.origin == origin && std::ranges::count(rows, known) == 0;
     });

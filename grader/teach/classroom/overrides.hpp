@@ -9,7 +9,8 @@ namespace warplab {
 // Both throw UsageError, with the line.
 
 // The file's rows take the place of those that it had before, and other files' stay.
-void import_overrides(const std::filesystem::path& file, Roster& roster, Ledger& ledger);
+void import_overrides(const fs::path& file, const fs::path& results, Roster& roster,
+                      Ledger& ledger);
 
 // Makes an override of each score that a person has changed in grades.csv, and withdraws it if the
 // cell is emptied.

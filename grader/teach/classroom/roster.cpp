@@ -102,7 +102,8 @@ Enrolment* Roster::find_typed(const std::string& name, const std::string& where)
                         : fmt::format("{} (id {})", one.student.bare_name(), one.student.id));
   }
   throw UsageError(
-      fmt::format("{}: '{}' could be {}. Write the name as grades.csv has it, the id or a login.",
+      fmt::format("{}: '{}' could be {}. Write the id, a login, or a name in grades.csv that fits "
+                  "only one of them.",
                   where, name, fmt::join(names, " or ")));
 }
 

@@ -59,11 +59,11 @@ WARPLAB_STORED(CellHistory, ours, replaced_in, by_person)
 WARPLAB_STORED(Student, name, platform, id)
 WARPLAB_STORED(RecordedScore, score, max_score, status)
 WARPLAB_STORED(HandedIn, file, is_edited, doubt, judged_in, recorded)
-WARPLAB_STORED(StudentAttempt, download, time, upload, is_late, statuses, is_by_mail, is_unreadable,
-               flags, work, recorded_sheet)
-WARPLAB_STORED(Override, exercise, score, reason, origin)
+WARPLAB_STORED(StudentAttempt, number, download, time, upload, is_late, statuses, is_by_mail,
+               is_unreadable, flags, work, recorded_sheet)
+WARPLAB_STORED(Override, exercise, score, reason, origin, origin_from_results)
 WARPLAB_STORED(Enrolment, number, label, student, logins, team, group, extension_days, days_late,
-               overrides, attempts)
+               days_late_of, overrides, attempts)
 WARPLAB_STORED(Assigned, id, correctness_points, speed_points, has_whole_points,
                gives_partial_credit)
 WARPLAB_STORED(Ledger, assignment, labs_folder, course_name, course_text, judging_in, regrades,

@@ -257,6 +257,75 @@ TEST_F(Term, AMoodleStudentIsFollowedThroughOldTextsNewNamesAndOtherGroups) {
   }
 }
 
+TEST_F(Term, DaysLateStaysWithTheAttemptForWhichItWasGiven) {
+  const auto give = [&](const std::string& rule, int days, const Words& downloads = {}) {
+    put("term.yaml", fmt::format("attempt: {}\nlate:\n  percent_per_day: 10\n  unknown_days: 2\n  "
+                                 "days_late:\n    - {{student: studenta, days: {}}}\n",
+                                 rule, days));
+    Words words{"--out", "r", "--exercise", "add", "--course", "term.yaml"};
+    words.insert(words.end(), downloads.begin(), downloads.end());
+    grade(words);
+    return scores("r");
+  };
+  put("1/studenta_LATE_101_9001_add.cu", right_add);
+  put("2/studenta_LATE_101_9002_add.cu", slow_add);
+  EXPECT_EQ(give("last", 0, {"1"}), "studenta=5 ");
+  EXPECT_EQ(give("last", 0, {"2"}), "studenta=2.4 ");
+  EXPECT_TRUE(has_text(get("r/grades.csv"), "before this attempt came in"));
+  EXPECT_EQ(give("last", 5), "studenta=1.5 ");
+  EXPECT_FALSE(has_text(get("r/grades.csv"), "before this attempt came in"));
+  EXPECT_EQ(give("best", 5), "studenta=4 ");
+  EXPECT_EQ(give("best", 1), "studenta=4.5 ");
+}
+
+TEST_F(Term, AnUploadWithNoFileOfTheAssignmentChangesNoPenalty) {
+  put("term.yaml", "late: {percent_per_day: 10}\n");
+  put("1/studenta_101_9001_add.cu", right_add);
+  put("1/studentb_LATE_102_9002_add.cu", right_add);
+  put("2/studenta_LATE_101_9003_report.pdf", "%PDF");
+  put("2/studentb_102_9004_sum.cu", right_sum);
+  for (const char* download : {"1", "2"}) {
+    grade({download, "--out", "r", "--exercise", "add", "--course", "term.yaml"});
+    EXPECT_EQ(scores("r"), "studenta=5 studentb=4.5 ");
+  }
+  EXPECT_TRUE(has_text(get("r/grades.csv"), "does not count"));
+}
+
+TEST_F(Term, AMoodleDownloadThatIsRenamedOrCollectedIsNoNewAttempt) {
+  put("1/Student A_5_assignsubmission_file/add.cu", slow_add);
+  put("2/Student A_5_assignsubmission_file/add.cu", right_add);
+  grade({"1", "2", "--out", "r", "--exercise", "add"});
+  fs::rename(folder.path() / "1", folder.path() / "renamed");
+  grade({"renamed", "--out", "r"});
+  EXPECT_EQ(scores("r"), "Student A=5 ");
+  put("both/1/Student A_5_assignsubmission_file/add.cu", slow_add);
+  put("both/2/Student A_5_assignsubmission_file/add.cu", right_add);
+  grade({"both", "--out", "r"});
+  EXPECT_TRUE(has_text(get("r/grades.csv"), "Attempt 2 of 2 counts"));
+}
+
+TEST_F(Term, AnOverrideCanBeWithdrawnAfterTheTermsFolderHasMoved) {
+  put_first_batch();
+  const std::string heading = "student,exercise,score,reason\n";
+  put("old/set.csv", heading + "studenta,,4,Oral\nstudentb,,2,Oral\n");
+  grade({"first", "--out", "old/r", "--exercise", "add", "--overrides", "old/set.csv"});
+  fs::rename(folder.path() / "old", folder.path() / "new");
+  put("new/set.csv", heading + "studenta,,4,Oral\n");
+  grade({"--out", "new/r", "--overrides", "new/set.csv"});
+  EXPECT_EQ(scores("new/r"), "studenta=4 studentb=0 ");
+  fs::remove_all(folder.path() / "new/r/.store");
+  EXPECT_TRUE(has_text(grade({"--out", "new/r"}, 2), "lacks its hidden folder"));
+}
+
+TEST_F(Term, AnOldSpreadsheetWithFewerColumnsBecomesNoOverride) {
+  put_first_batch();
+  grade({"first", "--out", "r", "--exercise", "add"});
+  put("late/studentb_102_9005_add.cu", right_add);
+  grade({"late", "--out", "r"});
+  put("r/grades.csv", "student,score\nstudenta,5\nstudentb,0\n");
+  EXPECT_TRUE(has_text(grade({"--out", "r"}, 2), "saved from an older copy"));
+}
+
 TEST_F(Term, FilesAsPeopleSaveThemGiveTheSameGrades) {
   put_first_batch();
   const std::string course = "points:\n  add: 7.5\nspeed_percent: 20\n";
