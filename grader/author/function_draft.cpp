@@ -211,7 +211,9 @@ double tolerance_for(const DeclaredFunction& function) {
 }
 
 std::vector<std::string> describe_arrays(const DeclaredFunction& function) {
-  constexpr std::array kUses{"is read", "must be written", "is changed in place", "is scratch"};
+  constexpr std::array kUses{"is read", "must be written",
+                             "is changed in place, so an element with no result keeps its value",
+                             "is scratch"};
   std::vector<std::string> lines;
   for (const FunctionParameter& parameter : function.signature.parameters) {
     if (!parameter.is_array) continue;
@@ -220,7 +222,7 @@ std::vector<std::string> describe_arrays(const DeclaredFunction& function) {
     lines.push_back(fmt::format(
         "{} {}{}.", parameter.name,
         kUses.at(array == function.arrays.end() ? 0 : static_cast<std::size_t>(array->second.use)),
-        has_length ? ", and its length is " + array->second.count : ""));
+        has_length ? ". Its length is " + array->second.count : ""));
   }
   return lines;
 }
@@ -235,6 +237,8 @@ std::string function_keys(const DeclaredFunction& function) {
   for (const auto& [name, value] : function.constants)
     keys += fmt::format("        {}: {}\n", name, value);
   if (function.has_positive_inputs) keys += "      positive_inputs: true\n";
+  if (function.integer_tolerance > 0)
+    keys += fmt::format("      integer_tolerance: {}\n", function.integer_tolerance);
   return function.oracle.empty() ? keys : keys + "      oracle: " + function.oracle + '\n';
 }
 
@@ -279,7 +283,6 @@ LabDraft draft_function(const NewLabOptions& options, const fs::path& labs, int 
                              ? 1e-5
                              : 0.75 + 0.5 * static_cast<double>(function.constants.size());
     function.constants[parameter.name] = value;
-    draft.guesses.push_back(fmt::format("{} is always {}.", parameter.name, value));
   }
   write_file(exercise.reference(), without_main(source));
   if (!options.inputs.empty()) write_file(exercise.inputs_file(), read_user_text(options.inputs));
@@ -315,12 +318,24 @@ LabDraft draft_function(const NewLabOptions& options, const fs::path& labs, int 
 
   std::vector<std::string> contract = describe_arrays(function);
   contract.push_back(sizes.in_words);
-  draft.guesses.insert(draft.guesses.begin(), contract.begin(), contract.end());
-  if (function.has_positive_inputs)
-    draft.guesses.emplace_back(
-        "The inputs are positive, since the reference gives NaN for others.");
+  if (function.has_positive_inputs) contract.emplace_back("The inputs are positive.");
   if (tolerance > 0)
-    draft.guesses.push_back(fmt::format("A result may be off by {} of its size.", tolerance));
+    contract.push_back(fmt::format(
+        "A float may be off by {} of its size, or of such results' usual size.", tolerance));
+  if (function.integer_tolerance > 0)
+    contract.emplace_back("An integer may be off by 1, since it is rounded from floats.");
+  draft.guesses = contract;
+  for (const auto& [name, value] : function.constants)
+    draft.guesses.push_back(
+        fmt::format("{} is always {}. The skeleton does not say so.", name, value));
+  if (probe.step > 1)
+    draft.guesses.push_back(fmt::format(
+        "Only at multiples of {} did the reference stay inside arrays of usual lengths.",
+        probe.step));
+  if (options.inputs.empty())
+    draft.guesses.emplace_back(
+        "The inputs are small random values. To test ties, zeros or overflow, make them yourself, "
+        "with --inputs.");
   contract.insert(contract.begin(), "All pointers are to device memory.");
   draft.contract =
       fmt::format("```cuda\n{};\n```\n\n- {}\n", signature.text, fmt::join(contract, "\n- "));

@@ -2,10 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+#include <set>
+
 #include "harness/finding/wording.hpp"
 #include "harness/job/element.hpp"
+#include "harness/judge/declared_inputs.hpp"
 #include "harness/judge/declared_job.hpp"
 #include "harness/judge/size_calls.hpp"
+#include "harness/support/files.hpp"
 
 namespace warplab {
 namespace {
@@ -63,6 +68,23 @@ bool is_named_as_scratch(const std::string& name) {
              std::array{"scratch", "tmp", "workspace", "temp_", "_temp"},
              [&](const char* word) { return name.find(word) != std::string::npos; }) ||
          name == "temp";
+}
+
+// Narrow integers with many different values. A mask has few, and counts and indices are wider.
+bool looks_like_pixels(const Argument& argument, const Bytes& bytes) {
+  constexpr std::size_t kFewValues = 16;
+  std::set<double> values;
+  for (std::size_t i = 0; i < argument.count(); ++i)
+    values.insert(element_at(bytes, i, argument.type));
+  return argument.type.bytes <= 2 && values.size() > kFewValues;
+}
+
+// Whether the library's PTX converts a float to an integer.
+bool rounds_floats(const std::filesystem::path& library) {
+  const std::string bytes = read_file(library);
+  return std::ranges::any_of(
+      std::array{"cvt.rzi.", "cvt.rni.", "cvt.rmi.", "cvt.rpi."},
+      [&](const char* opcode) { return bytes.find(opcode) != std::string::npos; });
 }
 
 }  // namespace
@@ -175,6 +197,9 @@ bool FunctionProbe::fit_lengths(const std::vector<Size>& sizes) {
     std::string count = first_fit({std::to_string(all[0].lengths.at(array))}, 1);
     if (count.empty()) count = first_fit(formulas_over(names), 1);
     if (count.empty() && step == 1) count = first_fit(products_of(names), 0.5);
+    // How much a call uses of a table, such as the bins of a histogram, depends on the values.
+    if (count.empty() && step == 1)
+      count = first_fit({std::to_string(std::bit_ceil(all.back().lengths.at(array)))}, 0.5);
     if (count.empty() && first_misfit_.empty())
       first_misfit_ = fmt::format("the reference uses {} elements of `{}` with {}, and {} with {}",
                                   all[0].lengths.at(array), array, sizes[0].describe(),
@@ -194,17 +219,23 @@ void FunctionProbe::learn_uses(const Size& size) {
   if (const auto failure = failure_of(job, RunMode::small)) refuse(*failure, "");
   std::vector<std::string> written;
   bool has_nan = false;
+  std::vector<bool> are_pixels;  // of each array of integers that is written
   for (const Argument& argument : job.arguments()) {
     const std::string& name = argument.buffer.name;
     const Bytes after = after_call(job, name);
     const bool is_changed = after != initial_bytes(argument.buffer, 0, after.size());
     has_nan = has_nan || (is_changed && first_without_value(argument, after));
     if (is_changed) written.push_back(name);
+    if (is_changed && argument.type.is_integer)
+      are_pixels.push_back(looks_like_pixels(argument, after));
     if (is_changed && !function.arrays.contains(name))
       function.arrays[name] = {ArrayUse::in_place, "0"};
     if (!is_changed && function.arrays.contains(name)) function.arrays[name].use = ArrayUse::input;
   }
   if (has_nan && !std::exchange(function.has_positive_inputs, true)) return learn_uses(size);
+  if (!are_pixels.empty() && std::ranges::count(are_pixels, false) == 0 &&
+      rounds_floats(reference_))
+    function.integer_tolerance = 1;
   if (written.empty())
     throw UsageError(
         fmt::format("with {}, {} changes none of its arrays, so there is nothing to check.",

@@ -134,10 +134,11 @@ std::string distance_to_fastest(const Result& result) {
       furthest = &timing;
   }
   if (furthest == nullptr) return "";
-  const char* level = result.judgement.basis == Basis::measured
-                          ? "Yours is level with it, or faster."
-                          : "The model sees no gap to yours, though a card may.";
   const double ratio = furthest->yours / furthest->fastest;
+  const char* level =
+      result.judgement.basis == Basis::measured ? "Yours is level with it, or faster."
+      : ratio * kLevelWithFastest < 1           ? "In the model, yours is faster still."
+                                      : "The model sees no gap to yours, though a card may.";
   return fmt::format(
       "The fastest solution takes {} ({}){}. {}", format_duration(furthest->fastest),
       name_of(result.judgement.basis),

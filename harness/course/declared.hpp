@@ -25,6 +25,7 @@ struct DeclaredFunction {
   std::map<std::string, DeclaredArray> arrays{};  // but for those that the inputs' file makes
   std::map<std::string, double> constants{};
   bool has_positive_inputs = false;
+  long long integer_tolerance = 0;  // by how much an integer of an output may be off
   std::string
       oracle{};  // the name of a function for the CPU, which then takes the reference's place
 };

@@ -188,10 +188,13 @@ void read_timed(const YAML::Node& list, Exercise& exercise) {
 }
 
 void read_function(const YAML::Node& map, Exercise& exercise) {
-  require_keys(map, {"signature", "arrays"}, {"constants", "positive_inputs", "oracle"});
+  require_keys(map, {"signature", "arrays"},
+               {"constants", "positive_inputs", "integer_tolerance", "oracle"});
   DeclaredFunction& function = exercise.function.emplace();
   function.signature = read_at(map["signature"], parse_signature);
   function.has_positive_inputs = truth_of(map["positive_inputs"]);
+  if (map["integer_tolerance"])
+    function.integer_tolerance = whole_number(map["integer_tolerance"], 255);
   if (map["oracle"]) function.oracle = text_of(map["oracle"]);
   const Size& size = exercise.timed.front().size;
   const Numbers numbers(size.values.begin(), size.values.end());

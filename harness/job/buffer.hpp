@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -23,11 +24,18 @@ inline constexpr std::int64_t kGuardBytes = 64 << 10;
 
 struct Contents {
   Pattern pattern{};
-  std::shared_ptr<const Bytes> listed{};  // if set, it replaces the pattern
+  std::shared_ptr<const Bytes> listed{};            // if set, it replaces the pattern
+  std::map<std::uint64_t, std::uint8_t> planted{};  // by offset: bytes in place of the pattern's
 
   void copy(std::uint64_t offset, std::size_t count, std::uint8_t* to) const {
-    if (!listed) return pattern.copy(offset, count, to);
-    if (count > 0) std::memcpy(to, listed->data() + offset, count);
+    if (listed) {
+      if (count > 0) std::memcpy(to, listed->data() + offset, count);
+      return;
+    }
+    pattern.copy(offset, count, to);
+    for (const auto& [place, byte] : planted) {
+      if (place - offset < count) to[place - offset] = byte;
+    }
   }
 };
 

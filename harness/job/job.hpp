@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -135,6 +136,20 @@ class Job {
   void keep_on_host(const std::string& name);
   void misalign(const std::string& name, std::uint64_t bytes);
   void changes_in_place(const std::string& name, Oracle oracle);
+
+  // Puts a value at a random place of an input that has a pattern. The Values that input() returned
+  // do not show it.
+  template <class T>
+  void plant(const std::string& name, T value) {
+    Argument& argument = arguments_[index_of(name)];
+    Contents& contents = argument.buffer.contents;
+    if (contents.planted.size() == argument.buffer.bytes) return;
+    std::uint64_t offset = scramble(contents.pattern.seed - contents.planted.size() - 1) %
+                           argument.count() * sizeof(T);
+    while (contents.planted.contains(offset)) offset = (offset + sizeof(T)) % argument.buffer.bytes;
+    for (const std::uint8_t byte : std::bit_cast<std::array<std::uint8_t, sizeof(T)>>(value))
+      contents.planted[offset++] = byte;
+  }
 
   // Amends an input or an output.
   void place(const std::string& name, Place place) {

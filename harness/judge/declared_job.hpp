@@ -6,9 +6,6 @@
 
 namespace warplab {
 
-// Adds the arrays that the job does not have yet, with no oracles.
-void add_declared_arrays(const DeclaredFunction& function, Job& job);
-
 // The first element that is NaN or infinite, or that an output of 4 bytes or more held before the
 // call.
 std::optional<std::size_t> first_without_value(const Argument& argument, const Bytes& bytes);

@@ -201,6 +201,8 @@ class Gpu final : public Device {
     } else {
       fill_with_pattern<<<kBlocks, kThreads>>>(data, buffer.bytes, buffer.contents.pattern);
       check(cudaGetLastError(), "filling a buffer");
+      for (const auto& [offset, byte] : buffer.contents.planted)
+        check(cudaMemset(data + offset, byte, 1), "filling a buffer");
     }
     return data;
   }

@@ -16,9 +16,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Landmark, line, is_loop, in_any_block, in_che
 
 inline void to_json(nlohmann::json& json, const Contents& contents) {
   const Pattern& pattern = contents.pattern;
-  json = contents.listed ? nlohmann::json::binary(*contents.listed)
-                         : nlohmann::json{pattern.mask, pattern.bias, pattern.seed,
-                                          pattern.row_words, pattern.row_end_mask};
+  json = contents.listed
+             ? nlohmann::json::binary(*contents.listed)
+             : nlohmann::json{pattern.mask,      pattern.bias,         pattern.seed,
+                              pattern.row_words, pattern.row_end_mask, contents.planted};
 }
 
 inline void from_json(const nlohmann::json& json, Contents& contents) {
@@ -26,6 +27,7 @@ inline void from_json(const nlohmann::json& json, Contents& contents) {
     contents.listed = std::make_shared<const Bytes>(json.get_binary());
   } else {
     contents.pattern = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4)};
+    json.at(5).get_to(contents.planted);
   }
 }
 

@@ -167,6 +167,64 @@ int main() { void* pinned; return cudaMallocHost(&pinned, 4); })");
   EXPECT_TRUE(has_text(verified, "mistakes that were put into the reference"));
 }
 
+TEST_F(OwnLab, AMaximumMustSeeEveryElementAndStartLowEnough) {
+  const std::string right = R"(__global__ void partly(const float* in, float* most, int n) {
+  __shared__ float of_thread[32];
+  float own = -1e30F;
+  for (int i = blockIdx.x * 32 + threadIdx.x; i < n; i += gridDim.x * 32) own = fmaxf(own, in[i]);
+  of_thread[threadIdx.x] = own;
+  __syncwarp();
+  for (int i = 0; i < 32; ++i) own = fmaxf(own, of_thread[i]);
+  if (threadIdx.x == 0) most[blockIdx.x] = own;
+}
+__global__ void count(const float* in, int* above, int n, float limit) {
+  *above = 0;
+  for (int i = 0; i < min(n, 100); ++i) *above += in[i] > limit;
+}
+__device__ float partial[1024];
+void largest(const float* in, float* most, int* above, int n, float limit) {
+  float* parts;
+  cudaGetSymbolAddress(reinterpret_cast<void**>(&parts), partial);
+  partly<<<1024, 32>>>(in, parts, n);
+  partly<<<1, 32>>>(parts, most, 1024);
+  count<<<1, 1>>>(in, above, n, limit);
+})";
+  write_file(at("mine.cu"), right);
+  expect(0, {"grader", "new", "mine.cu", "--out", "course"});
+  EXPECT_EQ(
+      grades_of("largest.cu",
+                {right, replace_all(right, "in, parts, n)", "in, parts, min(n, 20000))"),
+                 replace_all(right, "-1e30F", "0"), replace_all(right, "> limit", ">= limit")},
+                {"--labs", "course", "--seed", "3"}),
+      (std::vector<std::string>{"passed", "wrong", "wrong", "wrong"}));
+}
+
+TEST_F(OwnLab, RoundedPixelsMayBeOffByOneAndBinsLimitNoSize) {
+  const std::string right =
+      R"(__global__ void dim(const unsigned char* in, unsigned char* out, int n) {
+  const int i = blockIdx.x * 256 + threadIdx.x;
+  if (i < n) out[i] = 0.7F * in[i];
+}
+void darken(const unsigned char* in, unsigned char* out, int n) { dim<<<(n + 255) / 256, 256>>>(in, out, n); })";
+  write_file(at("mine.cu"), right);
+  expect(0, {"grader", "new", "mine.cu", "--out", "course"});
+  EXPECT_EQ(grades_of("darken.cu",
+                      {replace_all(right, "0.7F * in[i]", "in[i] - 0.3F * in[i]"),
+                       replace_all(right, "0.7F", "0.69F")},
+                      {"--labs", "course"}),
+            (std::vector<std::string>{"passed", "wrong"}));
+
+  write_file(at("bins.cu"), R"(__global__ void add(const unsigned char* in, unsigned* bins, int n) {
+  for (int i = blockIdx.x * 256 + threadIdx.x; i < n; i += gridDim.x * 256) atomicAdd(&bins[in[i]], 1);
+}
+void count(const unsigned char* in, unsigned* bins, int n) { add<<<256, 256>>>(in, bins, n); })");
+  expect(0, {"grader", "new", "bins.cu", "--out", "bins"});
+  const Exercise bins = load_course(at("bins")).at(0).exercises.at(0);
+  EXPECT_EQ(bins.function.value().arrays.at("bins").count, "256");
+  EXPECT_EQ(bins.function.value().integer_tolerance, 0);
+  EXPECT_FALSE(has_text(read_file(bins.skeleton()), "multiple of"));
+}
+
 TEST_F(OwnLab, ABadReferenceOrOracleIsRefusedWithTheCause) {
   const std::string launch =
       "\nvoid run(const float* in, float* out, int n) { work<<<(n + 63) / 64, 64>>>(in, out, n, ";
