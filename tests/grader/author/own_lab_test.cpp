@@ -215,7 +215,12 @@ void darken(const unsigned char* in, unsigned char* out, int n) { dim<<<(n + 255
             (std::vector<std::string>{"passed", "wrong"}));
 
   write_file(at("bins.cu"), R"(__global__ void add(const unsigned char* in, unsigned* bins, int n) {
-  for (int i = blockIdx.x * 256 + threadIdx.x; i < n; i += gridDim.x * 256) atomicAdd(&bins[in[i]], 1);
+  __shared__ unsigned own[256];
+  own[threadIdx.x] = 0;
+  __syncthreads();
+  for (int i = blockIdx.x * 256 + threadIdx.x; i < n; i += gridDim.x * 256) atomicAdd(&own[in[i]], 1);
+  __syncthreads();
+  if (own[threadIdx.x] > 0) atomicAdd(&bins[threadIdx.x], own[threadIdx.x]);
 }
 void count(const unsigned char* in, unsigned* bins, int n) { add<<<256, 256>>>(in, bins, n); })");
   expect(0, {"grader", "new", "bins.cu", "--out", "bins"});
