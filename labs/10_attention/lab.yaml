@@ -59,7 +59,7 @@ exercises:
       With the scores and weights in shared memory, it took {naive}. With both in fragments, and a
       softmax across the four lanes of each row, it took {reference}.
     advice:
-      imbalance: let the blocks with most keys start first, and shorten them by keeping the scores in registers.
+      instructions: keep the scores and the weights in registers, so that only the keys and the values go through shared memory.
     hints:
       - Give a block of 4 warps 64 queries, and tiles of 64 keys and values with rows of 72 halves.
       - A lane has two rows of each Sums, so it needs two largest scores and two totals. Four lanes share a row.

@@ -68,15 +68,15 @@ std::vector<Advice> advise(const CallTotals& call) {
 }
 
 std::vector<Advice> advise(const CallTotals& call, const CallTotals& reference) {
-  // The causes are ranked by what they cost beyond what they cost the reference. If the reference
-  // has much of the cause too, the exercise does not ask for its remedy, and it counts half.
+  // A cause that takes the same share of both times does not explain the ratio between them. So
+  // each counts only with what it takes beyond the share that it takes of the reference's time.
   const std::vector<Advice> own = tried_causes(call);
   std::vector<Advice> all = own;
   for (const Advice& theirs : tried_causes(reference)) {
     const auto same = std::ranges::find(all, theirs.cause, &Advice::cause);
     if (same == all.end() || theirs.saves_microseconds == 0) continue;
-    const double beyond = same->saves_microseconds - theirs.saves_microseconds;
-    same->saves_microseconds = 2 * theirs.saves_microseconds > beyond ? beyond / 2 : beyond;
+    same->saves_microseconds -=
+        theirs.saves_microseconds / reference.microseconds * call.microseconds;
   }
   add_excess_bytes(all, call, reference);
   all = ranked(std::move(all), call);

@@ -1,4 +1,5 @@
 // expect: slow
+// cause: instructions
 // Lab 07's wmma does not say which lane has which element. So the scores, the weights and the
 // products all make a trip through shared memory, where two lanes take each row.
 #include <mma.h>

@@ -63,6 +63,12 @@ TEST(Explanation, PassesOverWhatHoldsTheReferenceBackToo) {
   EXPECT_TRUE(why.others.empty());
 }
 
+TEST(Explanation, PassesOverACauseThatTakesTheSameShareOfTheReferencesTime) {
+  const Explanation why = gap_of(call_with(400, {saving("imbalance", 200), saving("division", 80)}),
+                                 call_with(100, {saving("imbalance", 48)}));
+  EXPECT_EQ(why.cause, "division");
+}
+
 TEST(Explanation, SaysSoAndShowsTheLinesWhenNothingExplainsTheGap) {
   const Explanation why = gap_of(call_with(200, {saving("division", 10)}));
   EXPECT_EQ(why.cause, "instructions");
