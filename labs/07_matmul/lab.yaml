@@ -90,6 +90,7 @@ exercises:
       warp, took {reference}.
     advice:
       uncoalesced: copy tiles to shared memory 16 bytes at a time, and load the fragments from there.
+      reloads: copy tiles to shared memory, and use each fragment that a warp loads from there for several products.
     hints:
       - All 32 lanes of a warp must make each wmma call, with the same arguments.
       - Give a block of 8 warps 128 x 128 cells, and each warp 4 x 2 fragments of them.

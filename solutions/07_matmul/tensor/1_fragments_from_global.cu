@@ -1,5 +1,5 @@
 // expect: slow
-// cause: uncoalesced
+// cause: reloads
 // A warp makes 16 x 16 cells, and loads both fragments from global memory for each product. The
 // tensor cores mostly wait.
 #include <mma.h>
