@@ -70,7 +70,7 @@ TEST_F(OwnLab, AConvolutionNeedsNoEditForAClassOrAHandout) {
   const std::string drafted =
       expect(0, {"grader", "new", example("convolution/reference.cu"), "--slow",
                  example("convolution/slow.cu"), "--out", "my course"});
-  EXPECT_TRUE(has_text(drafted, "mask is read, and its length is width"));
+  EXPECT_TRUE(has_text(drafted, "mask is read. Its length is width"));
   const std::vector<std::string> rows =
       grades_of("convolve.cu",
                 {right, read_file(example("convolution/slow.cu")),
