@@ -96,7 +96,7 @@ struct Ledger {
 
   // Whose attempts count for a student: their own or, if they have none, their group's.
   const Enrolment& author_for(const Enrolment& one) const {
-    return one.attempts.empty() && one.group != 0 ? student(one.group) : one;
+    return student(one.attempts.empty() && one.group != 0 ? one.group : one.number);
   }
 };
 
