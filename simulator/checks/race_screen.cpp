@@ -88,8 +88,8 @@ void RaceScreen::start_run(const Launch& launch) {
   shared_bits_ = std::countr_zero(kernel_->narrowest_shared_store);
   next_levels_[kernel_].resize(launch.program.shared_variables.size());
   levels_ = next_levels_[kernel_];
-  least_level_ = ++runs_ > kRunsWithFewTags ? Level::tags_for_all : Level::tags_for_writes;
-  for (Level& level : levels_) level = std::max({level, least_level_, first_level(launch)});
+  const Level least = ++runs_ > kRunsWithFewTags ? Level::tags_for_all : Level::tags_for_writes;
+  for (Level& level : levels_) level = std::max({level, least, first_level(launch)});
   blocks_.resize(scope_.slots);
 }
 
@@ -219,8 +219,8 @@ bool RaceScreen::needs_no_tags(const Block& block, Region& region, Uses uses) {
   }
   if (region.space != Space::global) return true;
   GlobalRecord& record = record_of(region);
-  const bool tags_all = least_level_ == Level::tags_for_all ||
-                        record.has_tags_for_all.load(std::memory_order_relaxed);
+  const bool tags_all =
+      runs_ > kRunsWithFewTags || record.has_tags_for_all.load(std::memory_order_relaxed);
   const Uses wanted = tags_all ? writes : uses;
   Uses so_far = record.uses.load(std::memory_order_relaxed);
   if (so_far == no_use && record.uses.compare_exchange_strong(so_far, wanted)) so_far = wanted;

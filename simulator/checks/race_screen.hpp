@@ -85,10 +85,9 @@ class RaceScreen {
   const Function* kernel_ = nullptr;
   unsigned global_bits_ = 0;  // these two: the logarithm of an element's bytes
   unsigned shared_bits_ = 0;
-  unsigned runs_ = 0;                           // of this launch
-  Level least_level_ = Level::tags_for_writes;  // of this run, in shared and global memory
-  std::vector<Level> levels_;                   // of this run, by Program::shared_variables
-  std::vector<BlockState> blocks_;              // by slot
+  unsigned runs_ = 0;               // of this launch
+  std::vector<Level> levels_;       // of this run, by Program::shared_variables
+  std::vector<BlockState> blocks_;  // by slot
   bool suspects_global_memory_ = false;
 
   std::mutex mutex_;  // for the next two

@@ -53,6 +53,7 @@ Lateness lateness_of(std::span<const StudentAttempt> attempts, std::size_t index
   const StudentAttempt& attempt = attempts[index];
   const LatePolicy& policy = assignment.course.late;
   const Platform platform = author.student.platform;
+  const double assumed = attempt.is_late ? policy.unknown_days * kHoursInDay : 0;
   Lateness late;
   std::optional<double> hours = hours_on_platform(attempt, assignment, late.concern);
   // `days_late` is that of one attempt. An earlier one is at most as late, and a later one at
@@ -63,7 +64,7 @@ Lateness lateness_of(std::span<const StudentAttempt> attempts, std::size_t index
         attempts.size() - 1,
         std::ranges::find(attempts, named.days_late_of, &StudentAttempt::number) -
             attempts.begin());
-    const double own = hours.value_or(attempt.is_late ? policy.unknown_days * kHoursInDay : 0);
+    const double own = hours.value_or(assumed);
     if (index == meant || (index < meant && given < own)) {
       hours = given;
       late.concern.clear();
@@ -92,7 +93,7 @@ Lateness lateness_of(std::span<const StudentAttempt> attempts, std::size_t index
                     : "the course file a due date, or ")};
   }
   if (policy.percent_per_day == 0) late.concern.clear();
-  const double counted = hours.value_or(attempt.is_late ? policy.unknown_days * kHoursInDay : 0);
+  const double counted = hours.value_or(assumed);
   if (counted <= 0) return late;
 
   late.cell = "late";
