@@ -1,13 +1,15 @@
 """Times PyTorch's attention kernels at lab 10's sizes, as a yardstick for `grader bench --lab 10`.
 
-As there, each call is timed by itself between two events, and the figure is the median.
+As there, L2 is flushed before each call, the call is timed by itself between two events, and the
+figure is the median.
 """
 
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 DEPTH = 64
-CALLS = 30
+CALLS = 31
+ZEROS = torch.zeros(torch.cuda.get_device_properties(0).L2_cache_size, device="cuda")  # 4 times L2
 # The exercise, its type, whether it is causal, its (heads, tokens), and the kernels to time.
 CASES = [
     ("attention", torch.float32, False, [(192, 256), (32, 1000), (32, 4096)],
@@ -20,12 +22,13 @@ CASES = [
 def median_microseconds(call):
     call()
     events = [[torch.cuda.Event(enable_timing=True) for _ in range(2)] for _ in range(CALLS)]
-    torch.cuda._sleep(20_000_000)  # the host queues all calls meanwhile, so none waits for Python
     for start, stop in events:
+        torch.cuda._sleep(4_000_000)  # the host queues the call meanwhile, so Python is not timed
+        ZEROS.sum()
         start.record()
         call()
         stop.record()
-    torch.cuda.synchronize()
+        torch.cuda.synchronize()
     return 1000 * sorted(start.elapsed_time(stop) for start, stop in events)[CALLS // 2]
 
 

@@ -34,14 +34,17 @@ std::uint64_t bytes_moved(const Job& job) {
   return bytes;
 }
 
-// A limit computes nothing that could be checked.
+// A limit computes nothing that could be checked. A library can take longer on the host than the
+// flush of L2 hides, and that time would flatter our rungs.
 double time_once(Competitor& competitor, const Job& job, const Checker* checker) {
   Worker& worker = *competitor.worker;
   if (competitor.is_copy) return worker.time_copy(bytes_moved(job) / 2);
   try {
-    return checker != nullptr && competitor.figure.part != Part::limit
-               ? worker.run(job, *checker, kBenchmarkCallLimit).reported_microseconds
-               : worker.call(job, {}, kBenchmarkCallLimit).microseconds;
+    const Part part = competitor.figure.part;
+    const DeviceRun run =
+        worker.call(job, {.hides_host_time = part == Part::peer}, kBenchmarkCallLimit);
+    if (checker != nullptr && part != Part::limit) worker.check(*checker);
+    return run.microseconds;
   } catch (const Rejected& rejected) {
     throw MachineFault(fmt::format("{} failed with {}: {}", competitor.figure.name,
                                    job.size().describe(), describe(rejected.findings[0])));

@@ -22,7 +22,7 @@ enum class RunMode {
   probe,      // every block runs, and none is checked
 };
 
-// These are for the simulator. A card always runs the whole call.
+// All but the last are for the simulator. A GPU always runs the whole call.
 struct RunOptions {
   RunMode mode = RunMode::small;
   std::uint64_t budget = ~std::uint64_t{0};           // in warp instructions, on the simulator
@@ -34,6 +34,9 @@ struct RunOptions {
   // At a large size, every block is checked until the call is about to pass this many warp
   // instructions. From then on, only some are.
   std::uint64_t budget_of_checks = 0;
+
+  // The GPU idles first, so that the host has queued the whole call when the timer starts.
+  bool hides_host_time = false;
 };
 
 // At a large size, the most global memory that the race checker takes from the race screen.

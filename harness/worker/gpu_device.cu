@@ -41,6 +41,10 @@ __global__ void evict_cache(uint4* zeros, std::size_t count) {
   if (seen != 0) zeros->x = seen;  // never true, but it keeps the loads
 }
 
+__global__ void idle_for_a_millisecond() {
+  for (const long long start = clock64(); clock64() - start < 2'000'000;) continue;
+}
+
 class Allocation {
  public:
   // Keeps the memory it has if the size is the same, as it is between timing samples.
@@ -143,8 +147,9 @@ class Gpu final : public Device {
     return addresses;
   }
 
-  DeviceRun run(const std::function<void()>& call, const RunOptions& /*options*/,
+  DeviceRun run(const std::function<void()>& call, const RunOptions& options,
                 const GiveUp& /*give_up*/) override {
+    if (options.hides_host_time) idle_for_a_millisecond<<<1, 1>>>();
     // The eviction still runs while the host makes the call, which hides the launch's latency.
     evict_cache<<<kBlocks, kThreads>>>(reinterpret_cast<uint4*>(evictor_.data()),
                                        evictor_.bytes() / sizeof(uint4));

@@ -69,8 +69,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, launches, steps, writes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRun, microseconds, findings, warnings, profile,
                                    instructions, stop, trace, landmarks, has_asked_for_sms,
                                    has_checked_every_block)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOptions, mode, budget, budget_of_block, is_in_opposite_order,
-                                   records_coverage, trace, budget_of_checks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOptions, hides_host_time, mode, budget, budget_of_block,
+                                   is_in_opposite_order, records_coverage, trace, budget_of_checks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, values, sms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, argument, offset, bytes)
 

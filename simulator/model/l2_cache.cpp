@@ -67,8 +67,8 @@ void L2Sample::add(const L2Sample& other) {
 
 L2Cache::L2Cache(const Card& card)
     : bytes_(std::uint64_t{card.l2_mib} << 20),
-      cache_(static_cast<std::uint64_t>(card.l2_usable_share * static_cast<double>(bytes_)) /
-             kLineBytes) {}
+      usable_lines_(card.l2_usable_share * static_cast<double>(bytes_) / kLineBytes),
+      cache_(static_cast<std::uint64_t>(usable_lines_)) {}
 
 void L2Cache::write_back(const Line& line, MemoryTraffic& traffic) {
   Mask written = 0;
@@ -108,8 +108,23 @@ void L2Cache::serve(const LineRequest& request, std::uint16_t round, MemoryTraff
   }
 }
 
+// The blocks that did not run would push these lines out, unless all of the grid's lines fit.
+void L2Cache::evict_for_other_blocks(double grid_scale, MemoryTraffic& traffic) {
+  MemoryTraffic of_all;
+  double lines = 0;
+  cache_.drop(0, largest_hash(halvings_), [&](const Line& line) {
+    write_back(line, of_all);
+    lines += line.valid != 0 || line.written_bytes != Line().written_bytes ? 1 : 0;
+  });
+  const double lines_of_grid = grid_scale * std::ldexp(lines, static_cast<int>(halvings_));
+  const double share = 1 - usable_lines_ / std::max(lines_of_grid, usable_lines_);
+  traffic.read_bytes += share * of_all.read_bytes;
+  traffic.written_bytes += share * of_all.written_bytes;
+  traffic.scattered_bytes += share * of_all.scattered_bytes;
+}
+
 MemoryTraffic L2Cache::replay(L2Sample sample, std::uint64_t resident, double l1_hit_rate,
-                              bool is_whole_grid) {
+                              double grid_scale) {
   // Only the sets that the last launch sampled know what it left behind.
   unsigned halvings = std::max(sample.halvings_, halvings_);
   const auto requests = [&] {
@@ -136,8 +151,7 @@ MemoryTraffic L2Cache::replay(L2Sample sample, std::uint64_t resident, double l1
       ++round_;
     serve(request, round_, traffic);
   }
-  if (!is_whole_grid)
-    cache_.drop(0, largest_hash(halvings), [&](const Line& line) { write_back(line, traffic); });
+  if (grid_scale > 1) evict_for_other_blocks(grid_scale, traffic);
   for (const auto& [op, load] : traffic.loads) {
     traffic.loaded_bytes += load.bytes;
     traffic.scattered_loaded_bytes += load.scattered_bytes;

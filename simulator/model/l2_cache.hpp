@@ -80,9 +80,10 @@ class L2Cache {
   explicit L2Cache(const Card& card);
 
   // Takes the requests in the order in which a card makes them: a wave of `resident` blocks at a
-  // time, whose warps advance together. If the sample is of only some blocks, nothing is kept.
+  // time, whose warps advance together. The grid has `grid_scale` times as many blocks as made the
+  // requests. If that is over 1, nothing is kept for the next launch.
   MemoryTraffic replay(L2Sample sample, std::uint64_t resident, double l1_hit_rate,
-                       bool is_whole_grid);
+                       double grid_scale);
 
   // Whether the kernel's code and arguments are new to the caches. From now on they are not.
   bool meets(const void* kernel) { return kernels_.insert(kernel).second; }
@@ -100,8 +101,10 @@ class L2Cache {
 
   void serve(const LineRequest& request, std::uint16_t round, MemoryTraffic& traffic);
   static void write_back(const Line& line, MemoryTraffic& traffic);
+  void evict_for_other_blocks(double grid_scale, MemoryTraffic& traffic);
 
   std::uint64_t bytes_;
+  double usable_lines_;
   SectoredCache<Line> cache_;
   std::set<const void*> kernels_;
   std::uint16_t round_ = 1;  // the requests of one round are made at the same time

@@ -211,7 +211,7 @@ LaunchModel::Result LaunchModel::model(const Launch& launch, const CodeMap& code
   if (profile.is_from_machine_code) {
     BuiltWorkload built = build_workload(launch, code, counts, of_operations.printf_calls);
     const MemoryTraffic traffic = l2_.replay(std::move(counts.for_l2), launch.resident_blocks(),
-                                             first_l1_hit_rate(built.work), is_whole_grid);
+                                             first_l1_hit_rate(built.work), scale);
     charge_device_memory(built, launch, code, traffic, counts);
     profile.dram_bytes = scale * (traffic.read_bytes + traffic.written_bytes);
     built.work.is_cold = l2_.meets(&launch.kernel);

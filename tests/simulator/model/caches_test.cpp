@@ -66,6 +66,21 @@ TEST(Caches, ASectorThatIsWrittenInPartIsAlsoRead) {
   EXPECT_NEAR(in_part / whole, 2, 0.05);
 }
 
+TEST(Caches, StoresThatFitInL2StayThereInAnEstimateToo) {
+  Settings some_blocks = small_card();
+  some_blocks.estimates = true;
+  for (const auto& [stored, written_back] : {std::pair{0.75, 0.0}, {2.0, 1.0}, {4.0, 3.0}}) {
+    const auto blocks = static_cast<std::uint32_t>(stored * kWordsPerMebibyte / 32);
+    const LaunchProfile profile = StoredLaunch{.kernel = "store_strided",
+                                               .blocks = blocks,
+                                               .threads = 32,
+                                               .n = 1,
+                                               .settings = some_blocks}
+                                      .profile();
+    EXPECT_NEAR(profile.dram_bytes / kMebibyte, written_back, 0.2) << stored;
+  }
+}
+
 TEST(Caches, GiveTheSameProfileOnAnyNumberOfCores) {
   std::mt19937 random(5);
   for (const std::uint32_t blocks : {3, 100, 2000}) {
