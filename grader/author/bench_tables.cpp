@@ -57,7 +57,7 @@ std::string render_fastest_table(const BenchRun& run, const std::vector<Exercise
     if (benchmark == nullptr) continue;
     for (const BenchmarkCase& timed : benchmark->cases) {
       for (const Figure& figure : timed.figures) {
-        if (figure.is_fastest || figure.part == Part::hopper_rung)
+        if (figure.is_fastest || &figure == fastest_for_hopper_of(timed))
           text += table_row(figure, timed, exercise);
       }
     }

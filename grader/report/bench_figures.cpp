@@ -73,6 +73,11 @@ const Figure* fastest_peer_of(const BenchmarkCase& timed) {
       timed, [](const Figure& figure) { return figure.part == Part::peer; }, std::less());
 }
 
+const Figure* fastest_for_hopper_of(const BenchmarkCase& timed) {
+  return best_figure(
+      timed, [](const Figure& figure) { return figure.part == Part::hopper_rung; }, std::less());
+}
+
 double share_of_limit(const Figure& figure, const BenchmarkCase& timed) {
   return limit_of(timed).microseconds.median / figure.microseconds.median;
 }

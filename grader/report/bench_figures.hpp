@@ -30,6 +30,7 @@ const Benchmark* find_benchmark(const BenchRun& run, const Exercise& exercise);
 const Figure& limit_of(const BenchmarkCase& timed);
 
 const Figure* fastest_peer_of(const BenchmarkCase& timed);
+const Figure* fastest_for_hopper_of(const BenchmarkCase& timed);
 
 // 1 for a figure that is as fast as the limit.
 double share_of_limit(const Figure& figure, const BenchmarkCase& timed);

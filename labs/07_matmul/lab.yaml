@@ -45,7 +45,10 @@ exercises:
       - {size: {m: 2048, n: 2048, k: 256}, pass: 1.4, zero: 3.0}
     naive: 1_one_cell.cu
     record: 5_read_ahead.cu
-    record_sizes: [{m: 4096, n: 4096, k: 4096}]
+    record_sizes:
+      - {m: 1024, n: 1024, k: 1024}
+      - {m: 3001, n: 5003, k: 1007}
+      - {m: 4096, n: 4096, k: 4096}
     counts: multiplications
     takeaway:
       name: register tiling
@@ -78,7 +81,10 @@ exercises:
       - {size: {m: 2048, n: 2048, k: 256}, pass: 1.5, zero: 3.5}
     naive: 1_fragments_from_global.cu
     record: 4_read_ahead.cu
-    record_sizes: [{m: 4096, n: 4096, k: 4096}]
+    record_sizes:
+      - {m: 1024, n: 1024, k: 1024}
+      - {m: 3008, n: 5008, k: 1008}
+      - {m: 4096, n: 4096, k: 4096}
     counts: multiplications
     takeaway:
       name: feeding tensor cores

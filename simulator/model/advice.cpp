@@ -8,6 +8,9 @@ namespace {
 constexpr double kLeastShareOfTime = 0.04;
 constexpr double kLeastShareOfGap = 0.25;
 
+// If device memory is busy for less of a call's time, its bytes are not what makes the call slow.
+constexpr double kLeastShareOfDram = 0.1;
+
 std::vector<Advice> tried_causes(const CallTotals& call) {
   std::vector<Advice> all;
   for (const Saving& saving : call.savings) {
@@ -51,7 +54,8 @@ void add_excess_bytes(std::vector<Advice>& all, const CallTotals& call,
   if (call.all.global_store_bytes > 4 * least) {
     all.push_back(at_line_with_most(call, &Counters::global_store_bytes, Cause::repeated_work,
                                     std::min(call.microseconds * (1 - least / bytes), gap)));
-  } else if (call.dram_bytes > 1.3 * reference.dram_bytes && bytes > 1.3 * least) {
+  } else if (call.dram_bytes > 1.3 * reference.dram_bytes && bytes > 1.3 * least &&
+             call.dram_microseconds > kLeastShareOfDram * call.microseconds) {
     all.push_back(at_line_with_most(
         call, &Counters::global_load_bytes, Cause::extra_passes,
         std::min(call.microseconds * (1 - reference.dram_bytes / call.dram_bytes), gap)));

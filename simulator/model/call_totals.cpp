@@ -21,6 +21,7 @@ CallTotals::CallTotals(const Profile& profile)
   for (const LaunchProfile* launch : launches) {
     sum.add(*launch);
     dram_bytes += launch->dram_bytes;
+    dram_microseconds += launch->busy.shares[device_memory] * launch->microseconds;
     threads += launch->blocks * launch->block_threads;
   }
   if (!launches.empty()) longest = *launches.front();

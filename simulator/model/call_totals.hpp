@@ -18,6 +18,7 @@ struct CallTotals {
   double overlap_microseconds;
   double threads = 0;
   double dram_bytes = 0;
+  double dram_microseconds = 0;  // for which device memory is busy
   Counters all;
   std::vector<LineCounters> lines;  // those with the most time first
   std::vector<Saving> savings;      // one for each cause, with the line of its largest part

@@ -21,6 +21,18 @@ __device__ inline void sync_cluster() {
   asm volatile("barrier.cluster.arrive;\nbarrier.cluster.wait;" ::: "memory");
 }
 
+// A warpgroup of four warps returns all but kCount registers of each thread to its block, and
+// another can then take them. The kernel needs __launch_bounds__ with both arguments.
+template <int kCount>
+__device__ void lower_registers_to() {
+  asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(kCount));
+}
+
+template <int kCount>
+__device__ void raise_registers_to() {
+  asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(kCount));
+}
+
 // A barrier object in shared memory. One of its phases ends when all its arrivals, and all the
 // bytes that were announced, have come. The phases have the parities 0, 1, 0 and so on.
 class Barrier {

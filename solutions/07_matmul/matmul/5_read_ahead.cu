@@ -1,27 +1,43 @@
 // expect: passed
-// No multiplication waits for a load. Asynchronous copies fill the next two pairs of tiles, and
-// each step reads the next step's values into registers, even across the barrier.
+// No multiplication waits for a load. Asynchronous copies fill the next pairs of tiles, and each
+// step reads the next step's values into registers, even across the barrier.
 #include <cuda_pipeline_primitives.h>
 
 // A warp's lanes form 4 x 8, and each has squares of 4 x 4 cells.
 constexpr int kSquaresDown = 2;
-constexpr int kSquaresAcross = 4;
-constexpr int kWarpsDown = 4;
 constexpr int kWarpsAcross = 2;
-constexpr int kThreads = 32 * kWarpsDown * kWarpsAcross;
-constexpr int kRows = 16 * kSquaresDown * kWarpsDown;  // of a block's part of c
-constexpr int kColumns = 32 * kSquaresAcross * kWarpsAcross;
 constexpr int kDepth = 8;  // of a tile, along k
-constexpr int kStages = 3;
+constexpr int kStages = 4;
 
 struct alignas(16) Four {
   float values[4];
 };
 
-struct Tiles {
-  Four of_a[kDepth][kRows / 4 + 1];  // transposed, so that four rows come in one load
-  Four of_b[kDepth][kColumns / 4];
+// A block's part of c.
+template <int kSquares, int kWarpsDown>
+struct Shape {
+  static constexpr int kSquaresAcross = kSquares;
+  static constexpr int kThreads = 32 * kWarpsDown * kWarpsAcross;
+  static constexpr int kRows = 16 * kSquaresDown * kWarpsDown;
+  static constexpr int kColumns = 32 * kSquaresAcross * kWarpsAcross;
+
+  struct Tiles {
+    Four of_a[kDepth][kRows / 4 + 1];  // transposed, so that four rows come in one load
+    Four of_b[kDepth][kColumns / 4];
+  };
+
+  static dim3 grid(int m, int n) {
+    return dim3((n + kColumns - 1) / kColumns, (m + kRows - 1) / kRows);
+  }
+
+  // The cells that the busiest SM computes.
+  static int most_cells(int m, int n, int sms) {
+    const dim3 blocks = grid(m, n);
+    return (blocks.x * blocks.y + sms - 1) / sms * kRows * kColumns;
+  }
 };
+using Large = Shape<4, 4>;  // 128 x 256 cells
+using Small = Shape<2, 2>;  // 64 x 128 cells
 
 __device__ void copy_or_clear(float& to, const float* from, bool is_inside) {
   if (is_inside) {
@@ -32,10 +48,16 @@ __device__ void copy_or_clear(float& to, const float* from, bool is_inside) {
 }
 
 // `kIsWhole` says that the tiles cover the matrices exactly, so that nothing needs a guard.
-template <bool kIsWhole>
-__global__ void __launch_bounds__(kThreads)
+template <class Part, bool kIsWhole>
+__global__ void __launch_bounds__(Part::kThreads, 1)
     product_kernel(const float* a, const float* b, float* c, int m, int n, int k) {
-  __shared__ Tiles stages[kStages];
+  using Tiles = typename Part::Tiles;
+  constexpr int kSquaresAcross = Part::kSquaresAcross;
+  constexpr int kThreads = Part::kThreads;
+  constexpr int kRows = Part::kRows;
+  constexpr int kColumns = Part::kColumns;
+  extern __shared__ Four memory[];
+  Tiles* stages = reinterpret_cast<Tiles*>(memory);
   const int t = threadIdx.x;
   const int top = blockIdx.y * kRows;
   const int left = blockIdx.x * kColumns;
@@ -110,23 +132,39 @@ __global__ void __launch_bounds__(kThreads)
     }
   }
 
+  // A store of 16 bytes needs four neighbouring registers. If those were the sums themselves, many
+  // FMAs above would wait for two operands from one bank of the register file. So it stores their
+  // products with a 1 that the compiler cannot see, and the sums may lie in any registers.
+  const float one = m > 0;
 #pragma unroll
   for (int i = 0; i < 4 * kSquaresDown; ++i) {
     const int row = top + 4 * (down + i / 4 * 4) + i % 4;
     for (int j = 0; j < kSquaresAcross; ++j) {
       const int column = left + 4 * (across + 8 * j);
-      if (kIsWhole) *reinterpret_cast<Four*>(&c[row * n + column]) = sums[i][j];
+      Four cells = sums[i][j];
+      for (float& cell : cells.values) cell *= one;
+      if (kIsWhole) *reinterpret_cast<Four*>(&c[row * n + column]) = cells;
       for (int cell = 0; cell < 4 && !kIsWhole; ++cell) {
-        if (row < m && column + cell < n) c[row * n + column + cell] = sums[i][j].values[cell];
+        if (row < m && column + cell < n) c[row * n + column + cell] = cells.values[cell];
       }
     }
   }
 }
 
-void matmul(const float* a, const float* b, float* c, int m, int n, int k) {
-  const dim3 grid((n + kColumns - 1) / kColumns, (m + kRows - 1) / kRows);
+template <class Part>
+void launch(const float* a, const float* b, float* c, int m, int n, int k) {
   const bool is_whole =
-      m % kRows == 0 && n % kColumns == 0 && k % kDepth == 0 && k >= kStages * kDepth;
-  const auto kernel = is_whole ? product_kernel<true> : product_kernel<false>;
-  kernel<<<grid, kThreads>>>(a, b, c, m, n, k);
+      m % Part::kRows == 0 && n % Part::kColumns == 0 && k % kDepth == 0 && k >= kStages * kDepth;
+  const auto kernel = is_whole ? product_kernel<Part, true> : product_kernel<Part, false>;
+  constexpr int kBytes = kStages * sizeof(typename Part::Tiles);
+  cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kBytes);
+  kernel<<<Part::grid(m, n), Part::kThreads, kBytes>>>(a, b, c, m, n, k);
+}
+
+// Small parts take about a fifth longer for each cell, but are shared more evenly among the SMs.
+void matmul(const float* a, const float* b, float* c, int m, int n, int k) {
+  int sms = 0;
+  cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, 0);
+  const bool small_is_faster = 1.2 * Small::most_cells(m, n, sms) < Large::most_cells(m, n, sms);
+  (small_is_faster ? launch<Small> : launch<Large>)(a, b, c, m, n, k);
 }

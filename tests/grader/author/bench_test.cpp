@@ -87,12 +87,14 @@ TEST(FastestRungs, TheSlowestLimitIsTheOneThatCounts) {
                "| n = 2^20 | `2_<fast>` | 100 us |  | 80.0% of `balanced` | 1.250x `library` |"));
 }
 
-TEST(FastestRungs, ARungForHopperHasARowOfItsOwnAndSaysSo) {
+TEST(FastestRungs, TheFastestRungForHopperHasARowOfItsOwnAndSaysSo) {
   Benchmark benchmark = made_up_benchmark();
   benchmark.cases[0].figures.push_back({"3_wgmma", Part::hopper_rung, false, exactly(50)});
+  benchmark.cases[0].figures.push_back({"4_cluster", Part::hopper_rung, false, exactly(60)});
   const std::string table = render_fastest_table({.exercises = {benchmark}}, {made_up_exercise()});
   EXPECT_TRUE(has_text(table, "| `2_<fast>` | 100 us |"));
   EXPECT_TRUE(has_text(table, "| `3_wgmma`, Hopper only | 50.0 us |"));
+  EXPECT_FALSE(has_text(table, "4_cluster"));
 }
 
 TEST(FastestRungs, ABarIsAsLongAsItsShareOfTheLimit) {
