@@ -106,7 +106,7 @@ __global__ void __launch_bounds__(Part::kThreads, 1)
       for (int turn = 0; turn < 4 * kSquaresDown; ++turn) {
         // Down one column and up the next, so each FMA reuses an operand of the one before it.
         const int i = j % 2 ? 4 * kSquaresDown - 1 - turn : turn;
-        sums[i][j / 4].values[j % 4] += column[i / 4].values[i % 4] * row[j / 4].values[j % 4];
+        sums[i][j / 4].values[j % 4] += row[j / 4].values[j % 4] * column[i / 4].values[i % 4];
       }
     }
   };
@@ -115,7 +115,7 @@ __global__ void __launch_bounds__(Part::kThreads, 1)
   __pipeline_wait_prior(kStages - 2);
   __syncthreads();
   read(stages[0], 0);
-  int current = 0;
+  unsigned current = 0;
   int spare = kStages - 1;
   for (int first = 0; first < k; first += kDepth) {
 #pragma unroll
@@ -124,10 +124,10 @@ __global__ void __launch_bounds__(Part::kThreads, 1)
         __pipeline_wait_prior(kStages - 2);
         __syncthreads();  // the next stage is complete, and all have read the whole of this one
         spare = current;
-        current = current == kStages - 1 ? 0 : current + 1;
+        current = (current + 1) % kStages;
       }
       read(stages[current], (step + 1) % kDepth);  // the very last read is never used
-      if (step == 0) start_copy(stages[spare], first + (kStages - 1) * kDepth);
+      if (step == 2) start_copy(stages[spare], first + (kStages - 1) * kDepth);
       multiply(from_a[step % 2], from_b[step % 2]);
     }
   }

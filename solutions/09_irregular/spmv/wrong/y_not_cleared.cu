@@ -1,5 +1,5 @@
 // expect: wrong
-// on-card: never-written
+// on-card: wrong-value
 // on-simulator: uninitialized-read
 // The atomics add to whatever y held, and nothing writes the empty rows.
 constexpr int kThreads = 256;
