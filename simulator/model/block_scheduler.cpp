@@ -61,6 +61,11 @@ CardRun schedule_blocks(const GridCost& grid, const BlockScheduling& how) {
 
   CardRun run;
   double busy = 0;
+  const auto note_start = [&](const BlockCost& cost, double start) {
+    if (alone_ns(cost, how) <= run.longest_alone) return;
+    run.start_of_longest = start;
+    run.longest_alone = alone_ns(cost, how);
+  };
   while (!events.empty()) {
     const auto [now, number] = events.top();
     events.pop();
@@ -82,6 +87,7 @@ CardRun schedule_blocks(const GridCost& grid, const BlockScheduling& how) {
       const double load = cost.work * how.ns_per_work / alone_ns(cost, how);
       sm.blocks.push({sm.progress + alone_ns(cost, how), load, run.spans.size()});
       sm.load += load;
+      note_start(cost, now);
       // A GPU does not go round its SMs in the same order each time.
       const double luck = static_cast<double>(hash_of_line(run.spans.size() + 2) >> 32) * 0x1p-32;
       sm.next_start = now + how.ns_between_starts * (0.9 + 0.2 * luck);
@@ -102,6 +108,7 @@ CardRun schedule_blocks(const GridCost& grid, const BlockScheduling& how) {
     const double start =
         evenly * static_cast<double>(cost.index) / static_cast<double>(grid.blocks);
     run.nanoseconds = std::max(run.nanoseconds, start + alone_ns(cost, how));
+    note_start(cost, start);
   }
   const auto slots = static_cast<double>(std::min(wave, grid.blocks));
   run.idle_share = std::max(1 - busy * stretch / (run.nanoseconds * slots), 0.0);

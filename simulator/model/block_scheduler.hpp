@@ -26,6 +26,10 @@ struct CardRun {
   double idle_share = 0;       // of the time of the blocks' slots, that with no block in them
   double resident_blocks = 0;  // on an SM, on average while it has any
   std::vector<Span> spans;     // of the blocks that were played, in order
+
+  // The longest block: when it starts, and how long it takes with an SM to itself.
+  double start_of_longest = 0;
+  double longest_alone = 0;
 };
 
 // If there are fewer costs than blocks, they repeat.

@@ -52,7 +52,13 @@ LaunchTime time_launch(const Workload& work, const Fitted& fitted) {
 
   how.sms = card.sms;
   time.grid = schedule_blocks(*work.grid, how);
-  time.on_sms_ns = time.grid.nanoseconds * sampled_ns / of_sample.nanoseconds;
+  const double correction = sampled_ns / of_sample.nanoseconds;
+  time.on_sms_ns = correction * time.grid.nanoseconds;
+  // The correction is for the usual blocks. The rate of a long one has been found by itself.
+  if (work.grid->has_unequal_blocks()) {
+    time.on_sms_ns =
+        std::max(time.on_sms_ns, correction * time.grid.start_of_longest + time.grid.longest_alone);
+  }
   time.running_ns = std::max({time.on_sms_ns, work.memory_ns, work.atomics_ns, work.printing_ns});
   for (CardRun::Span& span : time.grid.spans) {
     span.start *= time.running_ns / time.grid.nanoseconds;
