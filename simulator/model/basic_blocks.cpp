@@ -98,9 +98,11 @@ class FlowGraph {
 
   std::vector<Place> usual_successors(Place place) const {
     const MachineInstruction& instruction = code_[place];
-    // These two choose between a shuffle's usual code and that for a warp that has diverged.
+    // CONV and DIV choose between a shuffle's usual code and that for a warp that has diverged. ANY
+    // repeats a bulk copy for each further lane that starts one.
     if (is_jump(instruction) && instruction.has("CONV")) return instruction.targets;
-    const bool is_rarely_taken = is_jump(instruction) && instruction.has("DIV");
+    const bool is_rarely_taken =
+        is_jump(instruction) && (instruction.has("DIV") || instruction.has("ANY"));
     std::vector<Place> places;
     if (is_jump(instruction) && !is_rarely_taken) places = instruction.targets;
     if ((!can_leave(instruction) || instruction.is_predicated || is_rarely_taken) &&
