@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "harness/support/text.hpp"
 
 namespace warplab {
@@ -12,8 +14,12 @@ std::string rate_of(const Figure& figure, const BenchmarkCase& timed, const Exer
   const double seconds = figure.microseconds.median / 1e6;
   if (!exercise.counts.empty())
     return fmt::format("{:.2e} {}/s", timed.product / seconds, exercise.counts);
-  return limit_of(timed).name == "copy" ? fmt::format("{:.0f} GB/s", timed.bytes / seconds / 1e9)
-                                        : "";
+  const auto is_near_copy = [&](const Figure& one) {
+    return one.is_fastest && share_of_limit(one, timed) >= 0.5;
+  };
+  if (limit_of(timed).name != "copy" || std::ranges::none_of(timed.figures, is_near_copy))
+    return "";
+  return fmt::format("{:.0f} GB/s", timed.bytes / seconds / 1e9);
 }
 
 std::string table_row(const Figure& figure, const BenchmarkCase& timed, const Exercise& exercise) {

@@ -1,6 +1,7 @@
 // expect: passed
 // No multiplication waits for a load. Asynchronous copies fill the next pairs of tiles, and each
-// step reads the next step's values into registers, even across the barrier.
+// step reads the next step's values into registers, even across the barrier. A small product gets
+// smaller tiles, so that every SM has work.
 #include <cuda_pipeline_primitives.h>
 
 // A warp's lanes form 4 x 8, and each has squares of 4 x 4 cells.
@@ -127,6 +128,7 @@ __global__ void __launch_bounds__(Part::kThreads, 1)
         current = (current + 1) % kStages;
       }
       read(stages[current], (step + 1) % kDepth);  // the very last read is never used
+      // Any step before the barrier would be right, and this one measured fastest.
       if (step == 2) start_copy(stages[spare], first + (kStages - 1) * kDepth);
       multiply(from_a[step % 2], from_b[step % 2]);
     }

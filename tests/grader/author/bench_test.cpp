@@ -97,6 +97,17 @@ TEST(FastestRungs, TheFastestRungForHopperHasARowOfItsOwnAndSaysSo) {
   EXPECT_FALSE(has_text(table, "4_cluster"));
 }
 
+TEST(FastestRungs, ALimitThatNothingComesNearIsLeftOutOfTheChart) {
+  Benchmark benchmark = made_up_benchmark();
+  for (Figure& figure : benchmark.cases[0].figures) {
+    if (figure.part == Part::limit) figure.microseconds = exactly(1);
+  }
+  const std::string chart = render_chart(benchmark, "Test Card");
+  EXPECT_TRUE(has_text(chart, "width='360.0' height='16' fill='#d55e00'"));
+  EXPECT_TRUE(has_text(chart, ">100 us</text>"));
+  EXPECT_FALSE(has_text(chart, "limit"));
+}
+
 TEST(FastestRungs, ABarIsAsLongAsItsShareOfTheLimit) {
   const std::string chart = render_chart(made_up_benchmark(), "Test Card");
   for (const char* part :
