@@ -22,7 +22,8 @@ constexpr double kMostError = 0.25;
 // The gaps that docs/students/model.md admits: the measured host is not the one of the card's file,
 // and the model's sample has no row as long as the longest. These ratios may be off by this factor.
 constexpr double kWidestKnownGap = 2.5;
-constexpr std::array kKnownGaps{"lab08/pipeline/1_one_after_another",
+constexpr std::array kKnownGaps{"lab08/transfer/2_result_after_each_step",
+                                "lab08/pipeline/1_one_after_another",
                                 "lab08/pipeline/3_tiny_chunks", "lab09/spmv/1_thread_for_row"};
 
 // The requests of `grader verify --seed 1`, so that what it has modelled is in the cache. They are

@@ -128,7 +128,7 @@ __global__ void __launch_bounds__(Part::kThreads, 1)
         current = (current + 1) % kStages;
       }
       read(stages[current], (step + 1) % kDepth);  // the very last read is never used
-      // Any step before the barrier would be right, and this one measured fastest.
+      // Any step before the barrier would be right, and of the first three this is the fastest.
       if (step == 2) start_copy(stages[spare], first + (kStages - 1) * kDepth);
       multiply(from_a[step % 2], from_b[step % 2]);
     }
